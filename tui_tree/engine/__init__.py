@@ -1,0 +1,1 @@
+"""The arithmetic, on numpy alone: no files, no screen and no text for people."""

@@ -1,0 +1,113 @@
+"""Splits: the one place where rows meet branches."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from tui_tree.engine.conditions import Between, Condition, OneOf, Test, meets, opposite, tests_in
+from tui_tree.engine.table import Column, Kind, Rows, Table
+
+SIGNIFICANT_DIGITS = 6
+MICROSECONDS_IN = (86_400_000_000, 3_600_000_000, 60_000_000, 1_000_000, 1_000, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """Branches that never overlap. A row that meets none of them stops at the node."""
+
+    branches: tuple[Condition, ...]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        names = (test.column for branch in self.branches for test in tests_in(branch))
+        return tuple(dict.fromkeys(names))
+
+    @property
+    def threshold(self) -> float | None:
+        """The cut, if this splits a number or date in two."""
+        first = self.branches[0]
+        if len(self.branches) == 2 and isinstance(first, Between) and first.low == -math.inf:
+            return first.high
+        return None
+
+    def divide(self, table: Table, rows: Rows) -> list[Rows]:
+        """The rows that go down each branch."""
+        tests = [branch for branch in self.branches if isinstance(branch, Test)]
+        if len(tests) < len(self.branches) or any(t.column != tests[0].column for t in tests):
+            return [rows.compress(meets(branch, table, rows)) for branch in self.branches]
+        column = table[tests[0].column]
+        values = column.values.take(rows)
+        groups = [test for test in tests if isinstance(test, OneOf) and not test.negated]
+        if len(groups) < max(len(tests), 4) or not column.is_categorical:
+            return [rows.compress(test.test(column, values)) for test in tests]
+        # One sort serves any number of branches.
+        branch_of = np.full(len(column.levels) + 1, len(groups), np.min_scalar_type(len(groups)))
+        for index, group in enumerate(groups):
+            for code in group.codes(column) + [-1] * group.or_missing:
+                branch_of[code] = index
+        taken = branch_of.take(values)
+        ends = np.bincount(taken, minlength=len(groups)).cumsum().tolist()
+        ordered = rows.take(taken.argsort(kind="stable"))
+        return [ordered[start:end] for start, end in pairwise([0, *ends[: len(groups)]])]
+
+
+def by_groups(column: Column, groups: Iterable[Sequence[int]]) -> Split:
+    """One branch for each group of category codes."""
+    levels, missing = column.levels, len(column.levels)
+    return Split(
+        tuple(
+            OneOf(
+                column.name,
+                tuple(levels[code] for code in group if code != missing),
+                or_missing=missing in group,
+            )
+            for group in groups
+        )
+    )
+
+
+def by_cuts(column: Column, cuts: Sequence[float], missing_joins: int | None = None) -> Split:
+    """One branch for each range between rising cuts. Missing values join the branch named."""
+    is_date = column.kind is Kind.DATE
+    return Split(
+        tuple(
+            Between(column.name, low, high, index == missing_joins, is_date)
+            for index, (low, high) in enumerate(pairwise([-math.inf, *cuts, math.inf]))
+        )
+    )
+
+
+def by_presence(column: Column) -> Split:
+    return Split((OneOf(column.name, (), negated=True), OneOf(column.name, (), or_missing=True)))
+
+
+def by_condition(condition: Condition, table: Table, rows: Rows) -> Split:
+    """The rows that meet a condition, and the rest."""
+    rest = opposite(condition)
+    if isinstance(rest, Test) and rest.or_missing:
+        column = table[rest.column]
+        only_missing = isinstance(rest, OneOf) and not rest.values
+        if not only_missing and not column.is_missing(column.values[rows]).any():
+            rest = replace(rest, or_missing=False)
+    return Split((condition, rest))
+
+
+def threshold_between(low: float, high: float, kind: Kind) -> float:
+    """The roundest midpoint of two neighbouring values, so that it prints exactly."""
+    middle = low / 2 + high / 2
+    if kind is Kind.DATE:
+        for unit in MICROSECONDS_IN:
+            moment = round(middle * 1e6) // unit * unit / 1e6
+            if low <= moment < high:
+                return moment
+        return low
+    for digits in range(SIGNIFICANT_DIGITS, 18):
+        rounded = float(f"{middle:.{digits}g}")
+        if low < rounded < high:
+            return rounded + 0.0
+    return low

@@ -1,0 +1,70 @@
+"""A table as the engine sees it: every column is one array."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+"""Row numbers, counted from 0, in rising order. A node of the tree is one of these."""
+
+
+class Kind(StrEnum):
+    CATEGORICAL = "categorical"
+    NUMERIC = "numeric"
+    DATE = "date"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column, which nothing ever writes to.
+
+    Numbers are finite float64, with NaN for missing. Dates are the same, in seconds since
+    1970-01-01 (microseconds / 1e6). Categories are small unsigned codes into `levels`, which are
+    sorted; the code `len(levels)` means missing.
+    """
+
+    name: str
+    kind: Kind
+    values: NDArray[Any]
+    levels: tuple[str, ...] = ()
+
+    @property
+    def is_categorical(self) -> bool:
+        return self.kind is Kind.CATEGORICAL
+
+    @cached_property
+    def code_of(self) -> dict[str, int]:
+        return {level: code for code, level in enumerate(self.levels)}
+
+    def is_missing(self, values: NDArray[Any]) -> Mask:
+        """Which of these values, taken from this column, are missing."""
+        missing: Mask = values == len(self.levels) if self.is_categorical else np.isnan(values)
+        return missing
+
+    def cell(self, row: int) -> str | float | None:
+        value = self.values[row]
+        if self.is_missing(value):
+            return None
+        return self.levels[value] if self.is_categorical else float(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    length: int
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def __getitem__(self, name: str) -> Column:
+        return self.by_name[name]

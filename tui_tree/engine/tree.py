@@ -1,0 +1,198 @@
+"""The tree. It never changes: an edit makes a new one that shares the untouched nodes.
+
+Nothing here recurses, so depth is no limit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from tui_tree.engine.conditions import Condition
+from tui_tree.engine.dataset import Dataset, Summary
+from tui_tree.engine.splits import Split
+from tui_tree.engine.table import Ints, Rows, Table
+
+Address = tuple[int, ...]
+"""The branch taken at each step down from the root, which is `()`."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Node:
+    summary: Summary
+    split: Split | None = None
+    children: tuple[Node, ...] = field(default=(), repr=False)
+    by_hand: bool = False
+    """A person chose this split, so automatic pruning leaves it."""
+    pruned: bool = False
+    """This leaf is what pruning left of a subtree."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Nodes are numbered from 0 in reading order: each parent, then its subtrees in turn."""
+
+    root: Node
+    target: str
+    classes: tuple[str, ...]
+    """Empty for a numeric target."""
+
+    @cached_property
+    def _outline(self) -> tuple[list[Node], list[int], list[int], list[int]]:
+        nodes: list[Node] = []
+        parents: list[int] = []
+        branches: list[int] = []
+        depths: list[int] = []
+        waiting = [(self.root, -1, 0, 0)]
+        while waiting:
+            node, parent, branch, depth = waiting.pop()
+            for index in reversed(range(len(node.children))):
+                waiting.append((node.children[index], len(nodes), index, depth + 1))
+            nodes.append(node)
+            parents.append(parent)
+            branches.append(branch)
+            depths.append(depth)
+        return nodes, parents, branches, depths
+
+    @property
+    def nodes(self) -> list[Node]:
+        return self._outline[0]
+
+    @property
+    def parents(self) -> list[int]:
+        """Each node's parent's number; -1 for the root."""
+        return self._outline[1]
+
+    @property
+    def branches(self) -> list[int]:
+        """Which of its parent's branches each node hangs from."""
+        return self._outline[2]
+
+    @property
+    def depths(self) -> list[int]:
+        return self._outline[3]
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.nodes]
+        for number, parent in enumerate(self.parents[1:], 1):
+            children[parent].append(number)
+        return children
+
+    @cached_property
+    def ends(self) -> list[int]:
+        """Node `n` and all below it are numbered `range(n, ends[n])`."""
+        ends = list(range(1, len(self.nodes) + 1))
+        for number, parent in reversed(list(enumerate(self.parents))[1:]):
+            ends[parent] = max(ends[parent], ends[number])
+        return ends
+
+    @cached_property
+    def leaves(self) -> list[int]:
+        return [number for number, node in enumerate(self.nodes) if not node.children]
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that the splits test."""
+        splits = (node.split for node in self.nodes if node.split)
+        return tuple(dict.fromkeys(name for split in splits for name in split.columns))
+
+    def condition(self, number: int) -> Condition | None:
+        """The condition on the branch into a node; None for the root."""
+        split = self.nodes[self.parents[number]].split if number else None
+        return split.branches[self.branches[number]] if split else None
+
+    def lineage(self, number: int) -> list[int]:
+        """The numbers from the root down to a node."""
+        numbers = [number]
+        while numbers[-1]:
+            numbers.append(self.parents[numbers[-1]])
+        return numbers[::-1]
+
+    def path(self, number: int) -> tuple[Condition, ...]:
+        return tuple(filter(None, map(self.condition, self.lineage(number))))
+
+    def address(self, number: int) -> Address:
+        """Where a node is, in a form that outlives edits elsewhere in the tree."""
+        return tuple(self.branches[step] for step in self.lineage(number)[1:])
+
+    def number(self, address: Address) -> int:
+        """The node at an address, or its nearest ancestor that still exists."""
+        number = 0
+        for branch in address:
+            if branch >= len(self.children[number]):
+                break
+            number = self.children[number][branch]
+        return number
+
+    def with_nodes(self, changes: dict[int, Node]) -> Tree:
+        """A tree in which the numbered nodes, and all below them, are replaced."""
+        above: set[int] = set()
+        for number in changes:
+            while (number := self.parents[number]) >= 0 and number not in above:
+                above.add(number)
+        new = dict(changes)
+        for number in sorted(above - changes.keys(), reverse=True):
+            children = tuple(new.get(child, self.nodes[child]) for child in self.children[number])
+            new[number] = replace(self.nodes[number], children=children)
+        return replace(self, root=new.get(0, self.root))
+
+    def flow(self, table: Table, rows: Rows, start: int = 0) -> Iterator[tuple[int, Rows]]:
+        """Send rows down from `start`. Yields each node that any reach, in order, with its rows."""
+        waiting = [(start, rows)]
+        while waiting:
+            number, here = waiting.pop()
+            yield number, here
+            if split := self.nodes[number].split:
+                below = zip(self.children[number], split.divide(table, here), strict=True)
+                waiting.extend(reversed([(child, part) for child, part in below if len(part)]))
+
+    def stops(self, table: Table, rows: Rows | None = None) -> Ints:
+        """The node where each of the table's rows ends: a leaf, or a node with no branch for it.
+
+        If `rows` is given, only their entries mean anything.
+        """
+        stops = np.zeros(table.length, dtype=np.intp)
+        waiting = [(0, np.arange(table.length) if rows is None else rows)]
+        while waiting:
+            number, here = waiting.pop()
+            split = self.nodes[number].split
+            parts = split.divide(table, here) if split and len(here) else []
+            if sum(map(len, parts)) < len(here):
+                stops[here] = number
+            waiting.extend(zip(self.children[number], parts, strict=False))
+        return stops
+
+    def recounted(self, dataset: Dataset) -> Tree:
+        """The same splits, with the counts of other data. A node that no row reaches has size 0."""
+        summaries = [dataset.summarize(dataset.rows[:0])] * len(self.nodes)
+        for number, rows in self.flow(dataset.table, dataset.rows):
+            summaries[number] = dataset.summarize(rows)
+
+        def rebuild(number: int, children: tuple[Node, ...]) -> Node:
+            return replace(self.nodes[number], summary=summaries[number], children=children)
+
+        return Tree(assemble(self.children, rebuild), dataset.target.name, dataset.classes)
+
+
+def stump(dataset: Dataset) -> Tree:
+    """The tree with no splits."""
+    return Tree(Node(dataset.summarize(dataset.rows)), dataset.target.name, dataset.classes)
+
+
+def split_node(dataset: Dataset, rows: Rows, split: Split, by_hand: bool = True) -> Node:
+    children = tuple(Node(dataset.summarize(part)) for part in split.divide(dataset.table, rows))
+    return Node(dataset.summarize(rows), split, children, by_hand)
+
+
+def assemble(
+    children: Sequence[Sequence[int]], make: Callable[[int, tuple[Node, ...]], Node]
+) -> Node:
+    """Build node 0 from the bottom up, given that children are numbered after their parents."""
+    built: dict[int, Node] = {}
+    for number in reversed(range(len(children))):
+        built[number] = make(number, tuple([built.pop(child) for child in children[number]]))
+    return built[0]

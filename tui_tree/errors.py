@@ -1,0 +1,26 @@
+"""The error that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UserError(ValueError):
+    """A mistake that the user can mend. Its message says what is wrong and what to do."""
+
+
+def match_name(typed: str, names: Iterable[str], what: str = "column") -> str:
+    """The name that was meant, in any letter case, or an error that offers the nearest."""
+    names = list(names)
+    if typed in names:
+        return typed
+    wanted = typed.strip().casefold()
+    alike = [name for name in names if name.casefold() == wanted]
+    if len(alike) == 1:
+        return alike[0]
+    if alike:
+        raise UserError(f"'{typed}' could be {' or '.join(alike)}. Type it in its own letter case.")
+    folded = {name.casefold(): name for name in names}
+    if nearest := get_close_matches(wanted, folded, n=1, cutoff=0.5):
+        raise UserError(f"There is no {what} '{typed}'. Did you mean '{folded[nearest[0]]}'?")
+    listed = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
+    raise UserError(f"There is no {what} '{typed}'. Choose from: {listed}")
