@@ -1,0 +1,34 @@
+"""The command-line options that overrule guesses about a file."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import fields
+
+from tui_tree.reading.options import ReadOptions
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("reading the file (each overrules a guess)").add_argument
+    add("--categorical", metavar="COL", action="append", help="read a column as categories")
+    add("--numeric", metavar="COL", action="append", help="read a column as numbers")
+    add("--date", metavar="COL", action="append", help="read a column as dates")
+    add("--missing", metavar="TEXT", action="append", help="text that means missing; repeatable")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
+    add("--separator", metavar="CHAR", help="the character between cells, or 'tab' or 'space'")
+    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    add("--skip", metavar="N", type=int, help="the number of lines above the table")
+    add("--header", action=BooleanOptionalAction, help="whether the first row holds names")
+    add("--decimal", metavar="MARK", choices=(".", ","), help="the decimal mark: . or ,")
+    add("--date-order", choices=("dmy", "mdy", "ymd"), help="how to read 01/02/03")
+    add("--units", choices=("keep", "drop"), help="the row under the header")
+    add("--totals", choices=("keep", "drop"), help="the last row")
+    add("--ragged", choices=("skip",), help="leave out lines with too many or too few cells")
+
+
+def reading_options(namespace: Namespace) -> ReadOptions:
+    given = {field.name: getattr(namespace, field.name, None) for field in fields(ReadOptions)}
+    for name, value in list(given.items()):
+        if value is None:
+            del given[name]
+        elif isinstance(value, list):
+            given[name] = tuple(value)
+    return ReadOptions(**given)  # type: ignore[arg-type]

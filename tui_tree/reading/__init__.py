@@ -1,0 +1,1 @@
+"""Files and DataFrames become tables, with notes on how they were read."""

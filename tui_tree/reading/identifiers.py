@@ -1,0 +1,51 @@
+"""Columns that name the rows instead of describing them."""
+
+import re
+
+import numpy as np
+
+from tui_tree.engine.table import Column, Floats, Kind, Rows
+
+FEWEST_VALUES = 10
+_GLANCE = 64
+_ID_WORDS = {"id", "uid", "uuid", "key", "index", "idx", "identifier", "no", "nr", "number", "#"}
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#")
+
+
+def are_whole(values: Floats) -> bool:
+    """Whether all the values present are whole. Most columns answer in their first rows."""
+    return not any((np.floor(part) < part).any() for part in (values[:_GLANCE], values))
+
+
+def why_identifier(column: Column, rows: Rows | slice, repeats: Floats | None) -> str | None:
+    """Why a column is an identifier among `rows`, each standing `repeats` times; else None."""
+    if column.is_categorical:
+        if len(column.levels) < FEWEST_VALUES:
+            return None
+        counts = np.bincount(column.values[rows], repeats, len(column.levels) + 1)[:-1]
+        distinct, filled = np.count_nonzero(counts), round(counts.sum())
+        if distinct >= FEWEST_VALUES and 2 * distinct > filled:
+            return f"identifier: {distinct:,} values in {filled:,} rows"
+        return None
+    first = column.values[0 if isinstance(rows, slice) else rows[0]]
+    if column.kind is Kind.DATE or first % 1 > 0 or (repeats is not None and repeats.max() > 1):
+        return None
+    values = column.values[rows]
+    if len(values) < FEWEST_VALUES:
+        return None
+    if _counts_up(values[:_GLANCE]) and _counts_up(values):
+        return "identifier: counts the rows"
+    if _is_named_like_an_id(column.name) and are_whole(values):
+        filled_values = np.sort(values[~np.isnan(values)])
+        if len(filled_values) >= FEWEST_VALUES and np.diff(filled_values).all():
+            return "identifier: differs in every row"
+    return None
+
+
+def _counts_up(values: Floats) -> bool:
+    return bool((np.diff(values) == 1).all())
+
+
+def _is_named_like_an_id(name: str) -> bool:
+    words = [word.lower() for word in _WORD.findall(name)]
+    return bool(words) and (words[-1] in _ID_WORDS or words[0] == "id")

@@ -1,0 +1,77 @@
+"""What a user can say about a file, and what reading it found. All of it is saved in tree files."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Each field overrules one guess, and has the name of its command-line option."""
+
+    sheet: str | None = None
+    """A workbook's sheet, by name or by number from 1."""
+    separator: str | None = None
+    encoding: str | None = None
+    header: bool | None = None
+    """Whether the table's first row holds the columns' names."""
+    skip: int | None = None
+    """How many lines stand above the table."""
+    missing: tuple[str, ...] | None = None
+    """The texts that mean missing, in place of the usual ones. Empty cells always do."""
+    decimal: str | None = None
+    """'.' or ','."""
+    date_order: str | None = None
+    """'dmy', 'mdy' or 'ymd'."""
+    totals: str | None = None
+    """'keep' or 'drop' the last row."""
+    units: str | None = None
+    """'keep' or 'drop' the row under the header."""
+    ragged: str | None = None
+    """'skip' the lines with too many or too few cells."""
+    categorical: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    date: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The part that each column plays."""
+
+    target: str | None = None
+    weight: str | None = None
+    """None means guess; '' means that every row counts once."""
+    task: str | None = None
+    """'classify' or 'regress'."""
+    ignore: tuple[str, ...] = ()
+    use: tuple[str, ...] = ()
+    """Attributes that are never set aside."""
+
+
+@dataclass(frozen=True)
+class ColumnFormat:
+    """How a column was read, so that another file can be read in the same way.
+
+    A cell's text is stripped and composed (NFC). It is then missing if it is empty or in
+    `missing`; else it is the level in `any_case` that has the same `lower()`; else it is itself.
+    """
+
+    name: str
+    kind: str
+    """'categorical', 'numeric' or 'date'."""
+    missing: tuple[str, ...] = ()
+    decimal: str = "."
+    date_order: str | None = None
+    """'dmy', 'mdy' or 'ymd', for dates that don't start with a four-digit year."""
+    boolean: bool = False
+    """The levels are among 'False' and 'True'."""
+    any_case: tuple[str, ...] = ()
+    """The levels that are words, and so match in any letter case."""
+    spellings: tuple[tuple[str, str], ...] = ()
+    """Each cell text that was seen to differ from its level, as (text, level)."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that a user should know. The text names its column, so it can stand alone."""
+
+    text: str
+    column: str | None = None
