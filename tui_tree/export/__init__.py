@@ -1,0 +1,1 @@
+"""A tree in the forms that other programs and readers take."""

@@ -1,0 +1,58 @@
+"""CSV that is safe to open in a spreadsheet: text never runs as a formula."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tui_tree.engine.progress import Progress, unwatched
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+CHUNK_ROWS = 100_000
+_FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r" *[-+]([$€£]?[\d.,][\d., ]*([eE][-+]?\d+)?[%$€£]?|[-+]*) *")
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+
+
+def to_csv(frame: pd.DataFrame, progress: Progress = unwatched) -> str:
+    """The frame without its index. Text that would run as a formula gets a leading apostrophe."""
+    pieces = [csv_line(frame.columns)]
+    for start in range(0, len(frame), CHUNK_ROWS):
+        progress(start / len(frame))
+        chunk = frame.iloc[start : start + CHUNK_ROWS]
+        # A line with nothing on it would be skipped when read, so a lone gap is quoted.
+        gap = '""' if frame.shape[1] == 1 else ""
+        columns = [_cells(column, gap) for _, column in chunk.items()]
+        pieces.append("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")
+    return "".join(pieces)
+
+
+def csv_line(values: Iterable[object]) -> str:
+    return ",".join(map(_cell, values)) + "\n"
+
+
+def _cells(column: pd.Series, gap: str) -> list[str]:
+    """Each distinct value is written once. A missing one has the code -1, so it comes last."""
+    if column.dtype == object:
+        column = column.astype(str)  # Or True, 1 and 1.0 would count as one value.
+    codes, distinct = column.factorize()
+    if column.dtype.kind in "iu" or column.dtype == np.float64:
+        texts = [text.removesuffix(".0") for text in map(repr, distinct.tolist())]
+    else:
+        texts = [_cell(text) or gap for text in distinct.astype(str).tolist()]
+    cells: list[str] = np.array([*texts, gap], dtype=object)[codes].tolist()
+    return cells
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    if isinstance(value, float):
+        return text.removesuffix(".0")
+    if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

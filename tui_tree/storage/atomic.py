@@ -1,0 +1,78 @@
+"""Writing a file so that it is either wholly new or wholly as it was."""
+
+import errno
+import os
+import re
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import TextIO
+
+from tui_tree.errors import UserError
+
+_OWN_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/(\d+)")
+_ADVICE = {
+    errno.ENOSPC: "the disk is full. Free some space, or choose another place",
+    errno.EDQUOT: "your disk quota is used up. Free some space, or choose another place",
+    errno.EACCES: "the file or its folder is read-only. Choose another place",
+    errno.EROFS: "the disk is read-only. Choose another place",
+    errno.ENOENT: "its folder doesn't exist. Make the folder, or choose another place",
+    errno.EISDIR: "it is a folder. Add a file name",
+}
+
+
+def write_atomically(path: str | Path, text: str, private: bool = False) -> None:
+    """Write UTF-8 text. Links are followed, and a file keeps its permissions unless `private`."""
+    target = os.path.expanduser(path)
+    try:
+        if own := _OWN_DESCRIPTOR.fullmatch(target):
+            descriptor = int(own[2]) if own[2] else {"out": 1, "err": 2}[own[1]]
+            _stream(os.dup(descriptor), text)
+        elif os.path.exists(target) and not os.path.isfile(target):
+            _stream(target, text)
+        else:
+            _replace(Path(os.path.realpath(target)), text, private)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        reason = _ADVICE.get(error.errno or 0, error.strerror)
+        raise UserError(f"Can't write {path}: {reason}.") from error
+
+
+def _open(file: str | int) -> TextIO:
+    return open(file, "w", encoding="utf-8", errors="backslashreplace", newline="")
+
+
+def _stream(file: str | int, text: str) -> None:
+    """A device or a pipe must be written to, never replaced."""
+    with _open(file) as stream:
+        stream.write(text)
+
+
+def _replace(target: Path, text: str, private: bool) -> None:
+    old = target.stat() if target.exists() else None
+    if old and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "read-only")
+    draft = target.with_name(f".tui-tree-{os.urandom(6).hex()}.tmp")
+    descriptor = os.open(
+        draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private or old else 0o666
+    )
+    try:
+        with _open(descriptor) as stream:
+            stream.write(text)
+            stream.flush()
+            os.fsync(descriptor)
+        if old and not private:
+            _inherit_permissions(draft, old)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _inherit_permissions(draft: Path, old: os.stat_result) -> None:
+    # Only root can give a file away, and some disks have no owners or modes at all.
+    for owner in (-1, old.st_uid) if hasattr(os, "chown") else ():
+        with suppress(OSError):
+            os.chown(draft, owner, old.st_gid)
+    with suppress(OSError):
+        draft.chmod(stat.S_IMODE(old.st_mode))
