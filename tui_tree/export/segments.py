@@ -32,7 +32,9 @@ def segments(tree: Tree, focus_class: str | int | None = None) -> list[Segment]:
     focus = tree.classes.index(focus_class) if isinstance(focus_class, str) else focus_class
     whole = tree.root.summary
     found = []
-    for number, conditions in leaf_rules(tree):
+    for number, conditions in node_rules(tree):
+        if tree.children[number]:
+            continue
         summary = tree.nodes[number].summary
         coverage = summary.size / (whole.size or 1)
         common = (number, rule(conditions), summary.size, coverage, predicted(tree, summary))
@@ -47,14 +49,13 @@ def segments(tree: Tree, focus_class: str | int | None = None) -> list[Segment]:
     return found
 
 
-def leaf_rules(tree: Tree) -> Iterator[tuple[int, tuple[Condition, ...]]]:
-    """Each leaf's merged conditions, built from its parent's so that depth costs nothing."""
+def node_rules(tree: Tree) -> Iterator[tuple[int, tuple[Condition, ...]]]:
+    """Each node's merged conditions, built from its parent's so that depth costs nothing."""
     along_path: list[tuple[Condition, ...]] = []
     for number, depth in enumerate(tree.depths):
         condition = tree.condition(number)
         along_path[depth:] = [merged((*along_path[depth - 1], condition)) if condition else ()]
-        if not tree.children[number]:
-            yield number, along_path[depth]
+        yield number, along_path[depth]
 
 
 def _ratio(part: float, whole: float) -> float | None:

@@ -88,10 +88,10 @@ def _membership(test: OneOf) -> str:
 
 
 def _values(test: OneOf) -> str:
-    return ", ".join(_value(value, len(test.values) > 1) for value in test.values)
+    return ", ".join(quoted_value(value, len(test.values) > 1) for value in test.values)
 
 
-def _value(value: str | float, in_list: bool) -> str:
+def quoted_value(value: str | float, in_list: bool = False) -> str:
     if not isinstance(value, str):
         return exact_number(value)
     return in_quotes(value) if value_needs_quotes(value, in_list) else value

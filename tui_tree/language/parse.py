@@ -21,7 +21,6 @@ from tui_tree.language import words
 from tui_tree.language.labels import ALL_ROWS, label, quoted
 from tui_tree.render.text import cell_text
 
-MAX_NESTING = 40
 LONGER_READINGS = 8
 NEAR_VALUES = 300
 
@@ -109,8 +108,8 @@ class _Parser:
     def term(self) -> Condition:
         if not self.rest:
             raise UserError(f"Type a condition, such as: {_example(self.table.columns[0])}")
-        if self.depth > MAX_NESTING:
-            raise UserError(f"Conditions can be nested at most {MAX_NESTING} deep.")
+        if self.depth > words.MAX_NESTING:
+            raise UserError(f"Conditions can be nested at most {words.MAX_NESTING} deep.")
         start = self.at
         if self.take(r"not\s*\("):
             return Not(self.bracketed())

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from tui_tree.errors import UserError
 from tui_tree.render.text import EPOCH, visible
 
+MAX_NESTING = 12
 QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’"}
 SIGNS = r"[<>=≤≥≠]|!="
 _NAME_BREAKS = re.compile(rf"{SIGNS}|^\(|(?:^| )(?:is|in|not|at|and|or)(?:[ (\[{{]|$)", re.I)

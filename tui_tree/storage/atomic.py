@@ -10,6 +10,7 @@ from typing import TextIO
 
 from tui_tree.errors import UserError
 
+DRAFTS = ".tui-tree-*.tmp"
 _OWN_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/(\d+)")
 _ADVICE = {
     errno.ENOSPC: "the disk is full. Free some space, or choose another place",
@@ -35,8 +36,11 @@ def write_atomically(path: str | Path, text: str, private: bool = False) -> None
     except BrokenPipeError:
         raise
     except OSError as error:
-        reason = _ADVICE.get(error.errno or 0, error.strerror)
-        raise UserError(f"Can't write {path}: {reason}.") from error
+        raise write_error(path, error) from error
+
+
+def write_error(path: str | Path, error: OSError) -> UserError:
+    return UserError(f"Can't write {path}: {_ADVICE.get(error.errno or 0, error.strerror)}.")
 
 
 def _open(file: str | int) -> TextIO:
@@ -53,7 +57,7 @@ def _replace(target: Path, text: str, private: bool) -> None:
     old = target.stat() if target.exists() else None
     if old and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "read-only")
-    draft = target.with_name(f".tui-tree-{os.urandom(6).hex()}.tmp")
+    draft = target.with_name(DRAFTS.replace("*", os.urandom(6).hex()))
     descriptor = os.open(
         draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private or old else 0o666
     )

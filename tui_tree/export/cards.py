@@ -1,0 +1,40 @@
+"""What a node shows in a diagram, whichever program draws it."""
+
+from dataclasses import dataclass
+
+from tui_tree.engine.tree import Tree
+from tui_tree.language.labels import ALL_ROWS, label
+from tui_tree.render.palette import class_colour
+from tui_tree.render.prediction import outcome
+from tui_tree.render.svg import PAPER, RULE
+from tui_tree.render.text import counted
+
+TINT = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    condition: str
+    outcome: str
+    rows: str
+    colour: str
+    """The predicted class's colour."""
+    fill: str
+    outline: str
+
+
+def cards(tree: Tree) -> list[Card]:
+    """One for each node. Leaves take their class's colour, and the other nodes stay plain."""
+    made = []
+    for number, node in enumerate(tree.nodes):
+        condition, summary = tree.condition(number), node.summary
+        colour = class_colour(summary.majority if tree.classes else 0)
+        fill, outline = (PAPER, RULE) if node.children else (_tint(colour), colour)
+        heading = label(condition) if condition else ALL_ROWS
+        rows = counted(summary.size, "row")
+        made.append(Card(heading, outcome(tree, summary), rows, colour, fill, outline))
+    return made
+
+
+def _tint(colour: str) -> str:
+    return "#" + bytes(round(255 - (255 - part) * TINT) for part in bytes.fromhex(colour[1:])).hex()

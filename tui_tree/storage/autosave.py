@@ -1,0 +1,162 @@
+"""Work that is saved after every edit, and offered back later.
+
+Each explorer writes a file of its own and holds a lock beside it. The system frees the lock
+however the process ends, so an unlocked file is work that nobody has open.
+"""
+
+import hashlib
+import os
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock
+from platformdirs import user_state_path
+
+from tui_tree.errors import UserError
+from tui_tree.model import Model, Source
+from tui_tree.storage.atomic import DRAFTS, write_error
+from tui_tree.storage.saved import load_model, save_model
+
+KEPT_FOR_EACH_TABLE = 10
+KEPT_FILES = 200
+KEPT_BYTES = 100_000_000
+ABANDONED_AFTER_SECONDS = 3600
+_NO_LOCATION = "none"
+
+
+def state_folder() -> Path:
+    """Where this user's work is kept. If it can't be made, saving says so."""
+    chosen = os.environ.get("TUI_TREE_STATE")
+    folder = Path(chosen).expanduser() if chosen else user_state_path("tui-tree", appauthor=False)
+    with suppress(OSError):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+    return folder
+
+
+@dataclass(frozen=True)
+class _Work:
+    path: Path
+    source: Source
+    target: str
+    lock: BaseFileLock
+
+
+class Autosave:
+    def __init__(self, folder: Path) -> None:
+        self.folder = Path(folder)
+        self._held: _Work | None = None
+        self._offered: tuple[Path, int, Model] | None = None
+        self._one_at_a_time = threading.RLock()
+
+    def save(self, model: Model) -> None:
+        """Keep the latest state. Other data or another target is other work, in another file."""
+        with self._one_at_a_time:
+            held = self._held
+            if held and (held.source, held.target) != (model.source, model.tree.target):
+                self.close()
+            try:
+                if model.tree.root.children:
+                    self._write(model)
+                elif self._held:
+                    # A tree with no splits is not work, and must not hide the work before it.
+                    self._held.path.unlink(missing_ok=True)
+            except OSError as error:
+                raise write_error(self.folder, error) from error
+
+    def recoverable(self, source: Source) -> Model | None:
+        """The newest work on this data, or on an earlier state of its file, that nobody has open."""
+        place, contents = _marks(source)
+        for path, status in self._newest_first():
+            _, its_place, its_contents, _ = path.stem.split("-")
+            if its_contents == contents or its_place == place != _NO_LOCATION:
+                with suppress(OSError, UserError), _lock(path):
+                    self._offered = (path, status.st_mtime_ns, load_model(path))
+                    return self._offered[2]
+        return None
+
+    def adopt(self) -> None:
+        """Carry on in the file that `recoverable` last offered.
+
+        If another explorer has taken or changed it meanwhile, this one gets a file of its own.
+        """
+        with self._one_at_a_time, suppress(OSError):
+            offered, self._offered = self._offered, None
+            if offered:
+                path, written_at, model = offered
+                self.close()
+                self._hold(path, model)
+                if path.stat().st_mtime_ns != written_at:
+                    self.close()
+
+    def close(self) -> None:
+        """Let go of the work, which stays on disk to be offered next time."""
+        with self._one_at_a_time:
+            if self._held:
+                self._held.lock.release()
+            self._held = None
+
+    def _write(self, model: Model) -> None:
+        held = self._held
+        if held is None:
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            name = "-".join(["work", *_marks(model.source), os.urandom(6).hex()])
+            held = self._hold(self.folder / f"{name}.json", model)
+        is_new = not held.path.exists()
+        save_model(model, held.path, private=True)
+        if is_new:
+            self._tidy()
+
+    def _hold(self, path: Path, model: Model) -> _Work:
+        lock = _lock(path)
+        lock.acquire()
+        self._held = _Work(path, model.source, model.tree.target, lock)
+        return self._held
+
+    def _newest_first(self) -> list[tuple[Path, os.stat_result]]:
+        found = []
+        for path in self.folder.glob("work-*-*-*.json"):
+            with suppress(OSError):
+                found.append((path, path.stat()))
+        ours = [(path, status) for path, status in found if path.stem.count("-") == 3]
+        return sorted(ours, key=lambda pair: -pair[1].st_mtime_ns)
+
+    def _tidy(self) -> None:
+        """Drop the oldest work past the limits, and what killed processes left behind."""
+        on_table: Counter[str] = Counter()
+        files = size = 0
+        for path, status in self._newest_first():
+            _, place, contents, _ = path.stem.split("-")
+            table = contents if place == _NO_LOCATION else place
+            on_table[table] += 1
+            is_surplus = on_table[table] > KEPT_FOR_EACH_TABLE
+            if is_surplus or files >= KEPT_FILES or size > KEPT_BYTES:
+                with suppress(OSError), _lock(path):
+                    path.unlink()
+            else:
+                files, size = files + 1, size + status.st_size
+        for path in self.folder.glob("work-*.lock"):
+            with suppress(OSError), _lock(path):
+                if not path.with_suffix(".json").exists():
+                    path.unlink()
+        for path in self.folder.glob(DRAFTS):
+            with suppress(OSError):
+                if path.stat().st_mtime < time.time() - ABANDONED_AFTER_SECONDS:
+                    path.unlink()
+
+
+def _lock(path: Path) -> BaseFileLock:
+    """A lock that raises TimeoutError, an OSError, at once if someone holds it."""
+    return FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600, thread_local=False)
+
+
+def _marks(source: Source) -> tuple[str, str]:
+    """Short stand-ins for the data's location and contents, which give neither away."""
+
+    def mark(text: str) -> str:
+        return hashlib.sha256(ascii(text).encode()).hexdigest()[:16]
+
+    return mark(source.location) if source.location else _NO_LOCATION, mark(source.fingerprint)

@@ -1,0 +1,222 @@
+"""The saved tree: JSON with one node on each line. docs/saved-format.md describes it."""
+
+import json
+import math
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tui_tree.engine.dataset import Summary
+from tui_tree.engine.settings import Settings
+from tui_tree.engine.splits import Split
+from tui_tree.engine.table import Kind
+from tui_tree.engine.tree import Node, Tree, assemble
+from tui_tree.errors import UserError
+from tui_tree.model import Model, Source
+from tui_tree.reading.options import ColumnFormat, ReadOptions, Roles
+from tui_tree.storage.atomic import write_atomically
+from tui_tree.storage.branches import are_apart, condition_record, read_condition
+from tui_tree.storage.records import (
+    Damaged,
+    checked,
+    from_record,
+    one_of,
+    require,
+    to_record,
+    with_keys,
+)
+
+FORMAT = "tui-tree"
+VERSION = 1
+HEAD_BYTES = 65_536
+_SIGNATURE = re.compile(rb'[^\w\[{]*\{(?:.*?,)??\s*"format"\s*:\s*"tui-tree"', re.S)
+_SECTIONS = ("target", "classes", "source", "settings", "roles", "options", "columns", "nodes")
+_FLAGS = ("by_hand", "pruned")
+_encode = json.JSONEncoder(
+    ensure_ascii=False,
+    allow_nan=False,
+    check_circular=False,
+    default=lambda value: value.item() if isinstance(value, np.generic) else to_record(value),
+).encode
+
+
+def save_model(model: Model, path: str | Path, private: bool = False) -> None:
+    write_atomically(path, model_text(model), private)
+
+
+def model_text(model: Model) -> str:
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "target": model.tree.target,
+        "classes": model.tree.classes,
+        "source": model.source,
+        "test_file": model.test_file,
+        "settings": model.settings,
+        "roles": model.roles,
+        "options": model.options,
+    }
+    lines = "".join(f'  "{key}": {_encode(value)},\n' for key, value in header.items())
+    columns = ",\n    ".join(map(_encode, model.formats))
+    try:
+        nodes = _encode(list(_node_records(model.tree)))[1:-1]
+    except ValueError as error:
+        raise UserError("The tree's numbers are too large to save. Rescale the target.") from error
+    # One call for all the nodes is much quicker. Text can't hold this mark: its quotes are escaped.
+    nodes = nodes.replace(', {"depth": ', ',\n    {"depth": ')
+    return f'{{\n{lines}  "columns": [\n    {columns}\n  ],\n  "nodes": [\n    {nodes}\n  ]\n}}\n'
+
+
+def _node_records(tree: Tree) -> Iterator[dict[str, Any]]:
+    """A node has a depth and no number, so that an edit changes only the lines that it touches."""
+    summaries = [node.summary for node in tree.nodes]
+    sizes = _plain([summary.size for summary in summaries])
+    counts = _plain([summary.counts for summary in summaries]) if tree.classes else []
+    for number, (node, depth) in enumerate(zip(tree.nodes, tree.depths, strict=True)):
+        record: dict[str, Any] = {"depth": depth}
+        if condition := tree.condition(number):
+            record["if"] = condition_record(condition)
+        record["rows"] = sizes[number]
+        if counts:
+            record["counts"] = counts[number]
+        else:
+            record["mean"], record["variance"] = node.summary.mean, node.summary.variance
+        if node.children:
+            record["branches"] = len(node.children)
+        if node.by_hand:
+            record["by_hand"] = True
+        if node.pruned:
+            record["pruned"] = True
+        yield record
+
+
+def _plain(amounts: list[Any]) -> list[Any]:
+    """Whole counts are written without a decimal point."""
+    array = np.array(amounts, dtype=float)
+    is_whole = array.max() < 2**53 and (array == array.round()).all()
+    return list((array.astype(np.int64) if is_whole else array).tolist())
+
+
+def looks_like_tree(path: str | Path) -> bool:
+    """Whether a file starts as a saved tree does. A pipe is never read, so it keeps its data."""
+    if not os.path.isfile(path := os.path.expanduser(path)):
+        return False
+    try:
+        with open(path, "rb") as file:
+            return _is_signed(file.read(HEAD_BYTES))
+    except OSError:
+        return False
+
+
+def _is_signed(head: bytes) -> bool:
+    # Without its zero bytes, the signature is the same in every encoding that JSON allows.
+    return bool(_SIGNATURE.match(head.replace(b"\0", b"")))
+
+
+def load_model(path: str | Path) -> Model:
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            head = file.read(HEAD_BYTES)
+            if not _is_signed(head):
+                what = "not a saved tree" if head else "empty"
+                raise UserError(f"{path} is {what}. Save one with: tui-tree grow DATA -o TREE.json")
+            return _read_model(json.loads(head + file.read()), path)
+    except FileNotFoundError as error:
+        raise UserError(f"There is no file '{path}'.") from error
+    except OSError as error:
+        raise UserError(f"Can't read {path}: {error.strerror}.") from error
+    except UserError:
+        raise
+    except json.JSONDecodeError as error:
+        problem = f"its JSON breaks off or is invalid at line {error.lineno}"
+    except (ValueError, RecursionError):
+        problem = "it is not valid JSON in UTF-8"
+    except Damaged as error:
+        problem = str(error)
+    raise UserError(f"{path} is damaged: {problem}. Use another copy, or grow the tree again.")
+
+
+def _read_model(record: dict[str, Any], path: str | Path) -> Model:
+    version = checked(int, record.get("version"), "the version")
+    if version > VERSION:
+        raise UserError(
+            f"{path} was saved by a newer tui-tree, in format {version}; this one reads format "
+            f"{VERSION}. Upgrade tui-tree to open it."
+        )
+    one_of([VERSION], version, "the version")
+    with_keys(record, ["format", "version", *_SECTIONS], ["test_file"], "the file")
+    formats = checked(tuple[ColumnFormat, ...], record["columns"], "a column")
+    for column in formats:
+        one_of(list(Kind), column.kind, f"the kind of {column.name!r}")
+        one_of(".,", column.decimal, f"the decimal mark of {column.name!r}")
+        one_of([None, "dmy", "mdy", "ymd"], column.date_order, f"the date order of {column.name!r}")
+    kinds = {column.name: column.kind for column in formats}
+    require(len(kinds) == len(formats), "two columns have the same name")
+    classes = checked(tuple[str, ...], record["classes"], "the classes")
+    require(len(set(classes)) == len(classes), "two classes have the same name")
+    root = _read_nodes(record["nodes"], kinds, len(classes))
+    return Model(
+        Tree(root, checked(str, record["target"], "the target"), classes),
+        _read_settings(record["settings"]),
+        from_record(Roles, record["roles"], "the roles"),
+        from_record(ReadOptions, record["options"], "the options"),
+        formats,
+        from_record(Source, record["source"], "the source"),
+        checked(str | None, record.get("test_file"), "the test file"),
+    )
+
+
+def _read_settings(record: Any) -> Settings:
+    settings = from_record(Settings, record, "the settings")
+    limits = (settings.max_depth or 0, settings.min_leaf, settings.test, settings.seed)
+    require(min(limits) >= 0 and settings.test < 1, "a setting is out of range")
+    return settings
+
+
+def _read_nodes(records: Any, kinds: Mapping[str, str], classes: int) -> Node:
+    require(isinstance(records, list) and records, "there are no nodes")
+    figures = ["depth", "rows", *(["counts"] if classes else ["mean", "variance"])]
+    children: list[list[int]] = [[] for _ in records]
+    lineage: list[int] = []
+    for number, record in enumerate(records):
+        where = f"node {number}"
+        with_keys(record, [*figures, "if"] if number else figures, ["branches", *_FLAGS], where)
+        depth = checked(int, record["depth"], f"the depth of {where}")
+        require(bool(number) <= depth <= len(lineage), f"{where} has no parent at its depth")
+        lineage[depth:] = [number]
+        if depth:
+            children[lineage[-2]].append(number)
+
+    def make(number: int, below: tuple[Node, ...]) -> Node:
+        record, where = records[number], f"node {number}"
+        expected = checked(int, record.get("branches", 0), f"'branches' in {where}")
+        require(expected == len(below), f"{where} has {len(below)} of its {expected} branches")
+        branches = tuple(
+            read_condition(records[child]["if"], kinds, f"node {child}")
+            for child in children[number]
+        )
+        require(not branches or are_apart(branches), f"the branches of {where} overlap")
+        flags = (checked(bool, record.get(flag, False), f"'{flag}' in {where}") for flag in _FLAGS)
+        split = Split(branches) if branches else None
+        return Node(_read_summary(record, classes, where), split, below, *flags)
+
+    return assemble(children, make)
+
+
+def _read_summary(record: dict[str, Any], classes: int, where: str) -> Summary:
+    size = checked(float, record["rows"], f"'rows' in {where}")
+    if not classes:
+        mean, variance = (
+            checked(float, record[k], f"'{k}' in {where}") for k in ("mean", "variance")
+        )
+        require(min(size, variance) >= 0, f"{where} has a negative size or variance")
+        return Summary(size, None, mean, variance)
+    counts = checked(tuple[float, ...], record["counts"], f"a count in {where}")
+    require(len(counts) == classes, f"{where} should have one count for each of {classes} classes")
+    adds_up = min(counts) >= 0 and math.isclose(sum(counts), size, rel_tol=1e-6)
+    require(adds_up, f"the counts of {where} don't add up to its rows")
+    return Summary(size, np.array(counts))
