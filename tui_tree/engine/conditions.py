@@ -32,11 +32,11 @@ class OneOf:
         meets = np.full(len(column.levels) + 1, self.negated)
         meets[self.codes(column)] = not self.negated
         meets[-1] = self.or_missing
-        return meets.take(values)
+        return np.asarray(meets.take(values))
 
     def codes(self, column: Column) -> list[int]:
         code_of = column.code_of
-        return [code_of[value] for value in self.values if value in code_of]  # type: ignore[index]
+        return [code_of[value] for value in self.values if value in code_of]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,14 +54,15 @@ class Between:
     def test(self, column: Column, values: NDArray[Any]) -> Mask:
         above = np.greater_equal if self.includes_low else np.greater
         below = np.less_equal if self.includes_high else np.less
-        meets: Mask
         if self.low == -math.inf:
             meets = below(values, self.high)
         elif self.high == math.inf:
             meets = above(values, self.low)
         else:
             meets = above(values, self.low) & below(values, self.high)
-        return meets | np.isnan(values) if self.or_missing else meets
+        if self.or_missing:
+            meets |= np.isnan(values)
+        return np.asarray(meets)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,12 @@ def meets(condition: Condition, table: Table, rows: Rows) -> Mask:
         return every
     column = table[condition.column]
     return condition.test(column, column.values.take(rows))
+
+
+def rows_meeting(path: Iterable[Condition], table: Table, rows: Rows) -> Rows:
+    for condition in merged(path):
+        rows = rows.compress(meets(condition, table, rows))
+    return rows
 
 
 def tests_in(condition: Condition) -> list[Test]:

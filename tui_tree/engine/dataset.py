@@ -75,6 +75,10 @@ class Dataset:
             counted &= self.weights > 0
         return np.flatnonzero(counted)
 
+    @cached_property
+    def size(self) -> float:
+        return self.size_of(self.rows)
+
     def weights_of(self, rows: Rows) -> Floats | None:
         return None if self.weights is None else self.weights[rows]
 

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_tree.engine.conditions import Condition
+from tui_tree.engine.conditions import Condition, rows_meeting
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Ints, Rows, Table
@@ -95,6 +95,14 @@ class Tree:
         return [number for number, node in enumerate(self.nodes) if not node.children]
 
     @cached_property
+    def deciders(self) -> list[int]:
+        """The node whose prediction each node gives: itself or, if it has no cases, an ancestor."""
+        deciders = [0]
+        for number, node in enumerate(self.nodes[1:], 1):
+            deciders.append(number if node.summary.size else deciders[self.parents[number]])
+        return deciders
+
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         """The columns that the splits test."""
         splits = (node.split for node in self.nodes if node.split)
@@ -139,6 +147,9 @@ class Tree:
             children = tuple(new.get(child, self.nodes[child]) for child in self.children[number])
             new[number] = replace(self.nodes[number], children=children)
         return replace(self, root=new.get(0, self.root))
+
+    def rows_at(self, number: int, dataset: Dataset) -> Rows:
+        return rows_meeting(self.path(number), dataset.table, dataset.rows)
 
     def flow(self, table: Table, rows: Rows, start: int = 0) -> Iterator[tuple[int, Rows]]:
         """Send rows down from `start`. Yields each node that any reach, in order, with its rows."""

@@ -1,0 +1,186 @@
+"""Growing: give each leaf the top of its ranking, again and again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from tui_tree.engine.batch import Batch
+from tui_tree.engine.dataset import Dataset, Summary
+from tui_tree.engine.impurity import lowest_tie
+from tui_tree.engine.progress import Progress, portion, unwatched
+from tui_tree.engine.ranking import Obstacle, Ranking
+from tui_tree.engine.scores import Scores
+from tui_tree.engine.settings import Settings
+from tui_tree.engine.splits import Split
+from tui_tree.engine.table import Rows
+from tui_tree.engine.tree import Node, Tree, assemble
+
+BATCH_ROWS = 1 << 18
+
+
+class Stop(Enum):
+    """Why a leaf isn't split."""
+
+    EMPTY = auto()
+    PURE = auto()
+    NOTHING_DIFFERS = auto()
+    ONLY_SET_ASIDE = auto()
+    MIN_LEAF = auto()
+    NO_GAIN = auto()
+    MAX_DEPTH = auto()
+    MIN_GAIN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    split: Split
+    score: float
+    gain: float
+
+
+@dataclass(frozen=True)
+class Step:
+    """A leaf that could be split, and how much of the whole tree's impurity that would remove."""
+
+    leaf: int
+    rows: Rows
+    choice: Choice
+    removes: float
+
+
+def why_stop(ranking: Ranking, depth: int, settings: Settings) -> Stop | None:
+    if not ranking.summary.size:
+        return Stop.EMPTY
+    if ranking.summary.is_pure:
+        return Stop.PURE
+    if ranking.best is None:
+        obstacles = {entry.obstacle for entry in ranking.entries}
+        if obstacles & {None, Obstacle.BELOW_AVERAGE}:
+            return Stop.NO_GAIN
+        if Obstacle.TOO_SMALL in obstacles:
+            return Stop.MIN_LEAF
+        differs = any(entry.ways for entry in ranking.entries)
+        return Stop.ONLY_SET_ASIDE if differs else Stop.NOTHING_DIFFERS
+    if not _may_deepen(depth, settings):
+        return Stop.MAX_DEPTH
+    return None if ranking.best.score >= settings.min_gain else Stop.MIN_GAIN
+
+
+def _may_deepen(depth: int, settings: Settings) -> bool:
+    return settings.max_depth is None or depth < settings.max_depth
+
+
+def choose(
+    dataset: Dataset, nodes: Sequence[tuple[Rows, Summary]], settings: Settings, progress: Progress
+) -> list[Choice | None]:
+    """The top of each node's ranking, where that is worth a split."""
+    columns = [column for column in dataset.attributes if column.name not in dataset.set_aside]
+    choices: list[Choice | None] = [None] * len(nodes)
+    if not columns:
+        return choices
+    lengths = [len(rows) for rows, _ in nodes]
+    done, total = 0, sum(lengths)
+    for members in _batches(lengths):
+        batch = Batch(dataset, [nodes[member] for member in members], settings.scoring)
+        watch = portion(progress, done / total, (done := done + len(batch.rows)) / total)
+        scores = Scores(batch, columns, watch, only_best=True)
+        barred = scores.below_average(np.ones(len(columns), dtype=bool), dataset.size)
+        contenders = np.where(barred, 0, scores.score)
+        winners = (contenders >= lowest_tie(contenders.max(axis=0))).argmax(axis=0)
+        won = (winners, np.arange(batch.count))
+        results = zip(
+            winners.tolist(),
+            (contenders[won] * batch.units).tolist(),
+            (scores.gain[won] * batch.units).tolist(),
+            strict=True,
+        )
+        for place, (winner, score, gain) in enumerate(results):
+            if score > 0 and score >= settings.min_gain:
+                choices[members[place]] = Choice(scores.split(winner, place), score, gain)
+    return choices
+
+
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    """Nodes of like size go together, since they are best counted equally finely."""
+    members: list[int] = []
+    rows = 0
+    for node in sorted(range(len(lengths)), key=lengths.__getitem__):
+        unlike = members and lengths[node] > 4 * max(lengths[members[0]], 4) and rows > 2048
+        if unlike or (members and rows + lengths[node] > BATCH_ROWS):
+            yield members
+            members, rows = [], 0
+        members.append(node)
+        rows += lengths[node]
+    if members:
+        yield members
+
+
+def _open_leaves(
+    dataset: Dataset, tree: Tree, below: int, settings: Settings
+) -> list[tuple[int, Rows]]:
+    return [
+        (number, rows)
+        for number, rows in tree.flow(dataset.table, tree.rows_at(below, dataset), below)
+        if not tree.nodes[number].split
+        and not tree.nodes[number].summary.is_pure
+        and _may_deepen(tree.depths[number], settings)
+    ]
+
+
+def next_steps(
+    dataset: Dataset, tree: Tree, settings: Settings, progress: Progress = unwatched
+) -> list[Step]:
+    """Every leaf's best split, the one that does most for the whole tree first."""
+    leaves = _open_leaves(dataset, tree, 0, settings)
+    nodes = [(rows, tree.nodes[number].summary) for number, rows in leaves]
+    steps = [
+        Step(number, rows, choice, choice.gain * tree.nodes[number].summary.size / dataset.size)
+        for (number, rows), choice in zip(
+            leaves, choose(dataset, nodes, settings, progress), strict=True
+        )
+        if choice
+    ]
+    # Rounding lets the earlier leaf win a tie.
+    return sorted(steps, key=lambda step: -float(f"{step.removes:.12g}"))
+
+
+def grow_below(
+    dataset: Dataset, tree: Tree, below: int, settings: Settings, progress: Progress = unwatched
+) -> Tree:
+    """Grow every leaf under a node, a level at a time. Splits already made stay."""
+    leaves = _open_leaves(dataset, tree, below, settings)
+    made = [Node(tree.root.summary)] + [Node(tree.nodes[number].summary) for number, _ in leaves]
+    children: list[Sequence[int]] = [range(1, len(made))] + [()] * len(leaves)
+    level = [(index, rows, tree.depths[number]) for index, (number, rows) in enumerate(leaves, 1)]
+    done = 0.0
+    while level:
+        # The depth to come is unknown, so each level takes its share of what is left.
+        deepest = settings.max_depth or level[0][2] + 8
+        watch = portion(progress, done, done := done + (1 - done) / max(1, deepest - level[0][2]))
+        choices = choose(
+            dataset, [(rows, made[i].summary) for i, rows, _ in level], settings, watch
+        )
+        deeper = []
+        for (index, rows, depth), choice in zip(level, choices, strict=True):
+            if not choice:
+                continue
+            parts = choice.split.divide(dataset.table, rows)
+            made[index] = Node(made[index].summary, choice.split)
+            children[index] = range(len(made), len(made) + len(parts))
+            for part in parts:
+                summary = dataset.summarize(part)
+                if not summary.is_pure and _may_deepen(depth + 1, settings):
+                    deeper.append((len(made), part, depth + 1))
+                made.append(Node(summary))
+                children.append(())
+        level = deeper
+
+    def finished(index: int, below: tuple[Node, ...]) -> Node:
+        return replace(made[index], children=below) if below else made[index]
+
+    grown = zip(leaves, assemble(children, finished).children, strict=True)
+    return tree.with_nodes({number: node for (number, _), node in grown if node.split})

@@ -1,0 +1,102 @@
+"""How mixed a node is, and how much a split unmixes it.
+
+    entropy  = Σ -p log₂ p      over the classes, where p is a class's share of the node
+    Gini     = Σ p (1 - p)
+    variance = mean of squares - mean²
+
+    gain       = impurity(parent) - Σ (branch's share of the rows) × impurity(branch)
+    gain ratio = gain / entropy(branch sizes)
+
+Each impurity is a sum of terms, so the gain can be added up one class at a time.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from tui_tree.engine.dataset import Summary
+from tui_tree.engine.settings import Criterion
+from tui_tree.engine.table import Floats
+
+Term = Callable[[Floats], Floats]
+
+TIE = 1e-12
+"""Scores within this share of each other are tied."""
+ROUNDING = 1e-14
+"""The most that float64 adds to a gain which is really zero."""
+
+
+def entropy_term(p: Floats) -> Floats:
+    # The floor makes 0 × log 0 come out as 0.
+    return -p * np.log2(np.maximum(p, 1e-20))
+
+
+def gini_term(p: Floats) -> Floats:
+    return p * (1 - p)
+
+
+def variance_term(mean: Floats) -> Floats:
+    # The mean of squares is the same before and after a split, so it drops out of the gain.
+    return -(mean * mean)
+
+
+TERMS: dict[Criterion, Term] = {
+    Criterion.ENTROPY: entropy_term,
+    Criterion.GAIN_RATIO: entropy_term,
+    Criterion.GINI: gini_term,
+    Criterion.VARIANCE: variance_term,
+}
+
+
+def entropy(counts: Floats) -> float:
+    return float(entropy_term(counts / (counts.sum() or 1.0)).sum()) + 0.0
+
+
+def impurity(node: Summary, criterion: Criterion) -> float:
+    if node.counts is None:
+        return node.variance
+    return float(TERMS[criterion](node.probabilities()).sum()) + 0.0
+
+
+def remaining(branches: Sequence[Summary], criterion: Criterion) -> float:
+    """The size-weighted impurity of the branches."""
+    size = sum(branch.size for branch in branches) or 1.0
+    return sum(branch.size / size * impurity(branch, criterion) for branch in branches)
+
+
+def gain(parent: Summary, branches: Sequence[Summary], criterion: Criterion) -> float:
+    before = impurity(parent, criterion)
+    gained = before - remaining(branches, criterion)
+    return gained if gained > ROUNDING * before else 0.0
+
+
+def split_information(branches: Sequence[Summary]) -> float:
+    return entropy(np.array([branch.size for branch in branches]))
+
+
+def score(parent: Summary, branches: Sequence[Summary], criterion: Criterion) -> float:
+    """What a split is ranked by."""
+    gained = gain(parent, branches, criterion)
+    if criterion is Criterion.GAIN_RATIO and gained:
+        return gained / split_information(branches)
+    return gained
+
+
+def two_way_gain(
+    term: Term, left: Floats, left_size: Floats, total: Floats, size: Floats
+) -> Floats:
+    """One class's part of the gain, for many splits in two at once.
+
+    The class has `total` of the node's `size` cases, and `left` of the `left_size` that go left.
+    """
+    next_to_nothing = size * 1e-15  # An empty side must not divide by zero.
+    right_size = np.maximum(size - left_size, next_to_nothing)
+    left_size = np.maximum(left_size, next_to_nothing)
+    after = left_size * term(left / left_size) + right_size * term((total - left) / right_size)
+    return term(total / size) - after / size
+
+
+def lowest_tie(best: Floats) -> Floats:
+    """The lowest score that ties with `best`."""
+    lowest: Floats = best - TIE * np.abs(best) - ROUNDING
+    return lowest

@@ -1,0 +1,146 @@
+"""Attributes in order of their best split's score at one node."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property, partial
+
+import numpy as np
+
+from tui_tree.engine.batch import Batch
+from tui_tree.engine.dataset import Dataset, Summary
+from tui_tree.engine.impurity import impurity, lowest_tie
+from tui_tree.engine.progress import Progress, unwatched
+from tui_tree.engine.scores import Scores
+from tui_tree.engine.settings import Scoring
+from tui_tree.engine.splits import Split
+from tui_tree.engine.table import Column, Rows
+
+
+class Obstacle(Enum):
+    """Why an attribute is never chosen automatically at a node."""
+
+    ONE_VALUE = auto()
+    TOO_SMALL = auto()
+    BELOW_AVERAGE = auto()
+    SET_ASIDE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One attribute's best split."""
+
+    column: Column
+    score: float
+    ways: int
+    """How many branches the split has; 0 if there is no split."""
+    obstacle: Obstacle | None
+    set_aside: str | None
+    tied: bool
+    """Another attribute scores the same."""
+    tied_cut: bool
+    heuristic: bool
+    make_split: Callable[[], Split] = field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @cached_property
+    def split(self) -> Split | None:
+        """Made when first asked for, since an identifier can have a million branches."""
+        return self.make_split() if self.ways else None
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    summary: Summary
+    impurity: float
+    scoring: Scoring
+    entries: tuple[Entry, ...]
+    """Best first, then those that are never chosen automatically."""
+
+    @property
+    def best(self) -> Entry | None:
+        """The split that growing would make here, if any gains something."""
+        top = self.entries[0] if self.entries else None
+        return top if top and not top.obstacle and top.score > 0 else None
+
+    def __getitem__(self, name: str) -> Entry:
+        return next(entry for entry in self.entries if entry.name == name)
+
+
+def rank(
+    dataset: Dataset,
+    rows: Rows,
+    scoring: Scoring,
+    progress: Progress = unwatched,
+    columns: Sequence[Column] | None = None,
+) -> Ranking:
+    """Rank the attributes, or just `columns`, among `rows`, which must be rows that count."""
+    columns = dataset.attributes if columns is None else columns
+    summary = dataset.summarize(rows)
+    before = impurity(summary, scoring.criterion)
+    if not len(rows):
+        return Ranking(summary, before, scoring, ())
+    batch = Batch(dataset, [(rows, summary)], scoring)
+    scores = Scores(batch, columns, progress)
+    usable = np.array([column.name not in dataset.set_aside for column in columns], dtype=bool)
+    below_average = scores.below_average(usable, dataset.size)[:, 0].tolist()
+    entries = []
+    for index, column in enumerate(columns):
+        found, place = scores.found(index)
+        possible = scores.possible.item(index, 0)
+        obstacle = None
+        if not usable[index]:
+            obstacle = Obstacle.SET_ASIDE
+        elif not possible:
+            obstacle = Obstacle.TOO_SMALL if _varies(column, rows) else Obstacle.ONE_VALUE
+        elif below_average[index]:
+            obstacle = Obstacle.BELOW_AVERAGE
+        entries.append(
+            Entry(
+                column,
+                score=scores.score.item(index, 0) * batch.units.item(0),
+                ways=found.ways.item(place, 0) if possible else 0,
+                obstacle=obstacle,
+                set_aside=dataset.set_aside.get(column.name),
+                tied=False,
+                tied_cut=possible and found.tied_cut is not None and found.tied_cut.item(place, 0),
+                heuristic=found.heuristic is not None and found.heuristic.item(place, 0),
+                make_split=partial(found.split, place, 0),
+            )
+        )
+    return Ranking(summary, before, scoring, _in_order(entries, scores.score[:, 0]))
+
+
+def _varies(column: Column, rows: Rows) -> bool:
+    values = column.values.take(rows)
+    return bool((values != values[0]).any() and not column.is_missing(values).all())
+
+
+_PLACES = {None: 0, Obstacle.BELOW_AVERAGE: 1, Obstacle.TOO_SMALL: 2, Obstacle.ONE_VALUE: 3}
+
+
+def _in_order(entries: list[Entry], scores: np.ndarray) -> tuple[Entry, ...]:
+    """Best first. Scores that tie keep the order of their columns."""
+    places = [_PLACES.get(entry.obstacle, len(_PLACES)) for entry in entries]
+    values, floors = scores.tolist(), lowest_tie(scores).tolist()
+    ties: list[list[int]] = []
+    for index in sorted(range(len(entries)), key=lambda i: (places[i], -values[i])):
+        if ties and places[ties[-1][0]] == places[index] and values[index] >= floors[ties[-1][0]]:
+            ties[-1].append(index)
+        else:
+            ties.append([index])
+    return tuple(
+        replace(entries[index], tied=True) if len(tie) > 1 and values[index] else entries[index]
+        for tie in ties
+        for index in sorted(tie)
+    )
+
+
+def branch_summaries(dataset: Dataset, rows: Rows, split: Split) -> list[Summary]:
+    """A split's count table: the target in each branch."""
+    return [dataset.summarize(part) for part in split.divide(dataset.table, rows)]

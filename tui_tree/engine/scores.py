@@ -1,0 +1,147 @@
+"""Every attribute's best split at every node of a batch: the one scorer behind everything."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from tui_tree.engine.batch import NO_SPLIT, Batch, Found
+from tui_tree.engine.groups import GroupSearch
+from tui_tree.engine.impurity import ROUNDING
+from tui_tree.engine.progress import Progress
+from tui_tree.engine.ranges import ranges_of
+from tui_tree.engine.settings import Criterion, SplitStyle
+from tui_tree.engine.splits import Split
+from tui_tree.engine.table import Column, Floats, Mask
+from tui_tree.engine.thresholds import Layout, ThresholdSearch
+
+BLOCK_CELLS = 1 << 19
+"""Columns are scored in blocks of about this many cells, to share the cost of each numpy call."""
+THREADS_FROM_ROWS = 1 << 14
+C45_SLACK = 1e-3
+"""How far below the average a gain may fall and still count as average, as in C4.5."""
+
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+
+
+class Scores:
+    """Arrays are [column, node]. For a numeric target, scores are shares of the node's variance.
+
+    With `only_best`, a column that can't win at a node may be given less than its best.
+    """
+
+    def __init__(
+        self, batch: Batch, columns: Sequence[Column], progress: Progress, only_best: bool = False
+    ) -> None:
+        self.batch, self.columns = batch, columns
+        by_ratio = batch.scoring.criterion is Criterion.GAIN_RATIO
+        blocks = _search(batch, columns, progress, only_best and not by_ratio)
+        self._found = {
+            index: (found, place) for block, found in blocks for place, index in enumerate(block)
+        }
+        self.gain = np.full((len(columns), batch.count), NO_SPLIT)
+        information = np.ones(self.gain.shape)
+        for block, found in blocks:
+            self.gain[block], information[block] = found.gain, found.information
+        self.possible: Mask = self.gain > NO_SPLIT / 2
+        self.gain[self.gain <= ROUNDING] = 0
+        self.score: Floats = (
+            self.gain / np.maximum(information, ROUNDING) if by_ratio else self.gain
+        )
+
+    def found(self, index: int) -> tuple[Found, int]:
+        """The search result that holds a column, and the column's place in it."""
+        return self._found[index]
+
+    def split(self, index: int, node: int) -> Split:
+        found, place = self._found[index]
+        return found.split(place, node)
+
+    def below_average(self, usable: Mask, cases: float) -> Mask:
+        """C4.5's guard: a high ratio counts only with at least the average gain.
+
+        Attributes with very many values are left out of that average, unless all are such.
+        """
+        if not self.batch.scoring.c45_guards:
+            return np.zeros(self.gain.shape, dtype=bool)
+        is_numeric = np.array([not column.is_categorical for column in self.columns], dtype=bool)
+        is_modest = np.array([len(column.levels) < 0.3 * cases for column in self.columns], bool)
+        averaged = usable & is_modest if (usable & is_modest).any() else usable
+        counted = averaged[:, None] & self.possible & ~(is_numeric[:, None] & (self.gain == 0))
+        number = counted.sum(axis=0)
+        average = (self.gain * counted).sum(axis=0) / np.maximum(number, 1)
+        below: Mask = (self.gain < average - C45_SLACK) | (number == 0)
+        return below
+
+
+def _search(
+    batch: Batch, columns: Sequence[Column], progress: Progress, share_floor: bool
+) -> list[tuple[list[int], Found]]:
+    numeric = [index for index, column in enumerate(columns) if not column.is_categorical]
+    categorical = [index for index, column in enumerate(columns) if column.is_categorical]
+    categorical.sort(key=lambda index: len(columns[index].levels))
+    steps, done = 3 * len(numeric) + len(categorical), 0
+
+    def in_blocks(indexes: list[int]) -> list[list[int]]:
+        per_block = max(1, BLOCK_CELLS // len(batch.rows))
+        return [indexes[start : start + per_block] for start in range(0, len(indexes), per_block)]
+
+    def run(work: Callable[[list[int]], Any], blocks: list[list[int]]) -> list[Any]:
+        nonlocal done
+        results = []
+        for block, result in zip(blocks, mapper(work, blocks), strict=True):
+            results.append(result)
+            done += len(block)
+            progress(done / steps)
+        return results
+
+    def group(block: list[int]) -> Found:
+        search = GroupSearch(batch, [columns[index] for index in block])
+        return search.binary() if batch.scoring.splits is SplitStyle.BINARY else search.multiway()
+
+    with _threads(len(batch.rows) >= THREADS_FROM_ROWS) as mapper:
+        blocks = in_blocks(categorical)
+        found: list[Found] = run(group, blocks)
+        if not numeric:
+            return list(zip(blocks, found, strict=True))
+        run(lambda block: [ranges_of(columns[index]) for index in block], in_blocks(numeric))
+        layout = Layout(batch)
+        by_value = {index: layout.has_range_per_value(columns[index]) for index in numeric}
+        numeric_blocks = [
+            block
+            for wanted in (True, False)
+            for block in in_blocks([index for index in numeric if by_value[index] == wanted])
+        ]
+        searches: list[ThresholdSearch] = run(
+            lambda block: ThresholdSearch(layout, [columns[index] for index in block]),
+            numeric_blocks,
+        )
+        waiting = {block[0]: search for block, search in zip(numeric_blocks, searches, strict=True)}
+        known = [search.best_edge for search in searches] + [each.gain for each in found]
+        floor = np.concatenate(known).max(axis=0)
+        del searches
+
+        def finish(block: list[int]) -> Found:
+            search = waiting.pop(block[0])
+            return search.best(floor if share_floor else search.best_edge)
+
+        found += run(finish, numeric_blocks)
+    return list(zip(blocks + numeric_blocks, found, strict=True))
+
+
+@contextmanager
+def _threads(worthwhile: bool) -> Iterator[Mapper]:
+    """A map that uses every core, as numpy lets go of the interpreter for large arrays."""
+    if not worthwhile:
+        yield map
+        return
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
