@@ -6,7 +6,7 @@ from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import ALL_ROWS, label
 from tui_tree.render.palette import class_colour
 from tui_tree.render.prediction import outcome
-from tui_tree.render.svg import PAPER, RULE
+from tui_tree.render.svg import MUTED, PAPER, RULE
 from tui_tree.render.text import counted
 
 TINT = 0.1
@@ -28,7 +28,7 @@ def cards(tree: Tree) -> list[Card]:
     made = []
     for number, node in enumerate(tree.nodes):
         condition, summary = tree.condition(number), node.summary
-        colour = class_colour(summary.majority if tree.classes else 0)
+        colour = class_colour(summary.majority if tree.classes else 0) if summary.size else MUTED
         fill, outline = (PAPER, RULE) if node.children else (_tint(colour), colour)
         heading = label(condition) if condition else ALL_ROWS
         rows = counted(summary.size, "row")

@@ -1,43 +1,43 @@
 """If-then rules, one for each leaf."""
 
 from tui_tree.engine.conditions import opposite
+from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Tree
-from tui_tree.export.segments import node_rules, segments
+from tui_tree.export.segments import node_rules
 from tui_tree.language.labels import quoted, quoted_value, rule
 from tui_tree.model import Model
-from tui_tree.render.prediction import certainty, prediction
+from tui_tree.render.prediction import answer, certainty, prediction
 from tui_tree.render.text import counted
+
+FALLBACKS = "# An unseen or missing value can leave a row with no rule. The first of these applies."
 
 
 def write(model: Model) -> str:
     tree = model.tree
-    lines = [f"IF {leaf.rule} THEN {_conclusion(tree, leaf.leaf)}" for leaf in segments(tree)]
+    leaves, early = [], []
+    fallback_of: dict[int, str | float | None] = {-1: None}
+    for number, conditions in node_rules(tree):
+        split = tree.nodes[number].split
+        fallback_of[number] = fallback_of[tree.parents[number]]
+        if split is None:
+            leaves.append(f"IF {rule(conditions)} THEN {_conclusion(tree, number)}")
+        elif not _takes_every_row(split) and answer(tree, number) != fallback_of[number]:
+            fallback_of[number] = answer(tree, number)
+            where = f", where {rule(conditions)}," if number else ""
+            early.append(f"OTHERWISE{where} {_conclusion(tree, number)}")
     # Children come before their parents, so the first rule that a row meets is the right one.
-    early = [
-        f"IF {rule(conditions)} THEN {_conclusion(tree, number)}"
-        if number
-        else f"OTHERWISE {_conclusion(tree, 0)}"
-        for number, conditions in reversed(list(node_rules(tree)))
-        if _can_stop_early(tree, number)
-    ]
-    if early:
-        lines += [
-            "",
-            "A row with an unseen or missing value may meet none. The first of these applies:",
-        ]
-    return "\n".join(lines + early) + "\n"
+    fallbacks = ["", FALLBACKS, *reversed(early)] if early else []
+    return "\n".join(leaves + fallbacks) + "\n"
+
+
+def _takes_every_row(split: Split) -> bool:
+    return split.branches[1:] == (opposite(split.branches[0]),)
 
 
 def _conclusion(tree: Tree, number: int) -> str:
-    summary = tree.nodes[number].summary
-    value = (
-        quoted_value(tree.classes[summary.majority]) if tree.classes else prediction(tree, summary)
-    )
+    summary, value = tree.nodes[number].summary, answer(tree, number)
+    decider = tree.nodes[tree.deciders[number]].summary
+    shown = quoted_value(value) if tree.classes else prediction(tree, decider)
+    figures = f"{counted(summary.size, 'row')}, {certainty(summary)}" if summary.size else "no rows"
     place = "node" if tree.children[number] else "leaf"
-    figures = f"{place} {number}: {counted(summary.size, 'row')}, {certainty(summary)}"
-    return f"{quoted(tree.target)} = {value}  [{figures}]"
-
-
-def _can_stop_early(tree: Tree, number: int) -> bool:
-    split = tree.nodes[number].split
-    return split is not None and split.branches[1:] != (opposite(split.branches[0]),)
+    return f"{quoted(tree.target)} = {shown}  [{place} {number}: {figures}]"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tui_tree.engine.conditions import Condition, merged
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import rule
-from tui_tree.render.prediction import predicted, spread
+from tui_tree.render.prediction import answer, spread
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +37,10 @@ def segments(tree: Tree, focus_class: str | int | None = None) -> list[Segment]:
             continue
         summary = tree.nodes[number].summary
         coverage = summary.size / (whole.size or 1)
-        common = (number, rule(conditions), summary.size, coverage, predicted(tree, summary))
-        if tree.classes:
+        common = (number, rule(conditions), summary.size, coverage, answer(tree, number))
+        if not summary.size:
+            found.append(Segment(*common))
+        elif tree.classes:
             index = summary.majority if focus is None else focus
             share = float(summary.probabilities()[index])
             lift = _ratio(share, float(whole.probabilities()[index]))

@@ -8,6 +8,7 @@ from itertools import accumulate
 from tui_tree.engine.dataset import Summary
 from tui_tree.engine.tree import Tree
 from tui_tree.export.cards import Card, cards
+from tui_tree.export.layout import middles
 from tui_tree.model import Model
 from tui_tree.render import svg
 from tui_tree.render.palette import class_colour, class_mark
@@ -43,11 +44,10 @@ class _Box:
 def write(model: Model) -> str:
     tree = model.tree
     boxes = _boxes(tree)
-    downwards = len(tree.leaves) * (boxes[0].width + GAP) <= WIDEST_DOWNWARDS
-    _arrange(tree, boxes, downwards)
+    downwards = _arrange(tree, boxes, downwards=True) <= WIDEST_DOWNWARDS
+    tree_width = _arrange(tree, boxes, downwards)
     title = f"{tree.target} in {model.source.name}"
-    tree_width = max(box.x + box.width for box in boxes)
-    width = max(tree_width, svg.text_width(title, 20) * BOLD, 480)
+    width = max(tree_width, svg.text_width(title, 20) * BOLD, 520)
     scale = _scale(tree)
     heading, top = _heading(model, title, width, scale)
     for box in boxes:
@@ -82,30 +82,19 @@ def _wrapped(text: str, room: float) -> list[str]:
     return lines
 
 
-def _arrange(tree: Tree, boxes: list[_Box], downwards: bool) -> None:
-    """Leaves stand side by side in order, and each parent is centred on its children."""
-    middles = [0.0] * len(boxes)
-    edge, previous = 0.0, tree.leaves[0]
-    for leaf in tree.leaves:
-        breadth = boxes[leaf].width if downwards else boxes[leaf].height
-        edge += GAP / 2 * (tree.parents[leaf] != tree.parents[previous])
-        middles[leaf] = edge + breadth / 2
-        edge, previous = edge + breadth + GAP * (1 if downwards else 0.5), leaf
+def _arrange(tree: Tree, boxes: list[_Box], downwards: bool) -> float:
+    """Place the boxes, and return the width that they take."""
+    breadths = [box.width if downwards else box.height for box in boxes]
     lengths = [0.0] * (max(tree.depths) + 1)
-    for number, box in reversed(list(enumerate(boxes))):
-        if children := tree.children[number]:
-            middles[number] = (middles[children[0]] + middles[children[-1]]) / 2
-        depth = tree.depths[number]
+    for box, depth in zip(boxes, tree.depths, strict=True):
         lengths[depth] = max(lengths[depth], box.height if downwards else box.width)
-    starts = [
-        0.0,
-        *accumulate(length + LEVEL_GAP * (1 if downwards else 1.5) for length in lengths),
-    ]
-    for box, middle, depth in zip(boxes, middles, tree.depths, strict=True):
-        if downwards:
-            box.x, box.y = round(middle - box.width / 2), starts[depth]
-        else:
-            box.x, box.y = starts[depth], round(middle - box.height / 2)
+    gap, level_gap = (GAP, LEVEL_GAP) if downwards else (GAP / 2, LEVEL_GAP * 1.5)
+    starts = [0.0, *accumulate(length + level_gap for length in lengths)]
+    for number, middle in enumerate(middles(tree, breadths, gap)):
+        box, start = boxes[number], starts[tree.depths[number]]
+        across = round(middle - breadths[number] / 2)
+        box.x, box.y = (across, start) if downwards else (start, across)
+    return max(box.x + box.width for box in boxes)
 
 
 def _scale(tree: Tree) -> tuple[float, float]:
@@ -129,7 +118,7 @@ def _heading(
     ]
     x, y = 0.0, y + 24
     if whole.counts is None:
-        key = "Each bar shows the mean ± one standard deviation, from {} to {}"
+        key = "Each bar shows the mean ± one standard deviation, on a scale from {} to {}"
         parts.append(svg.text(MARGIN, y, key.format(*map(short_number, scale)), fill=svg.MUTED))
     else:
         for index, name in enumerate(tree.classes):
@@ -179,7 +168,7 @@ def _node(tree: Tree, number: int, box: _Box, scale: tuple[float, float]) -> str
     bar_top = PADDING + LINE * len(box.lines) + 3
     foot = bar_top + BAR + LINE
     outcome = card.outcome
-    if tree.classes:
+    if tree.classes and summary.size:
         name, _, share = outcome.rpartition(" ")
         name = _cut(name, (room + 1 - _footer_width(f" {share}", card.rows)) / BOLD)
         outcome = f"{class_mark(summary.majority)} {name} {share}"

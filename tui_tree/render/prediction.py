@@ -12,6 +12,11 @@ def predicted(tree: Tree, summary: Summary) -> str | float:
     return tree.classes[summary.majority] if tree.classes else float(summary.mean)
 
 
+def answer(tree: Tree, number: int) -> str | float:
+    """What a row that stops at a node is given."""
+    return predicted(tree, tree.nodes[tree.deciders[number]].summary)
+
+
 def prediction(tree: Tree, summary: Summary) -> str:
     """`Yes`, or `23.45`."""
     value = predicted(tree, summary)

@@ -68,7 +68,7 @@ class Autosave:
                 raise write_error(self.folder, error) from error
 
     def recoverable(self, source: Source) -> Model | None:
-        """The newest work on this data, or on an earlier state of its file, that nobody has open."""
+        """The newest work on this data, or an earlier state of its file, that nobody has open."""
         place, contents = _marks(source)
         for path, status in self._newest_first():
             _, its_place, its_contents, _ = path.stem.split("-")
