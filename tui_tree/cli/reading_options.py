@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 
-from tui_tree.reading.options import ReadOptions
+from tui_tree.reading.options import CHOICES, ReadOptions
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
@@ -17,11 +17,14 @@ def add_reading_options(parser: ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
     add("--skip", metavar="N", type=int, help="the number of lines above the table")
     add("--header", action=BooleanOptionalAction, help="whether the first row holds names")
-    add("--decimal", metavar="MARK", choices=(".", ","), help="the decimal mark: . or ,")
-    add("--date-order", choices=("dmy", "mdy", "ymd"), help="how to read 01/02/03")
-    add("--units", choices=("keep", "drop"), help="the row under the header")
-    add("--totals", choices=("keep", "drop"), help="the last row")
-    add("--ragged", choices=("skip",), help="leave out lines with too many or too few cells")
+    add("--decimal", metavar="MARK", choices=CHOICES["decimal"], help="the decimal mark: . or ,")
+    add("--date-order", choices=CHOICES["date_order"], help="how to read 01/02/03")
+    add("--units", choices=CHOICES["units"], help="the row under the header")
+    add("--totals", choices=CHOICES["totals"], help="the last row")
+    add("--index", choices=CHOICES["index"], help="use an unnamed first column")
+    add(
+        "--ragged", choices=CHOICES["ragged"], help="leave out lines with too many or too few cells"
+    )
 
 
 def reading_options(namespace: Namespace) -> ReadOptions:

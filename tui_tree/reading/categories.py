@@ -1,8 +1,21 @@
-"""Categories: which spellings are the same value."""
+"""Categories: which texts are missing, and which spellings are the same value."""
 
+import re
 import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from tui_tree.reading.options import ColumnFormat
+
+MISSING = (
+    *("?", "NA", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "null", "NULL", "Null", "<NA>", "NaT"),
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
+    *("#NV", "#WERT!", "#ERROR!", "\\N"),
+)
+BOOLEANS = ("False", "True")
+_SHORT_WORDS = frozenset({"no", "ok", "on", "up", "in", "ja", "si", "sí", "да"})
+_CAPITAL_WORDS = frozenset({"NO", "OK", "YES", "LOW", "MED", "MID", "BAD", "OFF", "OLD", "NEW"})
+_GENOTYPE = re.compile(r"(?:(.)\1)+")
 
 
 def clean_text(text: str) -> str:
@@ -12,7 +25,55 @@ def clean_text(text: str) -> str:
 
 def clean_category(text: str, column: ColumnFormat) -> str | None:
     """The level that a cell's text stands for, or None if it is missing."""
-    text = clean_text(text)
-    if not text or text in column.missing:
-        return None
-    return {level.lower(): level for level in column.any_case}.get(text.lower(), text)
+    return levels_like([clean_text(text)], column)[0] or None
+
+
+def levels_like(texts: Iterable[str], column: ColumnFormat) -> list[str]:
+    """The level that each clean text stands for; '' where it is missing."""
+    missing = set(column.missing)
+    words = {level.lower(): level for level in column.any_case}
+    return ["" if text in missing else words.get(text.lower(), text) for text in texts]
+
+
+def is_word(lowered: str) -> bool:
+    """Whether letter case is an accident. In a code, such as Aa, A/a or AaBb, it has a meaning."""
+    if len(lowered) <= 2:
+        return lowered in _SHORT_WORDS
+    if len(lowered) <= 4 and len(set(filter(str.isalpha, lowered))) < 2:
+        return False
+    return lowered != lowered.upper() and not _GENOTYPE.fullmatch(lowered)
+
+
+def usual_missing(texts: Collection[str]) -> tuple[str, ...]:
+    """The texts that mean missing in a column. Beside EU and US, NA is a place."""
+    if "NA" not in texts:
+        return MISSING
+    others = set(texts).difference(MISSING, ("",))
+    if not all(len(text) <= 5 and text.isalnum() and text.isupper() for text in others):
+        return MISSING
+    lengths = {len(text) for text in others - _CAPITAL_WORDS}
+    if 2 in lengths or (3 in lengths and not others & _CAPITAL_WORDS):
+        return tuple(marker for marker in MISSING if marker != "NA")
+    return MISSING
+
+
+def commonest_spellings(texts: Sequence[str], counts: Sequence[int]) -> dict[str, str]:
+    """For each word in lower case, the spelling that stands for all of its spellings."""
+    words = {lowered: text for text in texts if is_word(lowered := text.lower())}
+    if rivals := {text.lower() for text in texts if words.get(text.lower(), text) != text}:
+        uses: Counter[str] = Counter()
+        for text, count in zip(texts, counts, strict=True):
+            if text.lower() in rivals:
+                uses[text] += count
+        for text in sorted(uses, key=lambda text: (uses[text], text.istitle(), text)):
+            words[text.lower()] = text
+    return words
+
+
+def lookalikes(levels: Iterable[str]) -> Mapping[str, list[str]]:
+    """Groups of levels that stay apart, though a slip of the hand may be all that parts them."""
+    groups: dict[str, list[str]] = {}
+    for level in levels:
+        plain = " ".join(unicodedata.normalize("NFKC", level).replace("’", "'").split())
+        groups.setdefault(plain.lower().rstrip(".,;"), []).append(level)
+    return {plain: group for plain, group in groups.items() if len(group) > 1}

@@ -2,6 +2,15 @@
 
 from dataclasses import dataclass
 
+CHOICES = {
+    "decimal": (".", ","),
+    "date_order": ("dmy", "mdy", "ymd"),
+    "totals": ("keep", "drop"),
+    "units": ("keep", "drop"),
+    "index": ("keep",),
+    "ragged": ("skip",),
+}
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -25,6 +34,8 @@ class ReadOptions:
     """'keep' or 'drop' the last row."""
     units: str | None = None
     """'keep' or 'drop' the row under the header."""
+    index: str | None = None
+    """'keep' an unnamed first column that only labels the rows."""
     ragged: str | None = None
     """'skip' the lines with too many or too few cells."""
     categorical: tuple[str, ...] = ()
@@ -44,6 +55,10 @@ class Roles:
     ignore: tuple[str, ...] = ()
     use: tuple[str, ...] = ()
     """Attributes that are never set aside."""
+
+
+GUESS_FORM = ReadOptions()
+GUESS_ROLES = Roles()
 
 
 @dataclass(frozen=True)
@@ -67,6 +82,8 @@ class ColumnFormat:
     """The levels that are words, and so match in any letter case."""
     spellings: tuple[tuple[str, str], ...] = ()
     """Each cell text that was seen to differ from its level, as (text, level)."""
+    unit: str = ""
+    """What stood beside the numbers, such as '%' or 'kg'."""
 
 
 @dataclass(frozen=True)

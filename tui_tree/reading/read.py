@@ -1,34 +1,37 @@
-"""A file or a DataFrame becomes a table."""
+"""A file or a DataFrame becomes a table, with notes on how it was read."""
 
 from __future__ import annotations
 
 import hashlib
-import io
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from tui_tree.engine.progress import Progress, unwatched
+from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.table import Column, Kind, Rows, Table
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.bundled import bundled_set
-from tui_tree.reading.categories import clean_text
-from tui_tree.reading.options import ColumnFormat, Note, ReadOptions
+from tui_tree.reading.cells import Sheet, Texts
+from tui_tree.reading.columns import ColumnReader, Understood
+from tui_tree.reading.files import file_bytes, read_bytes
+from tui_tree.reading.frames import read_frame
+from tui_tree.reading.layout import Expected
+from tui_tree.reading.options import CHOICES, GUESS_FORM, ColumnFormat, Note, ReadOptions
 
-MISSING = ("?", "N/A", "NaN", "null")
+_PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 
 
 @dataclass(frozen=True)
 class Piped:
     """Standard input that was already read."""
 
-    data: bytes
+    data: bytes = field(repr=False)
 
 
 Source = str | os.PathLike[str] | pd.DataFrame | Piped
@@ -36,90 +39,207 @@ Source = str | os.PathLike[str] | pd.DataFrame | Piped
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    table: Table
-    formats: tuple[ColumnFormat, ...]
-    notes: tuple[Note, ...]
     name: str
+    """Short, for headers."""
     location: str | None
+    """An absolute path or a bundled set's name; None for frames and pipes."""
     options: ReadOptions
-    frame: pd.DataFrame
+    _sheet: Sheet = field(repr=False)
+    _data: bytes | None = field(repr=False)
+    _columns: Mapping[int, Understood] = field(default_factory=dict, repr=False)
+    """By their position in the sheet."""
+    _like: Mapping[int, ColumnFormat] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def table(self) -> Table:
+        return Table(tuple(read.column for read in self._columns.values()), self._sheet.length)
+
+    @cached_property
+    def formats(self) -> tuple[ColumnFormat, ...]:
+        return tuple(read.format for read in self._columns.values())
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        shown = (read for i, read in self._columns.items() if i in self._like or not self._like)
+        return (*self._sheet.notes, *(note for read in shown for note in read.notes))
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(self.frame.to_csv().encode()).hexdigest()
+        """A hash of the source's content, whatever kinds its columns were given."""
+        if self._data is not None:
+            return hashlib.sha256(self._data).hexdigest()
+        digest = hashlib.sha256(ascii(list(self._sheet.names)).encode())
+        for cells in map(self._sheet.column, range(len(self._sheet.names))):
+            if isinstance(cells, Texts):
+                digest.update(ascii(cells.distinct).encode())
+            values = cells.codes if isinstance(cells, Texts) else cells
+            digest.update(np.ascontiguousarray(values).view(np.uint8).data)
+        return digest.hexdigest()
 
     def cells(self, rows: Rows | None = None) -> pd.DataFrame:
-        return self.frame if rows is None else self.frame.iloc[rows]
+        """All of the source's columns as text, as they were written: 007 stays 007."""
+        names = self._sheet.names
+        written = self._sheet.written(range(len(names)), rows)
+        return pd.DataFrame(dict(zip(names, written, strict=True)), dtype=object, copy=False)
 
     def row_name(self, row: int) -> str:
-        return f"row {row + 1}"
+        """A row as a user would find it, such as 'row 3 (line 4)'."""
+        return self._sheet.row_name(row)
+
+    def find(self, name: str) -> Column | None:
+        """A column by name, even one that `read_like` had no need to put in the table."""
+        for index, like in self._like.items():
+            if like.name == name and index not in self._columns:
+                return ColumnReader(self._sheet, index, self.options, like=like).read().column
+        return self.table.by_name.get(name)
 
     def with_kinds(self, options: ReadOptions) -> Reading:
-        return replace(read(self.frame, options), name=self.name, location=self.location)
+        """The same cells with other lists of categorical, numeric and date columns."""
+        kinds = {kind.value: getattr(options, kind.value) for kind in Kind}
+        changed = replace(self, options=replace(self.options, **kinds))
+        before, after = self._asked(), changed._asked()
+        kept = {i: read for i, read in self._columns.items() if before.get(i) == after.get(i)}
+        return changed._understood(list(self._columns), unwatched, kept)
+
+    def _asked(self) -> dict[int, Kind]:
+        asked: dict[int, Kind] = {}
+        listed = [(name, kind) for kind in Kind for name in getattr(self.options, kind.value)]
+        names = self._sheet.names if listed else ()
+        indices = {self._like[i].name if i in self._like else n: i for i, n in enumerate(names)}
+        for typed, kind in listed:
+            name = match_name(typed, indices)
+            if asked.setdefault(indices[name], kind) is not kind:
+                raise UserError(f"'{name}' can't be both {asked[indices[name]]} and {kind}.")
+        return asked
+
+    def _understood(
+        self, indices: Sequence[int], progress: Progress, kept: Mapping[int, Understood]
+    ) -> Reading:
+        sheet, asked = self._sheet, self._asked()
+
+        def understand(index: int, date_order: str | None = None) -> Understood:
+            kind, like = asked.get(index), self._like.get(index)
+            return ColumnReader(sheet, index, self.options, kind, like, date_order).read()
+
+        columns = {}
+        for done, index in enumerate(indices):
+            progress(done / len(indices))
+            columns[index] = kept.get(index) or understand(index)
+        # One column's 25/12 shows how to read another's 01/02.
+        orders = {read.format.date_order for read in columns.values() if not read.guessed_order}
+        if len(orders := orders - {None}) == 1:
+            for index in [index for index, read in columns.items() if read.guessed_order]:
+                columns[index] = understand(index, *orders)
+        progress(1)
+        return replace(self, _columns=columns)
 
 
 def read(
-    source: Source, options: ReadOptions = ReadOptions(), progress: Progress = unwatched
+    source: Source, options: ReadOptions = GUESS_FORM, progress: Progress = unwatched
 ) -> Reading:
-    name, location = "data", None
-    if isinstance(source, pd.DataFrame):
-        frame = source
-    else:
-        if source == "-":
-            source = Piped(sys.stdin.buffer.read())
-        if isinstance(source, Piped):
-            data = source.data
-        else:
-            bundled = bundled_set(os.fspath(source))
-            path = bundled.path if bundled else Path(source).absolute()
-            if not path.is_file():
-                raise UserError(f"There is no file '{source}'.")
-            name, location, data = (
-                path.stem,
-                bundled.name if bundled else str(path),
-                path.read_bytes(),
-            )
-        frame = pd.read_csv(io.BytesIO(data), dtype=str, keep_default_na=False)
-    categorical = [match_name(name, map(str, frame)) for name in options.categorical]
-    columns = tuple(_column(str(name), cells, name in categorical) for name, cells in frame.items())
-    formats = tuple(ColumnFormat(c.name, c.kind.value, MISSING) for c in columns)
-    return Reading(Table(columns, len(frame)), formats, (), name, location, options, frame)
-
-
-def _column(name: str, cells: pd.Series, categorical: bool) -> Column:
-    if cells.dtype.kind in "fiu" and not categorical:
-        return Column(name, Kind.NUMERIC, cells.to_numpy(float))
-    codes, distinct = pd.factorize(cells)
-    texts = [clean_text(str(text)) for text in distinct] + [""]
-    texts = ["" if text in MISSING else text for text in texts]
-    try:
-        if not categorical:
-            numbers = [float("nan" if text in ("", "NA") else text) for text in texts]
-            return Column(name, Kind.NUMERIC, np.array(numbers)[codes])
-    except ValueError:
-        pass
-    levels = sorted(set(texts) - {""})
-    code_of = {level: code for code, level in enumerate([*levels, ""])}
-    recode = np.array([code_of[text] for text in texts], np.min_scalar_type(len(levels)))
-    return Column(name, Kind.CATEGORICAL, recode[codes], tuple(levels))
+    reading = _open(source, options, Expected(), portion(progress, 0, 0.8))
+    sheet = reading._sheet
+    if not sheet.length:
+        raise UserError(f"{reading.name} has {'a header but ' * bool(sheet.names)}no rows.")
+    indices = range(sheet.has_index, len(sheet.names))
+    if not indices:
+        raise UserError(f"{reading.name} has no columns.")
+    return reading._understood(indices, portion(progress, 0.8, 1), {})
 
 
 def read_like(
     source: Source,
     formats: Sequence[ColumnFormat],
     needed: Iterable[str],
-    options: ReadOptions = ReadOptions(),
+    options: ReadOptions = GUESS_FORM,
     progress: Progress = unwatched,
 ) -> Reading:
-    reading = read(source, options, progress)
-    names = reading.table.by_name
-    if absent := [name for name in needed if name not in names]:
-        raise UserError(f"{reading.name} lacks these columns: {', '.join(absent)}.")
-    kept = tuple(f.name for f in formats if f.kind == Kind.CATEGORICAL and f.name in names)
-    return reading.with_kinds(replace(options, categorical=kept))
+    """Read new data as the columns in `formats` were read, and under their names.
+
+    A frame's table holds only the needed columns.
+    """
+    needed = dict.fromkeys(needed)
+    marks = (f.decimal for f in formats if f.kind == Kind.NUMERIC)
+    expected = Expected({f.name.lower() for f in formats}, next(marks, None))
+    options = replace(options, categorical=(), numeric=(), date=())
+    reading = _open(source, options, expected, portion(progress, 0, 0.8))
+    sheet = reading._sheet
+    like = _matched(sheet.names, formats)
+    found = {format_.name for format_ in like.values()}
+    if absent := [f"'{name}'" for name in needed if name not in found]:
+        raise UserError(
+            f"{reading.name} lacks {'these columns' if absent[1:] else 'this column'}, "
+            f"which the tree needs: {', '.join(absent)}."
+        )
+    if reading._data is None:
+        indices = [index for index in sorted(like) if like[index].name in needed]
+    else:
+        indices = [i for i in range(len(sheet.names)) if i in like or i >= sheet.has_index]
+    return replace(reading, _like=like)._understood(indices, portion(progress, 0.8, 1), {})
 
 
 def read_row(texts: Mapping[str, str], formats: Sequence[ColumnFormat]) -> Table:
-    return read_like(
-        pd.DataFrame({f.name: [texts.get(f.name, "")] for f in formats}), formats, ()
-    ).table
+    """One row that a user typed. A column that isn't given is missing."""
+    names = [format_.name for format_ in formats]
+    typed = {match_name(name, names): text for name, text in texts.items()}
+    sheet = Sheet.of(names, [Texts(np.zeros(1, np.intp), [typed.get(n, "")]) for n in names])
+    columns = []
+    for index, like in enumerate(formats):
+        reader = ColumnReader(sheet, index, GUESS_FORM, like=like)
+        columns.append(reader.read().column)
+        if reader.has_strays:
+            wanted = "a date, such as 2024-01-31" if like.kind == Kind.DATE else "a number"
+            raise UserError(f"'{like.name}' needs {wanted}, not '{typed[like.name]}'.")
+    return Table(tuple(columns), 1)
+
+
+def _open(source: Source, options: ReadOptions, expected: Expected, progress: Progress) -> Reading:
+    _check(options)
+    if isinstance(source, pd.DataFrame):
+        return Reading("data", None, options, read_frame(source), None)
+    if not isinstance(source, str | os.PathLike | Piped):
+        raise UserError(
+            f"The data must be a path or a pandas DataFrame, not {type(source).__name__}."
+        )
+    if source == "-":
+        source = Piped(sys.stdin.buffer.read())
+    known = options
+    if isinstance(source, Piped):
+        name, location, data = "standard input", None, source.data
+    elif bundled := bundled_set(os.fspath(source)):
+        name, location, data = bundled.name, bundled.name, bundled.path.read_bytes()
+        known = replace(options, encoding="utf-8", separator=",")
+    else:
+        path = Path(os.path.abspath(os.path.expanduser(source)))
+        name = Path(path.stem).stem if path.suffix.lower() in _PACKED_SUFFIXES else path.stem
+        location, data = str(path), file_bytes(path, os.fspath(source))
+    return Reading(name, location, options, read_bytes(data, known, expected, progress), data)
+
+
+def _check(options: ReadOptions) -> None:
+    for name, choices in CHOICES.items():
+        if (value := getattr(options, name)) not in (None, *choices):
+            raise UserError(f"{name} can't be '{value}'. Choose from: {' '.join(choices)}")
+    if (options.skip or 0) < 0:
+        raise UserError("--skip needs a number of lines, 0 or more.")
+    try:
+        b" ".decode(options.encoding or "utf-8", "ignore")
+    except LookupError:
+        raise UserError(
+            f"There is no encoding '{options.encoding}'. Try utf-8 or cp1252."
+        ) from None
+
+
+def _matched(names: Sequence[str], formats: Sequence[ColumnFormat]) -> dict[int, ColumnFormat]:
+    """Each column's earlier format. An exact name comes before one in another letter case."""
+    exact = {format_.name: format_ for format_ in formats}
+    like = {index: exact.pop(name) for index, name in enumerate(names) if name in exact}
+    loose = {_loosened(name): format_ for name, format_ in exact.items()}
+    for index, name in enumerate(names):
+        if index not in like and _loosened(name) in loose:
+            like[index] = loose.pop(_loosened(name))
+    return like
+
+
+def _loosened(name: str) -> str:
+    return name.casefold().replace("_", " ")

@@ -11,15 +11,16 @@ import numpy as np
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.table import Column, Floats, Kind
 from tui_tree.errors import UserError, match_name
+from tui_tree.reading.columns import is_empty
 from tui_tree.reading.identifiers import are_whole, why_identifier
-from tui_tree.reading.options import Note, Roles
+from tui_tree.reading.options import GUESS_ROLES, Note, Roles
 from tui_tree.render.text import cell_text, counted
 
 if TYPE_CHECKING:
     from tui_tree.reading.read import Reading
 
 CLASSIFY, REGRESS = "classify", "regress"
-MOST_CLASSES = 1_000
+MOST_CLASSES = 2_000
 MOST_GUESSED_CLASSES = 10
 
 
@@ -31,14 +32,15 @@ class Prepared:
     notes: tuple[Note, ...]
 
 
-def guess_target(reading: Reading, roles: Roles = Roles()) -> str:
-    """The last column that is neither the weight nor ignored."""
+def guess_target(reading: Reading, roles: Roles = GUESS_ROLES) -> str:
+    """The last column that is not the weight, ignored or empty."""
     names = list(reading.table.by_name)
     taken = {_weight_name(reading, roles), *(match_name(name, names) for name in roles.ignore)}
-    return next((name for name in reversed(names) if name not in taken), names[-1])
+    free = (c for c in reversed(reading.table.columns) if c.name not in taken and not is_empty(c))
+    return next((column.name for column in free), names[-1])
 
 
-def prepare(reading: Reading, roles: Roles = Roles()) -> Prepared:
+def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     table, names = reading.table, reading.table.by_name
     target = (
         guess_target(reading, roles) if roles.target is None else match_name(roles.target, names)
@@ -50,6 +52,11 @@ def prepare(reading: Reading, roles: Roles = Roles()) -> Prepared:
     use = tuple(dict.fromkeys(match_name(name, names) for name in roles.use))
     left_out = {target, weight, *ignore}
     attributes = tuple(column for column in table.columns if column.name not in left_out)
+    if len(names) == 1:
+        raise UserError(
+            f"{reading.name} has only one column, so it isn't a table to learn from. "
+            "If its lines hold several values, name the --separator between them."
+        )
     if not attributes:
         raise UserError(f"{reading.name} has no column left to explain '{target}' with.")
 
@@ -82,11 +89,11 @@ def dataset_like(
 ) -> Dataset:
     """A file to test a tree on. The tree's classes keep their codes, and new ones follow."""
     table = reading.table
-    column = table[match_name(target, table.by_name)]
+    column = reading.find(target) or table[match_name(target, table.by_name)]
     if classes:
         column = _as_classes(column)
         column = _with_levels(column, tuple(dict.fromkeys([*classes, *column.levels])))
-    weights = _weights(reading, weight) if weight in table.by_name else None
+    weights = _weights(reading, weight)
     return Dataset(table, column, (), weights)
 
 
@@ -105,9 +112,9 @@ def _weight_name(reading: Reading, roles: Roles) -> str:
 
 
 def _weights(reading: Reading, name: str | None) -> Floats | None:
-    if not name:
+    column = reading.find(name) if name else None
+    if column is None:
         return None
-    column = reading.table[name]
     if column.kind is not Kind.NUMERIC:
         raise UserError(f"The weight '{name}' must hold numbers. Choose another, or --weight none.")
     if not (usable := column.values >= 0).all():
@@ -149,8 +156,8 @@ def _target_column(column: Column, task: str, weights: Floats | None) -> Column:
         column = _with_levels(column, tuple(column.levels[code] for code in present.nonzero()[0]))
     if len(column.levels) > MOST_CLASSES:
         raise UserError(
-            f"The target '{name}' has {len(column.levels):,} classes, like an identifier; the limit "
-            f"is {MOST_CLASSES:,}. Choose another with --target, or --task regress for numbers."
+            f"The target '{name}' has {len(column.levels):,} classes, like an identifier; the "
+            f"limit is {MOST_CLASSES:,}. Choose another with --target, or use --task regress."
         )
     return column
 

@@ -1,0 +1,299 @@
+"""The lines under a header, parsed by pandas in blocks and on threads."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from functools import partial
+from itertools import islice, pairwise
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tui_tree.engine.progress import Progress, portion, unwatched
+from tui_tree.engine.table import Rows
+from tui_tree.errors import UserError
+from tui_tree.reading.cells import Cells, Sheet, Texts
+from tui_tree.reading.options import Note
+
+BLOCK_BYTES = 8_000_000
+_FEWEST_BLOCK_CELLS_A_COLUMN = 1_000
+_THREADS = min(os.cpu_count() or 1, 8)
+_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+
+csv.field_size_limit(2**31 - 1)
+
+
+class Hint(Enum):
+    """What a column seems to hold. It changes the speed of reading, never the result."""
+
+    NUMBERS = None
+    WORDS = "category"
+    ANYTHING = "object"
+
+
+class RaggedError(Exception):
+    """A line has too many cells, or a quote is never closed."""
+
+
+class OddLine(NamedTuple):
+    first: int
+    last: int
+    cells: int
+    filled: int
+    """The position of its last cell that holds anything."""
+
+
+class _Block(NamedTuple):
+    start: int
+    end: int
+    rows: int = 0
+
+
+def records(lines: Iterable[str], separator: str) -> Iterator[tuple[list[str], int]]:
+    """Each record, with the number of lines read so far."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        for record in reader:
+            yield record, reader.line_num
+    except csv.Error as error:
+        raise UserError(f"Line {reader.line_num} can't be read as a row of a table.") from error
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    data: bytes = field(repr=False)
+    start: int
+    lines_above: int
+    separator: str
+    width: int
+    decimal: str
+    missing: Sequence[str]
+
+    def sheet(self, headings: list[str], hints: list[Hint], progress: Progress) -> Sheet:
+        wanted = dict(enumerate(hints))
+        blocks = self._blocks()
+        try:
+            parts = _each(partial(self._parse, wanted), blocks, portion(progress, 0, 0.9))
+        except RaggedError:
+            if len(blocks) == 1 or b'"' not in self.data:
+                raise
+            # A stray quote, as in 5'10", can put a block's end inside a quoted cell.
+            blocks = [_Block(self.start, len(self.data))]
+            parts = [self._parse(wanted, blocks[0])]
+        blocks = [b._replace(rows=len(part[0])) for b, part in zip(blocks, parts, strict=True)]
+        spoilt = {
+            index: Hint.ANYTHING
+            for index, hint in wanted.items()
+            if hint is Hint.NUMBERS and any(isinstance(part[index], Texts) for part in parts)
+        }
+        if spoilt:
+            again = _each(partial(self._parse, spoilt), blocks, portion(progress, 0.9, 0.95))
+            for part, texts in zip(parts, again, strict=True):
+                part.update(texts)
+        columns = _each(
+            lambda index: _joined([part.pop(index) for part in parts]),
+            range(self.width),
+            portion(progress, 0.95, 1),
+            threaded=len(blocks) > 1,
+        )
+        length = len(columns[0])
+        written = partial(self._written, blocks, columns)
+        sheet = Sheet(headings, length, columns.__getitem__, written, _Lines(self, length))
+        return replace(sheet, notes=tuple(islice(self._swallowed_lines(sheet), 1)))
+
+    def may_have_short_lines(self, sheet: Sheet) -> bool:
+        """pandas fills short lines without a word, but their separators are then too few."""
+        last = sheet.column(self.width - 1)
+        if not ("" in last.distinct if isinstance(last, Texts) else np.isnan(last).any()):
+            return False
+        quoted = sum(
+            int(cells.counts @ [text.count(self.separator) for text in cells.distinct])
+            for cells in map(sheet.column, range(self.width))
+            if isinstance(cells, Texts) and self.separator in "".join(cells.distinct)
+        )
+        found = self._count(self.separator, self.start, len(self.data))
+        return found - quoted != sheet.length * (self.width - 1)
+
+    def odd_lines(self, progress: Progress) -> Iterator[OddLine]:
+        total = self._count("\n", self.start, len(self.data)) + 1
+        for number, (first, last, record) in enumerate(self.numbered_records()):
+            if number % 20_000 == 0:
+                progress((last - self.lines_above) / total)
+            if len(record) != self.width:
+                filled = [place for place, cell in enumerate(record, 1) if cell.strip()]
+                yield OddLine(
+                    first,
+                    last,
+                    len(record) if filled else max(len(record), self.width),
+                    max(filled, default=0),
+                )
+
+    def numbered_records(self) -> Iterator[tuple[int, int, list[str]]]:
+        """The records that pandas sees, each with its first and last line."""
+        source = io.BytesIO(self.data)
+        source.seek(self.start)
+        line, has_ended = "", False
+
+        def lines() -> Iterator[str]:
+            nonlocal line, has_ended
+            for line in io.TextIOWrapper(source, "utf-8", newline=""):  # noqa: UP028
+                yield line
+            has_ended = True
+
+        before = self.lines_above
+        for record, read in records(lines(), self.separator):
+            if has_ended:
+                raise UserError(
+                    f'A quote (") opens in line {before + 1} and never closes. Remove or close it.'
+                )
+            if len(record) > 1 or line.strip(" \t\r\n"):
+                yield before + 1, self.lines_above + read, record
+            before = self.lines_above + read
+
+    def without(self, odd: list[OddLine]) -> Body:
+        """These lines become blank, so the others keep their numbers."""
+        lines = self.data.splitlines(keepends=True)
+        for line in odd:
+            lines[line.first - 1 : line.last] = [b"\n"] * (line.last - line.first + 1)
+        return replace(self, data=b"".join(lines))
+
+    def count_lines(self) -> int:
+        return self._count("\n", self.start, len(self.data)) + (not self.data.endswith(b"\n"))
+
+    def _count(self, character: str, start: int, end: int) -> int:
+        data = np.frombuffer(self.data, np.uint8)[start:end]
+        pieces = (data[at : at + 2**18] for at in range(0, len(data), 2**18))
+        return sum(int(np.count_nonzero(piece == ord(character))) for piece in pieces)
+
+    def _blocks(self) -> list[_Block]:
+        """Blocks that end at the end of a line, after an even number of quotes."""
+        size = max(BLOCK_BYTES, self.width * _FEWEST_BLOCK_CELLS_A_COLUMN * 8)
+        cuts = [self.start]
+        while end := self.data.find(b"\n", cuts[-1] + size) + 1:
+            has_quotes = self.data.find(b'"', cuts[-1], end) >= 0
+            quotes = self._count('"', cuts[-1], end) if has_quotes else 0
+            for _ in range(1_000):
+                if quotes % 2 == 0 or not (further := self.data.find(b"\n", end) + 1):
+                    break
+                quotes, end = quotes + self.data.count(b'"', end, further), further
+            cuts.append(end)
+        return [_Block(start, end) for start, end in pairwise([*cuts, len(self.data)])]
+
+    def _parse(self, hints: dict[int, Hint], block: _Block) -> dict[int, Cells]:
+        # pandas takes its width from the first line, so each block is given one to go by.
+        ruler = self.separator.join("0" * self.width).encode() + b"\n"
+        text = b"".join([ruler, memoryview(self.data)[block.start : block.end]])
+        numeric = [index for index, hint in hints.items() if hint is Hint.NUMBERS]
+        try:
+            frame = pd.read_csv(
+                io.BytesIO(text),
+                sep=r"\s+" if self.separator == " " else self.separator,
+                header=None,
+                usecols=list(hints) if len(hints) < self.width else None,
+                dtype={index: hint.value for index, hint in hints.items() if hint.value},
+                na_values={index: ["", *self.missing] for index in numeric},
+                keep_default_na=False,
+                skipinitialspace=True,
+                decimal=self.decimal,
+                low_memory=False,
+            )
+        except pd.errors.ParserError as error:
+            raise RaggedError(str(error).strip()) from error
+        return {
+            index: _below_ruler(cells)
+            for index, (_, cells) in zip(sorted(hints), frame.items(), strict=True)
+        }
+
+    def _written(
+        self, blocks: list[_Block], columns: list[Cells], indices: Sequence[int], rows: Rows | None
+    ) -> list[NDArray[Any]]:
+        """Numbers are parsed again as text, from just the blocks that hold the rows."""
+        rows = np.arange(len(columns[0])) if rows is None else rows
+        found = {
+            index: cells.take(rows).spread()
+            for index in indices
+            if isinstance(cells := columns[index], Texts)
+        }
+        wanted = {index: Hint.ANYTHING for index in indices if index not in found}
+        found |= {index: np.empty(len(rows), object) for index in wanted}
+        first = 0
+        for block in blocks if wanted else ():
+            inside = np.flatnonzero((rows >= first) & (rows < first + block.rows))
+            for index, texts in self._parse(wanted, block).items() if len(inside) else ():
+                assert isinstance(texts, Texts)
+                found[index][inside] = texts.spread()[rows[inside] - first]
+            first += block.rows
+        return [found[index] for index in indices]
+
+    def _swallowed_lines(self, sheet: Sheet) -> Iterator[Note]:
+        """A stray quote makes one cell of all the lines up to the next."""
+        for cells in map(sheet.column, range(self.width)):
+            if not isinstance(cells, Texts) or "\n" not in "".join(cells.distinct):
+                continue
+            for code, text in enumerate(cells.distinct):
+                if "\n" in text and text.count(self.separator) >= max(self.width - 1, 1):
+                    where = sheet.row_name(int((cells.codes == code).argmax()))
+                    yield Note(f"A cell in {where} seems to hold whole lines. Check its quotes.")
+
+
+class _Lines:
+    """Finds the line that a row starts on, when a message first needs it."""
+
+    def __init__(self, body: Body, length: int) -> None:
+        self.body, self.length = body, length
+        self.starts: Sequence[int] | NDArray[Any] | None = None
+
+    def __call__(self, row: int) -> str:
+        body = self.body
+        if self.starts is None and body.count_lines() == self.length:
+            self.starts = range(body.lines_above + 1, body.lines_above + 1 + self.length)
+        elif self.starts is None:
+            self.starts = np.fromiter((first for first, _, _ in body.numbered_records()), np.intp)
+        return f"line {self.starts[min(row, len(self.starts) - 1)]}"
+
+
+def _each(
+    work: Callable[[_Item], _Result],
+    items: Sequence[_Item],
+    progress: Progress = unwatched,
+    threaded: bool = True,
+) -> list[_Result]:
+    if len(items) == 1 or not threaded:
+        return [work(item) for item in items]
+    results = []
+    pool = ThreadPoolExecutor(_THREADS)
+    try:
+        for result in pool.map(work, items):
+            results.append(result)
+            progress(len(results) / len(items))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results
+
+
+def _below_ruler(cells: pd.Series[Any]) -> Cells:
+    if cells.dtype.kind in "fiu":
+        return cells.to_numpy(np.float64)[1:]
+    if isinstance(values := cells.array, pd.Categorical):
+        return Texts(values.codes[1:], values.categories.tolist())
+    return Texts(np.arange(1, len(cells)), cells.tolist())
+
+
+def _joined(parts: list[Cells]) -> Cells:
+    texts = [part for part in parts if isinstance(part, Texts)]
+    if not texts:
+        return np.concatenate(parts)
+    merged = Texts.of(np.concatenate([np.array(part.distinct, object) for part in texts]))
+    starts = np.cumsum([0, *(len(part.distinct) for part in texts)])
+    codes = np.concatenate(
+        [merged.codes[at:].take(part.codes) for at, part in zip(starts, texts, strict=False)]
+    )
+    return Texts(codes, merged.distinct).compacted()

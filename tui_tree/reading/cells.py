@@ -1,0 +1,171 @@
+"""A source's cells, before anyone decides what they mean."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import cached_property
+from itertools import compress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tui_tree.engine.table import Ints, Rows
+from tui_tree.errors import UserError
+from tui_tree.reading.categories import clean_text
+from tui_tree.reading.options import ColumnFormat, Note
+from tui_tree.render.text import exact_number
+
+MOST_COLUMNS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """A column of text as codes into its distinct values, so that each is worked on only once."""
+
+    codes: NDArray[Any]
+    distinct: list[str]
+
+    @classmethod
+    def of(cls, values: pd.Series[Any] | NDArray[Any]) -> Texts:
+        try:
+            codes, found = pd.factorize(values)
+        except TypeError:  # Lists and dicts have no hash.
+            codes, found = pd.factorize(np.array([text_of(value) for value in values], object))
+        listed = list(pd.Index(found)) if found.dtype.kind == "M" else found.tolist()
+        distinct = [value if type(value) is str else text_of(value) for value in listed]
+        if len(codes) and codes.min() < 0:
+            codes = np.where(codes < 0, len(distinct), codes)
+            distinct.append("")
+        return cls(codes, distinct)
+
+    @cached_property
+    def cleaned(self) -> list[str]:
+        return list(map(clean_text, self.distinct))
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes, minlength=len(self.distinct))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def take(self, rows: Rows) -> Texts:
+        return Texts(self.codes.take(rows), self.distinct).compacted()
+
+    def compacted(self) -> Texts:
+        """Without the texts that no cell has, and with codes as small as they can be."""
+        used = self.counts > 0
+        codes = (used.cumsum() - used).astype(np.min_scalar_type(len(used))).take(self.codes)
+        return Texts(codes, list(compress(self.distinct, used.tolist())))
+
+    def spread(self) -> NDArray[np.object_]:
+        """Every cell's text."""
+        return np.array(self.distinct, object).take(self.codes)
+
+
+Cells = Texts | NDArray[Any]
+"""Text, or else an array of float64 or datetime64 where the source has real numbers or dates."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Named columns of cells, from any source."""
+
+    names: Sequence[str]
+    length: int
+    column: Callable[[int], Cells]
+    written: Callable[[Sequence[int], Rows | None], list[NDArray[Any]]]
+    """Some columns as the source wrote them, in some rows or in all."""
+    place: Callable[[int], str] | None = None
+    """Where a row is in the source, if its number alone wouldn't find it."""
+    notes: tuple[Note, ...] = ()
+    has_index: bool = False
+    """The first column only labels the rows."""
+    declared: Mapping[str, ColumnFormat] = field(default_factory=dict)
+    """The columns whose type and values the file states, to be taken at its word."""
+    categorical: frozenset[str] = frozenset()
+    """The columns that hold categories even if those look like numbers."""
+    decimal: str | None = None
+    """The decimal mark, if the file's numbers show it."""
+    usual_decimal: str = "."
+    """The likelier mark in files of this sort."""
+
+    @classmethod
+    def of(cls, names: Sequence[str], columns: Sequence[Cells]) -> Sheet:
+        def written(indices: Sequence[int], rows: Rows | None) -> list[NDArray[Any]]:
+            some = (columns[i] if rows is None else columns[i].take(rows) for i in indices)
+            return [as_texts(cells).spread() for cells in some]
+
+        return cls(names, len(columns[0]) if columns else 0, columns.__getitem__, written)
+
+    def row_name(self, row: int) -> str:
+        return f"row {row + 1}" + (f" ({self.place(row)})" if self.place else "")
+
+
+def as_texts(cells: Cells) -> Texts:
+    return cells if isinstance(cells, Texts) else Texts.of(cells)
+
+
+def cells_of(series: pd.Series[Any]) -> Cells:
+    """A frame's column. Float64 is shared, not copied."""
+    kind = series.dtype.kind
+    if kind in "fiu":
+        if isinstance(series.dtype, np.dtype):
+            return series.to_numpy(np.float64)
+        return series.to_numpy(np.float64, na_value=np.nan)
+    if kind == "m":
+        return series.dt.total_seconds().to_numpy(np.float64, na_value=np.nan)
+    if kind == "M":
+        return series.to_numpy("datetime64[us]")
+    return Texts.of(series)
+
+
+def text_of(value: object) -> str:
+    if isinstance(value, str):
+        return str(value)
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    if isinstance(value, float):
+        return exact_number(value) if value == value else ""
+    if isinstance(value, datetime):
+        return value.isoformat(sep=" ").removesuffix(" 00:00:00")
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def text_at(cells: Cells, row: int) -> str:
+    if isinstance(cells, Texts):
+        return clean_text(cells.distinct[cells.codes[row]])
+    return text_of(cells[row].item())
+
+
+def column_names(headings: Iterable[object]) -> tuple[list[str], list[Note]]:
+    """A name for every column, each different from the others."""
+    tidy = [" ".join(clean_text(text_of(heading)).split()) for heading in headings]
+    check_width(len(tidy))
+    taken, notes = set(tidy), []
+    uses: dict[str, int] = {}
+    names = []
+    for position, heading in enumerate(tidy, 1):
+        name = stem = heading or f"column {position}"
+        uses[stem] = uses.get(stem, 0) + 1
+        if uses[stem] > 1 or not heading:
+            while name in taken:
+                name = f"{stem} {max(uses[stem], 2)}"
+                uses[stem] += name in taken
+            taken.add(name)
+            if heading:
+                notes.append(Note(f"The name '{stem}' is repeated, so one is now '{name}'.", name))
+        names.append(name)
+    return names, notes
+
+
+def check_width(columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise UserError(
+            f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. "
+            "Keep the ones that you need."
+        )

@@ -1,0 +1,152 @@
+"""Text with a separator between its cells. The csv module reads its top, and pandas the rest."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from tui_tree.engine.progress import Progress
+from tui_tree.errors import UserError
+from tui_tree.reading.blocks import Body, Hint, OddLine, RaggedError, records
+from tui_tree.reading.categories import MISSING
+from tui_tree.reading.cells import Sheet
+from tui_tree.reading.layout import Expected, Record, find_layout
+from tui_tree.reading.numbers import reads_either_way, shown_decimal
+from tui_tree.reading.options import Note, ReadOptions
+from tui_tree.reading.trimming import trimmed
+
+# Where two fit equally, the rarer character is less likely to be part of the values.
+SEPARATORS = "\t;|,"
+_NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
+_SEPARATOR_LINE = re.compile(r'"?sep=([\t -!#-~])"?[,;\s]*', re.IGNORECASE)
+_HEAD_LINES, _FEWEST_HEAD_LINES, _HEAD_BYTES = 200, 12, 100_000
+_LINES_SHOWN = 5
+
+
+def read_delimited(
+    data: bytes, options: ReadOptions, expected: Expected, progress: Progress
+) -> Sheet:
+    """`data` is in UTF-8."""
+    if re.search(rb"\r[^\n]", data[:_HEAD_BYTES]):
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    source = iter(io.BytesIO(data))
+    above = list(islice(source, options.skip or 0))
+    lines = list(_head(source))
+    separator = _NAMED_SEPARATORS.get(options.separator or "", options.separator)
+    if separator and (len(separator) > 1 or not separator.isascii() or separator in '"\r\n'):
+        raise UserError("--separator needs one plain character, such as ; or the word tab.")
+    if lines and (told := _SEPARATOR_LINE.fullmatch(lines[0])):
+        separator = separator or told[1]
+        above.append(lines.pop(0).encode())
+    separator = separator or _guess_separator(lines, expected)
+
+    head, ends = [], [0]
+    for record, end in records(lines, separator):
+        head.append([cell.strip() for cell in record])
+        ends.append(end)
+    layout = find_layout(head, options, expected)
+    taken = lines[: ends[layout.start]]
+    start = sum(map(len, above)) + len("".join(taken).encode())
+    sample = head[layout.start :]
+    decimal = options.decimal or shown_decimal({cell for record in sample for cell in record})
+    usual = "," if separator == ";" else "."
+    mark = decimal or (expected.decimal if separator != "," else None) or usual
+    missing = MISSING if options.missing is None else options.missing
+    body = Body(
+        data, start, len(above) + len(taken), separator, len(layout.headings), mark, missing
+    )
+    is_settled = bool(decimal) or separator == ","
+    hints = [_hint(sample, index, body, is_settled) for index in range(body.width)]
+    sheet = read_body(body, layout.headings, hints, options, progress)
+    notes = (*layout.notes, *sheet.notes)
+    sheet = replace(sheet, notes=notes, decimal=decimal, usual_decimal=usual)
+    return trimmed(sheet, options, expected)
+
+
+def read_body(
+    body: Body, headings: list[str], hints: list[Hint], options: ReadOptions, progress: Progress
+) -> Sheet:
+    """The lines under a header, with those of the wrong length named."""
+    try:
+        sheet = body.sheet(headings, hints, progress)
+        if not body.may_have_short_lines(sheet):
+            return sheet
+    except RaggedError:
+        sheet = None
+    width = max((index for index, name in enumerate(headings, 1) if name), default=body.width)
+    odd = list(body.odd_lines(progress))
+    long = [line for line in odd if line.filled > body.width]
+    short = [line for line in odd if line.cells < width]
+    notes = []
+    if options.ragged == "skip" and long + short:
+        body, sheet = body.without(sorted(long + short)), None
+        notes.append(f"Left out {_numbered(sorted(long + short))}, with too many or too few cells.")
+    elif long:
+        raise UserError(
+            f"There are too many cells in {_numbered(long)}: {long[0].cells}, where the table has "
+            f"{body.width} columns. Put quotes around any value that holds '{body.separator}', or "
+            "use --ragged skip to leave such lines out. If the table starts lower down, use --skip."
+        )
+    elif short:
+        notes.append(
+            f"There are too few cells in {_numbered(short)}, so the last ones count as missing. "
+            "Use --ragged skip to leave such lines out."
+        )
+    if sheet is None:
+        spare = max([line.cells - body.width for line in odd if line.filled <= body.width] + [0])
+        body = replace(body, width=body.width + spare)
+        try:
+            sheet = body.sheet(headings + [""] * spare, hints + [Hint.WORDS] * spare, progress)
+        except RaggedError as error:
+            raise UserError(f"The file doesn't hold a table: {error}") from error
+    return replace(sheet, notes=(*sheet.notes, *map(Note, notes)))
+
+
+def _numbered(lines: list[OddLine]) -> str:
+    numbers = ", ".join(str(line.first) for line in lines[:_LINES_SHOWN])
+    more = f" and {len(lines) - _LINES_SHOWN:,} more" if len(lines) > _LINES_SHOWN else ""
+    return f"line{'s' * (len(lines) > 1)} {numbers}{more}"
+
+
+def _head(source: Iterator[bytes]) -> Iterator[str]:
+    size = 0
+    for number, line in enumerate(islice(source, _HEAD_LINES), 1):
+        yield line.decode()
+        size += len(line)
+        if size > _HEAD_BYTES and number >= _FEWEST_HEAD_LINES:
+            return
+
+
+def _guess_separator(lines: list[str], expected: Expected) -> str:
+    """The one that cuts the most lines into the same number of cells."""
+    lines = [line for line in lines if line.strip()]
+
+    def fit(separator: str) -> tuple[int, int]:
+        if not any(separator in line for line in lines):
+            return 0, 0
+        widths = Counter(len(record) for record, _ in records(lines, separator))
+        return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
+
+    fits = {separator: fit(separator)[0] for separator in SEPARATORS}
+    best = max(fits, key=fits.__getitem__)
+    if not lines or lines[0].strip().lower() in expected.names:
+        return next((s for s in reversed(SEPARATORS) if not fits[s]), ",")
+    if 2 * fits[best] >= len(lines) or (fits[best] and best in lines[0]):
+        return best
+    count, width = fit(" ")
+    return " " if count >= max(len(lines) - 1, 3) and width > 2 else best if fits[best] else ","
+
+
+def _hint(sample: list[Record], index: int, body: Body, is_settled: bool) -> Hint:
+    cells = [record[index] for record in sample if index < len(record)]
+    distinct = set(cells).difference(body.missing, ("",))
+    plain = re.compile(rf"[-+]?[0-9]*[{body.decimal}]?[0-9]+(?:[eE][-+]?[0-9]+)?")
+    if all(map(plain.fullmatch, distinct)) and (
+        is_settled or not any(map(reads_either_way, distinct))
+    ):
+        return Hint.NUMBERS
+    return Hint.WORDS if 2 * len(distinct) <= len(cells) else Hint.ANYTHING
