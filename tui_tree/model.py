@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from tui_tree.engine.conditions import OneOf, tests_in
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.tree import Tree
 from tui_tree.reading.options import ColumnFormat, ReadOptions, Roles
@@ -28,3 +29,22 @@ class Model:
     formats: tuple[ColumnFormat, ...]
     source: Source
     test_file: str | None = None
+
+    def lean_formats(self) -> tuple[ColumnFormat, ...]:
+        """The formats with only the values that the tree names, so no others leave the data."""
+        named: dict[str, set[object]] = {self.tree.target: set(self.tree.classes)}
+        branches = (b for node in self.tree.nodes if node.split for b in node.split.branches)
+        for test in (test for branch in branches for test in tests_in(branch)):
+            if isinstance(test, OneOf):
+                named.setdefault(test.column, set()).update(test.values)
+        return tuple(_keeping(column, named.get(column.name, set())) for column in self.formats)
+
+
+def _keeping(column: ColumnFormat, levels: set[object]) -> ColumnFormat:
+    if not levels and not column.boolean:
+        return replace(column, any_case=(), spellings=())
+    return replace(
+        column,
+        any_case=tuple(level for level in column.any_case if column.boolean or level in levels),
+        spellings=tuple(pair for pair in column.spellings if pair[1] in levels),
+    )

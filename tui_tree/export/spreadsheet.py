@@ -41,7 +41,7 @@ def _cells(column: pd.Series, gap: str) -> list[str]:
     if column.dtype == object:
         column = column.astype(str)  # Or True, 1 and 1.0 would count as one value.
     codes, distinct = column.factorize()
-    if column.dtype.kind in "iu" or column.dtype == np.float64:
+    if column.dtype.kind in "fiu":
         texts = [text.removesuffix(".0") for text in map(repr, distinct.tolist())]
     else:
         texts = [_cell(text) or gap for text in distinct.astype(str).tolist()]

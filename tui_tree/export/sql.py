@@ -4,30 +4,41 @@ SQLite lets any column hold anything, and ranks all text above all numbers. So a
 compared only once it is known to be one, and a table imported as text gives the right answers.
 """
 
+import math
 import re
+import string
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from tui_tree.engine.conditions import Between, OneOf
 from tui_tree.engine.table import Kind
 from tui_tree.errors import UserError
-from tui_tree.export.steps import Dialect, bounds, steps
+from tui_tree.export.steps import Dialect, bounds, missing_codes, steps, typed_answers
 from tui_tree.model import Model
-from tui_tree.render.prediction import answer
+from tui_tree.reading.categories import clean_text
+from tui_tree.reading.options import ColumnFormat
 from tui_tree.render.text import exact_date, exact_number
 
 _CONTROL = re.compile("([\x00-\x1f\x7f-\x9f])")
-_STORED_BOOLEANS = {"True": ("1", "1.0"), "False": ("0", "0.0")}
+_WHOLE = re.compile("0|-?[1-9][0-9]{0,14}")
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+# The casts make SQLite read text as a number where it is one. Any other text is out of range.
+_FINITE = "CAST(-1e308 AS DOUBLE PRECISION) AND CAST(1e308 AS DOUBLE PRECISION)"
+_PLAIN_ONLY = "  /* Store numbers without units or commas, and dates as YYYY-MM-DD. */"
 
 
 def write(model: Model) -> str:
-    sql = _Sql(model)
+    sql, answers = _Sql(model.lean_formats()), typed_answers(model)
     if not model.tree.root.split:
-        return f"CASE WHEN {sql.ALWAYS} THEN {_literal(answer(model.tree, 0))} END\n"
+        return f"CASE WHEN {sql.ALWAYS} THEN {_literal(answers[0])} END\n"
     lines = ["CASE"]
+    tested = (sql.formats[name] for name in model.tree.columns)
+    if any(column.unit or column.decimal == "," or column.date_order for column in tested):
+        lines.append(_PLAIN_ONLY)
     for step in steps(model.tree):
         indent = "  " * step.level
-        result = "CASE" if step.answer is None else _literal(answer(model.tree, step.answer))
+        result = "CASE" if step.answer is None else _literal(answers[step.answer])
         if step.condition is None:
             lines += [f"{indent}  ELSE {result}", f"{indent}END"]
         else:
@@ -39,60 +50,72 @@ def write(model: Model) -> str:
 class _Sql(Dialect):
     AND, OR, ALWAYS, NEVER = " AND ", " OR ", "1 = 1", "1 = 0"
 
-    def __init__(self, model: Model) -> None:
-        self.formats = {column.name: column for column in model.formats}
-        self.words = {(c.name, level) for c in model.formats for level in c.any_case}
+    def __init__(self, formats: Sequence[ColumnFormat]) -> None:
+        self.formats = {column.name: column for column in formats}
+        self.words = {(column.name, level) for column in formats for level in column.any_case}
         self.spellings: dict[tuple[str, str], list[str]] = {}
-        for column in model.formats:
+        for column in formats:
             for text, level in column.spellings:
                 self.spellings.setdefault((column.name, level), []).append(text.strip(" "))
 
+    def name(self, column: str) -> str:
+        if "\0" in column:
+            raise UserError(f"SQL can't name the column {column!r}. Rename it in the data.")
+        return '"' + column.replace('"', '""') + '"'
+
     def missing(self, column: str, is_missing: bool) -> str:
-        name, kind = _identifier(column), self.formats[column].kind
-        if kind == Kind.DATE:
-            return f"JULIANDAY({name}) IS {'' if is_missing else 'NOT '}NULL"
-        if kind == Kind.NUMERIC:
-            filled = f"{name} {'<>' if is_missing else '='} CAST({name} AS DOUBLE PRECISION)"
+        name, format_ = self.name(column), self.formats[column]
+        coded: Sequence[str | float]
+        if format_.kind == Kind.NUMERIC:
+            parts = [f"{name} {'NOT ' * is_missing}BETWEEN {_FINITE}"]
+            value, coded = f"{name} + 0", missing_codes(format_)
+        elif format_.kind == Kind.DATE:
+            parts = [f"JULIANDAY({name}) IS {'NOT ' * (not is_missing)}NULL"]
+            value, coded = (
+                f"TRIM({name})",
+                [t for t in format_.missing if t.strip("-")[:1].isdigit()],
+            )
         else:
-            markers = ["", *self.formats[column].missing]
-            filled = _among(f"TRIM({name})", markers, negated=not is_missing)
-        return f"{name} IS NULL OR {filled}" if is_missing else filled
+            parts, value, coded = [], f"TRIM({name})", ["", *format_.missing]
+        if coded:
+            parts.append(_among(value, coded, negated=not is_missing))
+        return self.OR.join([f"{name} IS NULL", *parts]) if is_missing else self.AND.join(parts)
 
     def listed(self, test: OneOf) -> list[str]:
-        name = _identifier(test.column)
-        if self.formats[test.column].kind != Kind.CATEGORICAL:
+        name, format_ = self.name(test.column), self.formats[test.column]
+        if format_.kind != Kind.CATEGORICAL:
             return [_among(f"{name} + 0", test.values, test.negated)]
-        exact: list[str] = []
-        lowered: list[str] = []
+        exact: list[str | float] = []
+        lowered: list[str | float] = []
+        stored: list[str | float] = []
         for level in map(str, test.values):
             texts = [level, unicodedata.normalize("NFD", level)]
             texts += self.spellings.get((test.column, level), [])
-            if self.formats[test.column].boolean:
-                lowered += [level.lower(), *_STORED_BOOLEANS.get(level, ())]
-            elif (test.column, level) in self.words:
+            if (test.column, level) in self.words:
                 lowered += _lowered(texts)
             else:
                 exact += texts
-        sides = ((f"TRIM({name})", exact), (f"LOWER(TRIM({name}))", lowered))
-        parts = [_among(value, texts, test.negated) for value, texts in sides if texts]
+            if format_.boolean:
+                lowered.append(str(int(level == "True")))
+                stored.append(int(level == "True"))
+            elif _WHOLE.fullmatch(level):
+                stored.append(int(level))
+        sides = ((f"TRIM({name})", exact), (f"LOWER(TRIM({name}))", lowered), (name, stored))
+        parts = [_among(value, choices, test.negated) for value, choices in sides if choices]
         return parts if test.negated or len(parts) == 1 else [f"({self.OR.join(parts)})"]
 
     def within(self, test: Between) -> list[str]:
-        name = _identifier(test.column)
+        name = self.name(test.column)
         if test.is_date:
             return [_date_comparison(name, sign, bound) for sign, bound in bounds(test)]
-        return [f"{name} + 0 {sign} {exact_number(bound)}" for sign, bound in bounds(test)]
+        return [f"{name} + 0 {sign} {_number(bound)}" for sign, bound in bounds(test)]
 
 
 def _lowered(texts: list[str]) -> list[str]:
-    """What LOWER may make of a word. SQLite's changes only the letters A to Z."""
-    cased = [form for text in texts for form in (text.lower(), text, text.upper(), text.title())]
-    ascii_lowered = [text.encode(errors="replace").lower().decode() for text in cased]
-    return [text for text in ascii_lowered if _fold(text) == _fold(texts[0])]
-
-
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip()).lower()
+    """What LOWER may make of a word's spellings. SQLite's changes only the letters A to Z."""
+    cased = (form for text in texts for form in (text.lower(), text, text.upper(), text.title()))
+    word = texts[0].lower()
+    return [text.translate(_ASCII_LOWER) for text in cased if clean_text(text).lower() == word]
 
 
 def _date_comparison(name: str, sign: str, bound: float) -> str:
@@ -111,18 +134,21 @@ def _among(value: str, choices: Iterable[str | float], negated: bool) -> str:
     return f"{value} {'NOT IN' if negated else 'IN'} ({', '.join(literals)})"
 
 
+def _number(value: float) -> str:
+    """SQLite can round a decimal the wrong way if it lies almost midway between two floats."""
+    text = exact_number(value)
+    is_borderline = abs(Decimal(text) - Decimal(value)) > 0.499 * math.ulp(value)
+    return f"{value:.19g}" if is_borderline else text
+
+
 def _literal(value: str | float) -> str:
+    if isinstance(value, bool):
+        return f"'{value}'"
     if not isinstance(value, str):
-        return exact_number(value)
+        return _number(value)
     # Control characters are spelled out, so that they survive any editor and reach no terminal.
     pieces = (
         f"CHAR({ord(piece)})" if index % 2 else "'" + piece.replace("'", "''") + "'"
         for index, piece in enumerate(_CONTROL.split(value))
     )
     return " || ".join(pieces)
-
-
-def _identifier(name: str) -> str:
-    if "\0" in name:
-        raise UserError(f"SQL can't name the column {name!r}. Rename it, and grow the tree again.")
-    return '"' + name.replace('"', '""') + '"'

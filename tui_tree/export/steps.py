@@ -11,7 +11,12 @@ from dataclasses import dataclass, replace
 
 from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, Test, opposite
 from tui_tree.engine.splits import Split
+from tui_tree.engine.table import Kind
 from tui_tree.engine.tree import Tree
+from tui_tree.language.words import read_number
+from tui_tree.model import Model
+from tui_tree.reading.options import ColumnFormat
+from tui_tree.render.prediction import answer
 
 READABLE_NESTING = 6
 
@@ -147,6 +152,25 @@ class Dialect(ABC):
         if not is_filled and not is_named:
             parts.insert(0, self.missing(test.column, False))
         return self.AND.join(parts)
+
+
+def typed_answers(model: Model) -> list[str | float]:
+    """Each node's answer. Classes that were numbers or booleans in the data are so again."""
+    tree = model.tree
+    target = next((column for column in model.formats if column.name == tree.target), None)
+    typed: dict[str | float, float] = {}
+    if target and target.boolean:
+        typed = {"False": False, "True": True}
+    elif target and target.kind == Kind.NUMERIC:
+        numbers = ((name, read_number(name)) for name in tree.classes)
+        typed = {name: int(n) if n == int(n) else n for name, n in numbers if n is not None}
+    answers = (answer(tree, number) for number in range(len(tree.nodes)))
+    return [typed.get(value, value) for value in answers]
+
+
+def missing_codes(column: ColumnFormat) -> tuple[float, ...]:
+    """The numbers, such as -999, that mean missing."""
+    return tuple(code for code in map(read_number, column.missing) if code is not None)
 
 
 def bounds(test: Between) -> list[tuple[str, float]]:

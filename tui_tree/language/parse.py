@@ -32,7 +32,7 @@ _VALUE_END = re.compile(r"(?<=\s)(?:and|or)(?=[\s(]|$)|[,)]|$", re.I)
 _LOWER_BOUND = re.compile(rf"\s*([-+−.\d][-+.,:/\deT ]*)({_ORDER})", re.I)
 _MISSING = r"(?:missing|null|empty|blank|nan|na)\b"
 _TEST_END = r"(?=\s*(?:$|\))|\s+(?:and|or)\b)"
-_folded_levels: WeakKeyDictionary[Column, dict[str, list[str]]] = WeakKeyDictionary()
+_folded_levels: WeakKeyDictionary[Column, dict[str, str]] = WeakKeyDictionary()
 
 
 def parse_condition(text: str, table: Table) -> Condition:
@@ -310,23 +310,23 @@ class _Parser:
         return _level(column, tried[0])
 
 
-def _levels_by_fold(column: Column) -> dict[str, list[str]]:
+def _levels_by_fold(column: Column) -> dict[str, str]:
     if column not in _folded_levels:
-        folded: dict[str, list[str]] = {}
-        for level in column.levels:
-            folded.setdefault(level.casefold(), []).append(level)
-        _folded_levels[column] = folded
+        _folded_levels[column] = {level.casefold(): level for level in column.levels}
     return _folded_levels[column]
 
 
 def _level(column: Column, typed: str) -> str:
     if typed in column.code_of:
         return typed
-    # Searching a million values for the nearest would stall the keys: look only close by.
-    place = max(0, bisect(column.levels, typed) - NEAR_VALUES)
-    near = column.levels[place : place + 2 * NEAR_VALUES]
-    alike = _levels_by_fold(column).get(typed.casefold())
-    return match_name(typed, alike or near, f"{column.name} value")
+    levels, folded = column.levels, _levels_by_fold(column)
+    if typed.casefold() not in folded:
+        # Searching a million values for the nearest would stall the keys: look only close by.
+        place = max(0, bisect(levels, typed) - NEAR_VALUES)
+        levels = levels[place : place + 2 * NEAR_VALUES]
+    elif len(folded) == len(levels):
+        return folded[typed.casefold()]
+    return match_name(typed, levels, f"{column.name} value")
 
 
 def _one_sided(column: Column, sign: str, text: str) -> Between:

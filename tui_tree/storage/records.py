@@ -57,6 +57,8 @@ def checked(kind: Any, value: Any, where: str) -> Any:
     if kind in _NAMES:
         if kind is float and type(value) is int and value.bit_length() < 1024:
             value = float(value)
+        elif kind is int and type(value) is float and value.is_integer():
+            value = int(value)
         if type(value) is kind and (kind is not float or math.isfinite(value)):
             return value
         raise Damaged(f"{where} should be {_NAMES[kind]}, not {_excerpt(value)}")

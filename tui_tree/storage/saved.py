@@ -17,7 +17,7 @@ from tui_tree.engine.table import Kind
 from tui_tree.engine.tree import Node, Tree, assemble
 from tui_tree.errors import UserError
 from tui_tree.model import Model, Source
-from tui_tree.reading.options import ColumnFormat, ReadOptions, Roles
+from tui_tree.reading.options import CHOICES, ColumnFormat, ReadOptions, Roles
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.branches import are_apart, condition_record, read_condition
 from tui_tree.storage.records import (
@@ -61,7 +61,7 @@ def model_text(model: Model) -> str:
         "options": model.options,
     }
     lines = "".join(f'  "{key}": {_encode(value)},\n' for key, value in header.items())
-    columns = ",\n    ".join(map(_encode, model.formats))
+    columns = ",\n    ".join(map(_encode, model.lean_formats()))
     try:
         nodes = _encode(list(_node_records(model.tree)))[1:-1]
     except ValueError as error:
@@ -152,8 +152,8 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
     formats = checked(tuple[ColumnFormat, ...], record["columns"], "a column")
     for column in formats:
         one_of(list(Kind), column.kind, f"the kind of {column.name!r}")
-        one_of(".,", column.decimal, f"the decimal mark of {column.name!r}")
-        one_of([None, "dmy", "mdy", "ymd"], column.date_order, f"the date order of {column.name!r}")
+        one_of(CHOICES["decimal"], column.decimal, f"the decimal mark of {column.name!r}")
+        one_of([None, *CHOICES["date_order"]], column.date_order, f"the order of {column.name!r}")
     kinds = {column.name: column.kind for column in formats}
     require(len(kinds) == len(formats), "two columns have the same name")
     classes = checked(tuple[str, ...], record["classes"], "the classes")
