@@ -1,1 +1,19 @@
-"""See how a decision tree thinks."""
+"""See how a decision tree thinks: `explore`, `rank`, `grow` and `load`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from tui_tree.errors import UserError
+
+if TYPE_CHECKING:
+    from tui_tree.api import DecisionTree, explore, grow, load, rank
+
+__all__ = ["DecisionTree", "UserError", "explore", "grow", "load", "rank"]
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    # The interface needs pandas, which `tui-tree --help` must not wait for.
+    if name in __all__:
+        return getattr(import_module("tui_tree.api"), name)
+    raise AttributeError(f"module 'tui_tree' has no attribute '{name}'")

@@ -14,7 +14,7 @@ from tui_tree.engine.ranking import Obstacle, branch_summaries, rank
 from tui_tree.engine.settings import Criterion, Scoring, SplitStyle
 
 
-def ranked(attributes, outcomes, weights=None, scoring=Scoring()):  # noqa: B008
+def ranked(attributes, outcomes, weights=None, scoring=Scoring()):
     data = dataset(attributes, outcomes, weights)
     return rank(data, data.rows, scoring)
 

@@ -89,9 +89,10 @@ class Dataset:
         """The target among `rows`, which must be rows that count."""
         outcomes: NDArray[Any] = self.target.values[rows]
         weights = self.weights_of(rows)
-        size = float(len(rows) if weights is None else weights.sum())
         if not self.is_regression:
-            return Summary(size, np.bincount(outcomes, weights, len(self.classes)).astype(float))
+            counts = np.bincount(outcomes, weights, len(self.classes)).astype(float)
+            return Summary(float(len(rows) if weights is None else counts.sum()), counts)
+        size = float(len(rows) if weights is None else weights.sum())
         if not size:
             return Summary(0.0)
         # Measuring from one of the values keeps a large offset out of the sums.

@@ -99,20 +99,42 @@ def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
     )
 
 
-def node_errors(tree: Tree, seen: Tree) -> tuple[Floats, Floats]:
-    """Each node's error on other data, which `seen` has counted: if the node were a leaf, and on
-    just the rows that stop at it as it is."""
-    predicted = predictions(tree).tolist()
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """How a tree does on some data, node by node. Errors are as in `Evaluation`."""
 
-    def error(number: int, guess: float) -> float:
-        there = seen.nodes[number].summary
-        if there.counts is not None:
-            return there.size - there.counts.item(int(guess))
-        return there.error + there.size * (there.mean - guess) ** 2
+    seen: Tree
+    """The same splits, with that data's counts."""
+    as_leaf: Floats
+    """Each node's error if it were a leaf."""
+    stopping: Floats
+    """Each node's error on the rows that end there."""
 
-    as_leaf = [error(number, guess) for number, guess in enumerate(predicted)]
-    stopping = [
-        as_leaf[number] - sum(error(child, predicted[number]) for child in children)
-        for number, children in enumerate(tree.children)
-    ]
-    return np.array(as_leaf), np.maximum(stopping, 0)
+    def figure(self, number: int | None = None) -> float | None:
+        """The accuracy or RMSE of the whole tree, or of one node's own prediction."""
+        size = self.seen.nodes[number or 0].summary.size
+        if not size:
+            return None
+        error = float(self.stopping.sum() if number is None else self.as_leaf[number]) / size
+        return 1 - error if self.seen.classes else math.sqrt(error)
+
+
+def fit(tree: Tree, seen: Tree) -> Fit:
+    predicted = predictions(tree)
+    summaries = [node.summary for node in seen.nodes]
+    sizes = np.array([summary.size for summary in summaries])
+
+    def errors(guesses: np.ndarray) -> Floats:
+        if tree.classes:
+            pairs = zip(summaries, guesses.tolist(), strict=True)
+            right = [s.counts.item(guess) for s, guess in pairs if s.counts is not None]
+            return np.asarray(sizes - right)
+        means, variances = np.array([(s.mean, s.variance) for s in summaries]).T
+        return np.asarray(sizes * (variances + (means - guesses) ** 2))
+
+    as_leaf = errors(predicted)
+    parents = np.array(tree.parents, dtype=np.intp)
+    passed_on = np.bincount(parents[1:], errors(predicted[parents])[1:], len(parents))
+    stopping = as_leaf - passed_on
+    stopping[stopping < 1e-9 * as_leaf] = 0
+    return Fit(seen, as_leaf, stopping)

@@ -52,16 +52,21 @@ def entropy(counts: Floats) -> float:
     return float(entropy_term(counts / (counts.sum() or 1.0)).sum()) + 0.0
 
 
+def impurities(nodes: Sequence[Summary], criterion: Criterion) -> Floats:
+    if nodes[0].counts is None:
+        return np.array([node.variance for node in nodes])
+    shares = np.array([node.counts for node in nodes]) / [[node.size or 1.0] for node in nodes]
+    return np.asarray(TERMS[criterion](shares).sum(axis=1) + 0.0)
+
+
 def impurity(node: Summary, criterion: Criterion) -> float:
-    if node.counts is None:
-        return node.variance
-    return float(TERMS[criterion](node.probabilities()).sum()) + 0.0
+    return float(impurities([node], criterion)[0])
 
 
 def remaining(branches: Sequence[Summary], criterion: Criterion) -> float:
     """The size-weighted impurity of the branches."""
-    size = sum(branch.size for branch in branches) or 1.0
-    return sum(branch.size / size * impurity(branch, criterion) for branch in branches)
+    sizes = np.array([branch.size for branch in branches])
+    return float(sizes @ impurities(branches, criterion) / (sizes.sum() or 1.0))
 
 
 def gain(parent: Summary, branches: Sequence[Summary], criterion: Criterion) -> float:
@@ -93,7 +98,8 @@ def two_way_gain(
     right_size = np.maximum(size - left_size, next_to_nothing)
     left_size = np.maximum(left_size, next_to_nothing)
     after = left_size * term(left / left_size) + right_size * term((total - left) / right_size)
-    return term(total / size) - after / size
+    gained: Floats = term(total / size) - after / size
+    return gained
 
 
 def lowest_tie(best: Floats) -> Floats:

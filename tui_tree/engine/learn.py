@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.evaluate import Evaluation, evaluate, node_errors
+from tui_tree.engine.evaluate import Evaluation, evaluate, fit
 from tui_tree.engine.grow import grow_below
 from tui_tree.engine.holdout import folds
 from tui_tree.engine.progress import Progress, portion, unwatched
@@ -74,7 +74,7 @@ def size_curve(
     path = pruning_path(tree, settings.criterion, None if below is None else kept)
     alphas = path.alphas
     if test is not None:
-        test_error = _errors_along(path, test, alphas) / test.size
+        test_error = _errors_along(path, tree.recounted(test), alphas) / test.size
     else:
         # Each size is best over a span of alphas, and the folds are pruned at its geometric middle.
         middles = np.append(np.sqrt(alphas[:-1]) * np.sqrt(alphas[1:]), np.finfo(float).max)
@@ -87,13 +87,12 @@ def size_curve(
             grown = grow_below(fold, start, top, settings, watch)
             keep = None if below is None else protected(grown, top)
             fold_path = pruning_path(grown, settings.criterion, keep)
-            test_error += _errors_along(fold_path, held, middles) / train.size
-    as_leaf, stopping = node_errors(tree, tree)
+            test_error += _errors_along(fold_path, grown.recounted(held), middles) / train.size
     return SizeCurve(
         path,
         path.totals(np.ones(len(tree.nodes)), alphas),
-        np.maximum(path.totals(as_leaf, alphas, stopping), 0) / train.size,
-        np.maximum(test_error, 0),
+        _errors_along(path, tree, alphas) / train.size,
+        test_error,
     )
 
 
@@ -114,6 +113,6 @@ def _fixed_part(tree: Tree, kept: list[bool]) -> Tree:
     return PruningPath(tree, np.where(kept, np.inf, 0.0)).at(0)
 
 
-def _errors_along(path: PruningPath, test: Dataset, alphas: Floats) -> Floats:
-    as_leaf, stopping = node_errors(path.tree, path.tree.recounted(test))
-    return path.totals(as_leaf, alphas, stopping)
+def _errors_along(path: PruningPath, seen: Tree, alphas: Floats) -> Floats:
+    errors = fit(path.tree, seen)
+    return np.maximum(path.totals(errors.as_leaf, alphas, errors.stopping), 0)

@@ -11,7 +11,7 @@ from statistics import NormalDist
 import numpy as np
 
 from tui_tree.engine.dataset import Summary
-from tui_tree.engine.impurity import impurity
+from tui_tree.engine.impurity import impurities
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Node, Tree
@@ -77,8 +77,9 @@ def pruning_path(tree: Tree, criterion: Criterion, kept: list[bool] | None = Non
     Each subtree passes up its links as (alpha, impurity saved, leaves added), strongest first. A
     split takes with it every link below that is stronger than the two together.
     """
-    size = tree.root.summary.size or 1.0
-    costs = [n.summary.size / size * impurity(n.summary, criterion) for n in tree.nodes]
+    summaries = [node.summary for node in tree.nodes]
+    shares = np.array([summary.size for summary in summaries]) / (summaries[0].size or 1.0)
+    costs = (shares * impurities(summaries, criterion)).tolist()
     gone_at = np.zeros(len(costs))
     links: dict[int, list[tuple[float, float, int]]] = {}
     for number, children in reversed(list(enumerate(tree.children))):

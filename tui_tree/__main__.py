@@ -1,0 +1,3 @@
+from tui_tree.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Exercises, marking, and the SSH server."""

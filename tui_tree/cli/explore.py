@@ -1,0 +1,29 @@
+"""tui-tree [DATA | TREE.json]"""
+
+import sys
+from argparse import Namespace
+
+from tui_tree.cli.learning_options import choices_from, roles_from
+from tui_tree.cli.reading_options import reading_options
+from tui_tree.reading.read import Piped
+from tui_tree.storage.saved import load_model
+from tui_tree.ui.app import ExplorerApp
+from tui_tree.ui.commands.opening import Start
+from tui_tree.ui.terminal import run as run_in_terminal
+
+
+def start_from(options: Namespace) -> Start:
+    tree_data = getattr(options, "tree_data", None)
+    source = tree_data or options.data
+    return Start(
+        Piped(sys.stdin.buffer.read()) if source == "-" else source,
+        reading_options(options),
+        roles_from(options),
+        choices_from(options),
+        getattr(options, "test_file", None),
+        load_model(options.data) if tree_data and options.data else None,
+    )
+
+
+def run(options: Namespace) -> None:
+    run_in_terminal(ExplorerApp(start_from(options), light=options.light))

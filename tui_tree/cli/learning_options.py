@@ -1,0 +1,54 @@
+"""The options of every command that learns from data."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import fields
+from typing import Any
+
+from tui_tree.cli.reading_options import add_reading_options
+from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
+from tui_tree.reading.options import Roles
+
+
+def add_data(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "data", metavar="DATA", help="a file, - for standard input, or a bundled set such as golf"
+    )
+
+
+def add_learning(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the question").add_argument
+    add("--target", metavar="COL", help="the column to explain; default: the last")
+    add("--weight", metavar="COL", help="how many times each row counts, or none")
+    add("--task", choices=("classify", "regress"), help="default: from the target's values")
+    add("--ignore", metavar="COL", action="append", default=[], help="leave a column out")
+    add("--use", metavar="COL", action="append", default=[], help="don't set an identifier aside")
+    add("--criterion", choices=list(map(str, Criterion)), help="default: entropy, or variance")
+    add("--splits", choices=list(map(str, SplitStyle)), help="for categories; default: multiway")
+    add("--algorithm", choices=list(map(str, Algorithm)), help="default: id3")
+    add("--min-leaf", type=float, metavar="N", help="the fewest rows in a branch")
+    add_reading_options(parser)
+
+
+def add_growing(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("growing and testing").add_argument
+    add("--max-depth", type=int, metavar="N", help="the most splits on the way to a leaf")
+    add("--min-gain", type=float, metavar="X", help="the least score worth a split")
+    add("--prune", choices=list(map(str, Pruning)), help="default: the algorithm's own")
+    add("--test", type=share, metavar="SHARE", help="hold out a share, such as 0.3 or 30%%")
+    add("--test-file", metavar="DATA", help="test on another file instead")
+    add("--seed", type=int, metavar="N", help="for held-out rows and folds; default: 0")
+    add("--laplace", action="store_const", const=True, help="smooth the leaves' probabilities")
+
+
+def share(text: str) -> float:
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
+def roles_from(options: Namespace) -> Roles:
+    return Roles(
+        options.target, options.weight, options.task, tuple(options.ignore), tuple(options.use)
+    )
+
+
+def choices_from(options: Namespace) -> dict[str, Any]:
+    return {field.name: getattr(options, field.name, None) for field in fields(Settings)}

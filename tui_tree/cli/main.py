@@ -1,0 +1,31 @@
+"""The entry point: one clear message for a mistake, and never a traceback."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from tui_tree.cli.parser import parse
+from tui_tree.errors import UserError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Nothing here multiplies large matrices, and idle BLAS threads cost start-up time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        options = parse(sys.argv[1:] if arguments is None else list(arguments))
+        import_module(f"tui_tree.cli.{options.command}").run(options)
+        sys.stdout.flush()
+    except UserError as error:
+        from tui_tree.render.text import visible
+
+        print(f"tui-tree: {visible(str(error))}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0

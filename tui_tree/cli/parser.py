@@ -1,0 +1,133 @@
+"""Every command's arguments."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable
+from typing import NoReturn
+
+from tui_tree import __version__
+from tui_tree.cli.classroom_options import mark_options, quiz_options, seat_options, serve_options
+from tui_tree.cli.learning_options import add_data, add_growing, add_learning
+from tui_tree.cli.reading_options import add_reading_options
+from tui_tree.errors import UserError
+from tui_tree.export.formats import FORMATS
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}. See '{self.prog} --help'.")
+
+
+def _where(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--where", metavar="COND", action="append", default=[], help="such as 'Sex = Female'"
+    )
+
+
+def _format(parser: ArgumentParser, *formats: str) -> None:
+    parser.add_argument("--format", choices=formats, default=formats[0])
+
+
+def _tree(parser: ArgumentParser) -> None:
+    parser.add_argument("tree", metavar="TREE.json", help="a tree saved by grow or the explorer")
+
+
+def _explore(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "data",
+        metavar="DATA | TREE.json",
+        nargs="?",
+        help="a file, - for standard input, a bundled set such as golf, or a saved tree",
+    )
+    parser.add_argument("--data", metavar="DATA", dest="tree_data", help="for a saved tree")
+    parser.add_argument("--light", action="store_true", help="start in the light theme")
+    parser.add_argument("--version", action="version", version=f"tui-tree {__version__}")
+    add_learning(parser)
+    add_growing(parser)
+
+
+def _tour(parser: ArgumentParser) -> None:
+    parser.add_argument("--light", action="store_true", help="use the light theme")
+
+
+def _rank(parser: ArgumentParser) -> None:
+    add_data(parser)
+    _where(parser)
+    parser.add_argument("--pairs", action="store_true", help="rank pairs by their joint gain")
+    _format(parser, "table", "json", "csv")
+    add_learning(parser)
+
+
+def _explain(parser: ArgumentParser) -> None:
+    add_data(parser)
+    parser.add_argument(
+        "--split", required=True, help="such as Age, 'Age <= 9.5' or 'Age at 18, 65'"
+    )
+    _where(parser)
+    _format(parser, "text", "markdown", "json")
+    add_learning(parser)
+
+
+def _grow(parser: ArgumentParser) -> None:
+    add_data(parser)
+    parser.add_argument("-o", "--output", metavar="TREE.json", help="save the tree")
+    parser.add_argument("--cross-validate", action="store_true", help="also test on ten folds")
+    add_learning(parser)
+    add_growing(parser)
+
+
+def _evaluate(parser: ArgumentParser) -> None:
+    _tree(parser)
+    add_data(parser)
+    _format(parser, "table", "json")
+    parser.add_argument("--nodes", action="store_true", help="show how each node has moved")
+    add_reading_options(parser)
+
+
+def _predict(parser: ArgumentParser) -> None:
+    _tree(parser)
+    add_data(parser)
+    parser.add_argument("--laplace", action="store_true", help="smooth the probabilities")
+    add_reading_options(parser)
+
+
+def _export(parser: ArgumentParser) -> None:
+    _tree(parser)
+    _format(parser, *FORMATS)
+    parser.add_argument("-o", "--output", metavar="FILE", help="instead of standard output")
+
+
+COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
+    "tour": ("take the five-minute guided tour", _tour),
+    "rank": ("rank every attribute by its gain", _rank),
+    "explain": ("show the working behind one split's gain", _explain),
+    "grow": ("grow a whole tree, and test or save it", _grow),
+    "evaluate": ("test a saved tree on a file", _evaluate),
+    "predict": ("add a saved tree's predictions to a file, as CSV", _predict),
+    "export": ("write a saved tree as rules, SQL, Python or a picture", _export),
+    "quiz": ("answer questions on some data, or write worksheets", quiz_options),
+    "mark": ("mark a folder of trees and quiz results", mark_options),
+    "serve": ("serve the explorer to a class over SSH", serve_options),
+    "seat": ("run one confined explorer, for OpenSSH's ForceCommand", seat_options),
+}
+
+
+def parse(arguments: list[str]) -> Namespace:
+    """With no command's name first, the arguments are the explorer's."""
+    if arguments and arguments[0] in COMMANDS:
+        name, *arguments = arguments
+        summary, add_arguments = COMMANDS[name]
+        parser = _Parser(f"tui-tree {name}", description=summary[0].upper() + summary[1:] + ".")
+    else:
+        name, add_arguments = "explore", _explore
+        listed = "".join(f"\n  {each:<10}{summary}" for each, (summary, _) in COMMANDS.items())
+        parser = _Parser(
+            "tui-tree",
+            usage="tui-tree [DATA | TREE.json] [options]\n       tui-tree COMMAND --help",
+            description="See how a decision tree thinks. With no command, this opens the explorer."
+            f"\n\ncommands:{listed}",
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+    add_arguments(parser)
+    return parser.parse_args(arguments, Namespace(command=name))

@@ -1,0 +1,61 @@
+"""The engine's verdicts, in words."""
+
+from tui_tree.engine.grow import Stop
+from tui_tree.engine.ranking import Entry, Obstacle
+from tui_tree.engine.settings import Criterion, Settings
+from tui_tree.language.labels import split_summary
+from tui_tree.render.text import count
+
+SCORE_NAMES = {
+    Criterion.ENTROPY: "Information gain",
+    Criterion.GAIN_RATIO: "Gain ratio",
+    Criterion.GINI: "Gini gain",
+    Criterion.VARIANCE: "Variance reduction",
+}
+IMPURITY_NAMES = {
+    Criterion.ENTROPY: "entropy",
+    Criterion.GAIN_RATIO: "entropy",
+    Criterion.GINI: "Gini",
+    Criterion.VARIANCE: "variance",
+}
+_OBSTACLES = {
+    Obstacle.ONE_VALUE: "one value here",
+    Obstacle.TOO_SMALL: "a branch would be too small",
+    Obstacle.BELOW_AVERAGE: "gain below average",
+}
+
+
+def why_no_split(entry: Entry) -> str:
+    return _OBSTACLES.get(entry.obstacle or Obstacle.ONE_VALUE, _OBSTACLES[Obstacle.ONE_VALUE])
+
+
+def best_split_text(entry: Entry) -> str:
+    """An attribute's best split in a few words, or why it has none."""
+    if entry.ways > 2:
+        return f"{entry.ways:,} branches"
+    return split_summary(entry.split) if entry.split else why_no_split(entry)
+
+
+def remarks(entry: Entry) -> list[str]:
+    """What else to know about an attribute's place in a ranking."""
+    possible = {
+        f"set aside, {entry.set_aside}": entry.set_aside,
+        _OBSTACLES[Obstacle.BELOW_AVERAGE]: entry.obstacle is Obstacle.BELOW_AVERAGE,
+        "tie": entry.tied,
+        "a higher cut ties": entry.tied_cut and entry.score,
+        "heuristic grouping": entry.heuristic,
+    }
+    return [text for text, applies in possible.items() if applies]
+
+
+def stop_text(stop: Stop, settings: Settings) -> str:
+    return {
+        Stop.EMPTY: "No training row reaches this node.",
+        Stop.PURE: "Pure: every row here has the same target, so there is nothing to gain.",
+        Stop.NOTHING_DIFFERS: "These rows agree on every attribute, so no split can part them.",
+        Stop.ONLY_SET_ASIDE: "Only attributes that are set aside could part these rows.",
+        Stop.MIN_LEAF: f"Any split would leave under {count(settings.min_leaf)} rows in a branch.",
+        Stop.NO_GAIN: "No split gains anything here, though a pair of attributes might.",
+        Stop.MAX_DEPTH: f"Growth stops here, at the depth limit of {settings.max_depth}.",
+        Stop.MIN_GAIN: f"Growth stops here: no split scores {settings.min_gain:g} or more.",
+    }[stop]

@@ -1,0 +1,36 @@
+"""The explorer's one way to the file system, so that a classroom seat can narrow it."""
+
+from pathlib import Path
+
+from tui_tree.errors import UserError
+
+
+class Access:
+    resumes = False
+    """Whether earlier work on some data is taken up without asking."""
+
+    def offered(self) -> list[Path]:
+        """Files to offer ahead of the bundled sets."""
+        return []
+
+    def home(self) -> Path:
+        """Where the file picker starts."""
+        return Path.cwd()
+
+    def listing(self, folder: Path) -> list[Path]:
+        """The folders and files to offer in a folder; its parent stands for going up."""
+        try:
+            found = [path for path in folder.iterdir() if not path.name.startswith(".")]
+            found.sort(key=lambda path: (not path.is_dir(), path.name.casefold()))
+        except OSError as error:
+            raise UserError(f"Can't list {folder}: {error.strerror}.") from error
+        return [folder.parent] * (folder != folder.parent) + found
+
+    def to_read(self, name: str) -> str:
+        """What to open for a path or a bundled set's name, typed or found in a saved tree."""
+        if name == "-":
+            raise UserError("Standard input can be read only at the start: cat FILE | tui-tree -")
+        return str(Path(name).expanduser()) if name.startswith("~/") else name
+
+    def to_write(self, name: str) -> Path:
+        return Path(name).expanduser() if name.startswith("~/") else Path(name)

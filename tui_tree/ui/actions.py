@@ -1,0 +1,124 @@
+"""The one table of what the keys do."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from tui_tree.ui.commands import moving, opening, settings, splitting
+from tui_tree.ui.desk import Action, Desk
+from tui_tree.ui.dialogs.help import show_help, show_palette
+
+FAR = 10**12
+MOVE, BUILD, WHY, TEST, DATA, FILES, SCREEN = (
+    "Move",
+    "Build the tree",
+    "See why",
+    "Test and use",
+    "Data and settings",
+    "Files",
+    "Screen",
+)
+
+
+def _named(name: str) -> Any:
+    """Modules load when first used, which keeps the start quick."""
+    module, _, attribute = name.rpartition(".")
+    return getattr(import_module(f"tui_tree.ui.{module}"), attribute)
+
+
+def _view(name: str, focus: bool = True) -> Callable[[Desk], None]:
+    return lambda desk: moving.toggle_view(desk, _named(f"views.{name}"), focus)
+
+
+def _command(name: str) -> Callable[[Desk], None]:
+    return lambda desk: _named(f"commands.{name}")(desk)
+
+
+def _move(name: str, keys: tuple[str, ...], help: str, run: Callable[[Desk], object]) -> Action:
+    return Action(name, keys, MOVE, help, run, anywhere=True)
+
+
+# fmt: off
+ACTIONS = (
+    _move("up", ("up", "k"), "Up", lambda desk: desk.active.move(-1)),
+    _move("down", ("down", "j"), "Down", lambda desk: desk.active.move(1)),
+    _move("left", ("left", "h"), "Left", lambda desk: desk.active.sideways(-1)),
+    _move("right", ("right", "l"), "Right", lambda desk: desk.active.sideways(1)),
+    _move("page up", ("pageup",), "Up a page", lambda desk: desk.active.move(-desk.active.page)),
+    _move("page down", ("pagedown",), "Down a page", lambda d: d.active.move(d.active.page)),
+    _move("first", ("home", "g"), "To the top", lambda desk: desk.active.move(-FAR)),
+    _move("last", ("end", "G"), "To the bottom", lambda desk: desk.active.move(FAR)),
+    _move("choose", ("enter",), "Choose", lambda desk: desk.active.choose()),
+    _move("fold", (" ",), "Fold, or change", lambda desk: desk.active.toggle()),
+    _move("back", ("escape",), "Back out, or cancel slow work", moving.back),
+    Action("next pane", ("tab",), MOVE, "Go to the next pane", moving.next_pane),
+    Action("last pane", ("shift+tab",), MOVE, "Go to the pane before", moving.previous_pane),
+    Action("tree", ("1",), MOVE, "Go to the tree", moving.to_pane(0)),
+    Action("ranking", ("2",), MOVE, "Go to the ranking", moving.to_pane(1)),
+    Action("lower pane", ("3",), MOVE, "Go to the rows, or the open view", moving.to_pane(2)),
+    Action("attribute above", ("[",), MOVE, "Highlight the attribute above, from any pane",
+           lambda desk: desk.panes[1].move(-1)),
+    Action("attribute below", ("]",), MOVE, "Highlight the attribute below, from any pane",
+           lambda desk: desk.panes[1].move(1)),
+
+    Action("split", ("s",), BUILD, "Split on the highlighted attribute", splitting.split, "split"),
+    Action("type a split", ("S",), BUILD, "Type a split of your own", splitting.type_split),
+    Action("unsplit", ("x",), BUILD, "Remove this node's split", splitting.unsplit, "unsplit"),
+    Action("next step", ("n",), BUILD, "Make the best next split in the whole tree",
+           splitting.next_step, "next step"),
+    Action("grow", ("a",), BUILD, "Grow automatically below this node", splitting.grow, "grow"),
+    Action("algorithm", ("A",), BUILD, "Choose the algorithm, its limits and its pruning",
+           settings.growth),
+    Action("undo", ("u",), BUILD, "Undo", lambda desk: desk.explorer.undo(), "undo"),
+    Action("redo", ("ctrl+r", "U"), BUILD, "Redo", lambda desk: desk.explorer.redo()),
+
+    Action("working", ("w",), WHY, "The working: this gain, step by step",
+           _view("working.WorkingView", focus=False), "working"),
+    Action("entropy chart", ("e",), WHY, "The entropy chart: the gain as an area",
+           _view("entropy.EntropyView", focus=False), "chart"),
+    Action("threshold curve", ("v",), WHY, "The threshold curve: the gain at every cut",
+           _view("curve.CurveView")),
+    Action("partition map", ("m",), WHY, "The partition map: splits cutting the plane",
+           _view("partition.PartitionView")),
+    Action("compare", ("=",), WHY, "Pin this split and compare others with it",
+           _command("comparing.compare")),
+    Action("pairs", ("P",), WHY, "Rank pairs of attributes by their joint gain",
+           _view("pairs.PairsView")),
+    Action("is it real", ("i",), WHY, "Is it real? Gains on shuffled and resampled rows",
+           _view("reality.RealityView", focus=False)),
+
+    Action("hold out", ("H",), TEST, "Hold out rows, or a file, to test on", settings.hold_out),
+    Action("results", ("r",), TEST, "Results: accuracy, confusion matrix, cross-validation",
+           _view("results.ResultsView")),
+    Action("prune", ("X",), TEST, "Plot error against size to see overfitting, and prune",
+           _view("pruning.PruningView")),
+    Action("leaves", ("L",), TEST, "The leaf table: each segment's rule, size and lift",
+           _view("leaves.LeavesView")),
+    Action("predict", ("p",), TEST, "Predict a row, and see its path",
+           _command("predicting.predict")),
+    Action("drift", ("D",), TEST, "Lay the tree over another file, to see what moved",
+           _command("predicting.lay_over")),
+
+    Action("target", ("t",), DATA, "Choose the column to explain", settings.target, "target"),
+    Action("criterion", ("c",), DATA, "Choose entropy, gain ratio or Gini", settings.criterion),
+    Action("split style", ("b",), DATA, "Switch between a branch per value and two groups",
+           settings.split_style),
+    Action("columns", ("C",), DATA, "See how each column was read; change its kind or role",
+           _view("columns.ColumnsView")),
+    Action("search", ("/",), DATA, "Search the rows, by text or by a condition", moving.search),
+    Action("misclassified", ("M",), DATA, "Show only the misclassified rows", moving.only_wrong),
+
+    Action("open", ("o",), FILES, "Open other data, or a saved tree", opening.choose_data),
+    Action("resume", ("R",), FILES, "Resume earlier work on this data", opening.resume),
+    Action("save", ("W",), FILES, "Write the tree to a file", _command("writing.save_tree")),
+    Action("export", ("E",), FILES, "Export rules, SQL, Python, a picture or this node's rows",
+           _command("writing.export")),
+
+    Action("zoom", ("z",), SCREEN, "Give this pane the whole screen", moving.zoom, "zoom"),
+    Action("theme", ("T",), SCREEN, "Switch between light and dark", moving.switch_theme),
+    Action("palette", (":",), SCREEN, "Find any action by name", show_palette, "all actions"),
+    Action("help", ("?", "f1"), SCREEN, "Help", show_help, "help"),
+    Action("quit", ("q", "ctrl+c", "ctrl+q"), SCREEN, "Quit; the work is kept", moving.leave,
+           "quit", anywhere=True),
+)
+# fmt: on

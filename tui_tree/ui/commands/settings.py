@@ -1,0 +1,196 @@
+"""Changing the question, and how it is answered."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from tui_tree.engine.settings import PRESETS, Algorithm, Criterion, Pruning, SplitStyle
+from tui_tree.engine.table import Column
+from tui_tree.errors import UserError
+from tui_tree.reading.read import Reading
+from tui_tree.render.text import counted, exact_number, percent
+from tui_tree.ui.desk import Desk
+from tui_tree.ui.dialogs.field import Field
+from tui_tree.ui.dialogs.files import FilePicker
+from tui_tree.ui.dialogs.picker import Option, Picker
+from tui_tree.ui.dialogs.prompt import Choice, Form
+from tui_tree.ui.explorer import Moment
+from tui_tree.ui.host import Host
+from tui_tree.ui.jobs import SLOW
+from tui_tree.workspace.choices import settings_from
+from tui_tree.workspace.edits import with_choices, with_columns, with_settings, with_test_file
+from tui_tree.workspace.state import Workspace
+
+CRITERIA = {
+    Criterion.ENTROPY: "Information gain, in bits, as in ID3",
+    Criterion.GAIN_RATIO: "Gain over the entropy of the branch sizes, as in C4.5",
+    Criterion.GINI: "The chance that two rows differ in class, as in CART",
+}
+GROWTH_HINTS = {
+    "Algorithm": "id3: entropy, unpruned. c45: gain ratio, guarded and pruned. cart: Gini or "
+    "variance, two-way splits, pruned by cross-validation.",
+    "Pruning": "cv keeps the size that cross-validates best. pessimistic is C4.5's estimate.",
+    "Max depth": "The most splits on the way to any leaf. Empty means no limit.",
+    "Min leaf": "The fewest rows in a branch. The ranking keeps to it too.",
+    "Min gain": "Growth stops where no split scores this much.",
+    "Laplace": "Add one to each class's count when giving probabilities.",
+}
+
+
+def ask_target(host: Host, reading: Reading, guess: str, chosen: Callable[[str], object]) -> None:
+    columns = reading.table.columns
+    options = [Option(c.name, _glimpse(c), partial(chosen, c.name)) for c in columns]
+    selected = [column.name for column in columns].index(guess)
+    host.show(Picker(host, "Which column should the tree explain?", options, selected))
+
+
+def _glimpse(column: Column) -> str:
+    if not column.is_categorical:
+        return "dates" if column.kind == "date" else "numbers"
+    return f"{counted(len(column.levels), 'value')}: {', '.join(column.levels[:8])}"
+
+
+def target(desk: Desk) -> None:
+    explorer, roles = desk.explorer, desk.explorer.workspace.roles
+
+    def chosen(name: str) -> None:
+        if name == roles.target:
+            return
+        new = replace(
+            roles,
+            target=name,
+            task=None,
+            weight="" if roles.weight == name else roles.weight,
+            ignore=tuple(other for other in roles.ignore if other != name),
+        )
+        workspace = explorer.workspace
+
+        def work(_: object) -> Moment:
+            after = with_columns(workspace, new)
+            notes = [note.text for note in after.prepared.notes if note.column == name]
+            return Moment(after, (), " ".join([f"The target is now {name}.", *notes]))
+
+        explorer.edit(
+            "Changing the target", work, workspace.table.length * len(workspace.table.columns)
+        )
+
+    ask_target(desk.host, explorer.workspace.reading, explorer.tree.target, chosen)
+
+
+def criterion(desk: Desk) -> None:
+    explorer = desk.explorer
+    if explorer.workspace.train.is_regression:
+        raise UserError("The target is a number, so the criterion is variance.")
+
+    def chosen(new: Criterion) -> None:
+        explorer.change(f"Ranking by {new}.", partial(with_choices, choices={"criterion": new}))
+
+    options = [Option(each, text, partial(chosen, each)) for each, text in CRITERIA.items()]
+    selected = list(CRITERIA).index(explorer.workspace.settings.criterion)
+    desk.host.show(Picker(desk.host, "Rank attributes by", options, selected))
+
+
+def split_style(desk: Desk) -> None:
+    is_binary = desk.explorer.workspace.settings.splits is SplitStyle.BINARY
+    new = SplitStyle.MULTIWAY if is_binary else SplitStyle.BINARY
+    said = f"Categories now split into {'a branch per value' if is_binary else 'two groups'}."
+    desk.explorer.change(said, partial(with_choices, choices={"splits": new}))
+
+
+class _GrowthForm(Form):
+    """Choosing an algorithm fills in its usual pruning and leaf size."""
+
+    def press(self, key: str) -> bool:
+        taken = super().press(key)
+        if taken and key not in ("tab", "shift+tab") and self.cursor == 0:
+            preset = PRESETS[Algorithm(self.fields["Algorithm"].text)]
+            self.fields["Pruning"] = Choice(list(Pruning), preset.prune)
+            self.fields["Min leaf"] = _limit(preset.min_leaf)
+        return taken
+
+
+def _limit(value: float | None) -> Field:
+    return Field(exact_number(value) if value else "", "no limit")
+
+
+def _number(text: str, name: str) -> float:
+    try:
+        return float(text.replace(",", ".") or 0)
+    except ValueError:
+        raise UserError(f"{name} must be a number, not '{text}'.") from None
+
+
+def growth(desk: Desk) -> None:
+    explorer, old = desk.explorer, desk.explorer.workspace.settings
+
+    def accept(texts: dict[str, str]) -> None:
+        choices = {
+            "algorithm": texts["Algorithm"] if texts["Algorithm"] != old.algorithm else None,
+            "prune": texts["Pruning"],
+            "max_depth": _number(texts["Max depth"], "Max depth") if texts["Max depth"] else None,
+            "min_leaf": _number(texts["Min leaf"], "Min leaf"),
+            "min_gain": _number(texts["Min gain"], "Min gain"),
+            "laplace": texts["Laplace"] == "yes",
+        }
+        is_regression = explorer.workspace.train.is_regression
+        new = settings_from(choices, is_regression, replace(old, max_depth=None))
+        said = f"The algorithm is {new.algorithm}. Press a to grow, or n for one step."
+        explorer.change(said, partial(with_settings, settings=new))
+
+    fields: dict[str, Field | Choice] = {
+        "Algorithm": Choice(list(Algorithm), old.algorithm),
+        "Pruning": Choice(list(Pruning), old.prune),
+        "Max depth": _limit(old.max_depth),
+        "Min leaf": _limit(old.min_leaf),
+        "Min gain": _limit(old.min_gain),
+        "Laplace": Choice(["no", "yes"], "yes" if old.laplace else "no"),
+    }
+    desk.host.show(_GrowthForm(desk.host, "How to grow", fields, accept, GROWTH_HINTS))
+
+
+def hold_out(desk: Desk) -> None:
+    explorer, host = desk.explorer, desk.host
+
+    def hold(share: float, seed: float | None = None) -> None:
+        choices = {"test": share, "seed": seed}
+        settings_from(choices, False)  # A wrong share is refused while its form is still open.
+        said = f"Held out {percent(share)} of the rows." if share else "No rows are held out."
+        if share and explorer.tree.root.split:
+            said += " The splits so far have seen them: remove those (x) for a fair test."
+
+        def work(workspace: Workspace) -> Workspace:
+            return with_choices(with_test_file(workspace, None), choices)
+
+        explorer.change(said, work, 4 * explorer.table_cost)
+
+    def typed(texts: dict[str, str]) -> None:
+        share = _number(texts["Percent"].rstrip("% "), "Percent") / 100
+        if not 0 <= share < 1:
+            raise UserError("Percent must be at least 0 and under 100.")
+        hold(share, _number(texts["Seed"], "Seed"))
+
+    def other_share() -> None:
+        settings = explorer.workspace.settings
+        fields = {
+            "Percent": Field(f"{settings.test * 100 or 30:g}"),
+            "Seed": Field(str(settings.seed)),
+        }
+        hints = {"Seed": "Another seed holds out other rows."}
+        host.show(Form(host, "Hold out", fields, typed, hints))
+
+    def test_on(name: str) -> None:
+        explorer.change(f"Testing on {name}.", partial(with_test_file, source=name), SLOW)
+
+    options = [
+        Option("30%", "The usual share, with each class in proportion", partial(hold, 0.3)),
+        Option("Another share…", "Type a share and a seed", other_share),
+        Option(
+            "A test file…",
+            "Train on all these rows, and test on another file",
+            lambda: host.show(FilePicker(host, "Test on", test_on)),
+        ),
+        Option("Nothing", "Train on every row", partial(hold, 0.0)),
+    ]
+    host.show(Picker(host, "Hold out for testing", options))

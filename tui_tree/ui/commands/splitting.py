@@ -1,0 +1,177 @@
+"""Making and removing splits."""
+
+from __future__ import annotations
+
+from tui_tree.engine.grow import Step, next_steps, why_stop
+from tui_tree.engine.progress import Progress
+from tui_tree.engine.ranking import rank
+from tui_tree.engine.settings import Pruning
+from tui_tree.engine.splits import Split
+from tui_tree.errors import UserError
+from tui_tree.language.labels import label, quoted, rule
+from tui_tree.render.branches import branch_lines
+from tui_tree.render.lines import Line, clipped
+from tui_tree.render.reasons import IMPURITY_NAMES, SCORE_NAMES, stop_text, why_no_split
+from tui_tree.render.text import counted, percent, short_number
+from tui_tree.ui.desk import Desk
+from tui_tree.ui.dialogs.prompt import Prompt
+from tui_tree.ui.explorer import NODE_COST, Explorer, Moment
+from tui_tree.workspace.edits import grown, with_split, without_split
+from tui_tree.workspace.node import NodeView, Trial, node_view
+from tui_tree.workspace.state import Workspace
+
+MOST_BRANCHES = 100_000
+
+
+def split(desk: Desk) -> None:
+    explorer = desk.explorer
+    now, view, entry = explorer.now, explorer.view, explorer.highlighted
+
+    def work(progress: Progress) -> Moment | str:
+        # A key that comes before the ranking is ready waits for it here.
+        workspace = now.workspace
+        here = view or node_view(workspace.train, now.path, workspace.settings.scoring, progress)
+        top = entry or next(iter(here.ranking.entries), None)
+        stop = why_stop(here.ranking, 0, workspace.settings)
+        if stop and (not top or here.ranking.summary.is_pure):
+            return stop_text(stop, workspace.settings)
+        assert top
+        if stop and top.set_aside and not chosen:
+            return stop_text(stop, workspace.settings)
+        if top.ways > MOST_BRANCHES:
+            return f"That would make {top.ways:,} branches; the most is {MOST_BRANCHES:,}."
+        if not top.split:
+            return f"{top.name} can't split this node: {why_no_split(top)}."
+        return _after_split(now, top.split, top.score)
+
+    chosen = explorer.chosen
+    cost = NODE_COST * entry.ways if entry else explorer.ranking_cost
+    explorer.edit("Splitting", work, explorer.table_cost + cost)
+
+
+def split_with(explorer: Explorer, trial: Trial) -> None:
+    """Make a split that was tried at the selected node."""
+    now = explorer.now
+    explorer.edit("Splitting", lambda _: _after_split(now, trial.split, trial.score))
+
+
+def _after_split(now: Moment, chosen: Split, score: float) -> Moment | str:
+    workspace, old = now.workspace, now.workspace.tree.nodes[now.number].split
+    names = " and ".join(chosen.columns)
+    if chosen == old:
+        return f"This node is already split on {names}. ↓ goes to a branch."
+    measure = SCORE_NAMES[workspace.settings.criterion].lower().replace("gini", "Gini")
+    said = f"Split on {names}: {measure} {short_number(score)}."
+    said += " It replaces the old split." if old else ""
+    return Moment(with_split(workspace, now.number, chosen), now.address, said)
+
+
+def type_split(desk: Desk) -> None:
+    explorer, view = desk.explorer, desk.explorer.view
+    if not view:
+        raise UserError("This node is still being ranked. Try again in a moment.")
+
+    def tried(text: str) -> Trial | UserError:
+        try:
+            return view.typed(text)
+        except UserError as error:
+            return error
+
+    def feedback(text: str, width: int) -> list[Line]:
+        if not text.strip():
+            return _examples(view)
+        trial = explorer.fetch("typed", (view, text), lambda _: tried(text), 4 * len(view.rows))
+        if isinstance(trial, UserError):
+            raise trial
+        if not trial:
+            return []
+        criterion, best = view.ranking.scoring.criterion, view.ranking.best
+        heading = [(f"{SCORE_NAMES[criterion]} ", ""), (short_number(trial.score), "accent bold")]
+        if best:
+            heading += [(f"   the best is {best.name}, {short_number(best.score)}", "dim")]
+        tree = explorer.tree
+        return [
+            heading,
+            *branch_lines(tree, trial.split, trial.branches, criterion, width, 6, True),
+        ]
+
+    def accept(text: str) -> None:
+        split_with(explorer, view.typed(text))
+
+    desk.host.show(Prompt(desk.host, "Type a split", accept, feedback, lines=7, verb="split"))
+
+
+def _examples(view: NodeView) -> list[Line]:
+    """Splits that would work here, written with this data's own names."""
+    splits = [e.split for e in view.ranking.entries[:20] if 0 < e.ways < 100 and e.split]
+    tests = [label(each.branches[0]) for each in splits]
+    examples = {"one condition": tests[0]} if tests else {}
+    if len(tests) > 1 and "or missing" not in tests[0] + tests[1]:
+        examples["both at once"] = f"{tests[0]} and {tests[1]}"
+    examples["a group of values"] = "NAME in A, B"
+    examples["several cuts"] = "NAME at 18, 65"
+    if splits:
+        examples["its best split"] = quoted(splits[0].columns[0])
+    return [[(f"{what:<19}", "dim"), (text, "")] for what, text in examples.items()]
+
+
+def unsplit(desk: Desk) -> None:
+    explorer = desk.explorer
+    number, old = explorer.number, explorer.node.split
+    if not old:
+        raise UserError("This node is a leaf. To remove the split above it, press ← and then x.")
+    said = f"Removed the split on {' and '.join(old.columns)}."
+    explorer.change(said, lambda workspace: without_split(workspace, number))
+
+
+def grow(desk: Desk) -> None:
+    explorer = desk.explorer
+    now, settings = explorer.now, explorer.workspace.settings
+
+    def work(progress: Progress) -> Moment | str:
+        before, after = now.workspace, grown(now.workspace, now.number, progress)
+        if [node.split for node in after.tree.nodes] != [node.split for node in before.tree.nodes]:
+            pruned = ", then pruned" * (settings.prune is not Pruning.NONE)
+            leaves = counted(len(after.tree.leaves), "leaf", "leaves")
+            return Moment(after, now.address, f"Grew with {settings.algorithm}{pruned}: {leaves}.")
+        if before.tree.nodes[now.number].split:
+            return "There is nothing more to grow here. Each leaf says why."
+        rows = before.tree.rows_at(now.number, before.train)
+        stop = why_stop(rank(before.train, rows, settings.scoring), len(now.address), settings)
+        return stop_text(stop, settings) if stop else "Pruning removed every split that was grown."
+
+    folds = 11 if settings.prune is Pruning.CV else 1
+    explorer.edit("Growing", work, explorer.table_cost + 12 * folds * explorer.ranking_cost)
+
+
+def next_step(desk: Desk) -> None:
+    explorer = desk.explorer
+    workspace = explorer.workspace
+
+    def work(progress: Progress) -> Moment | str:
+        steps = next_steps(workspace.train, workspace.tree, workspace.settings, progress)
+        if not steps:
+            return "The tree is finished: no leaf has a split worth making."
+        step = steps[0]
+        after = with_split(workspace, step.leaf, step.choice.split, by_hand=False)
+        return Moment(after, workspace.tree.address(step.leaf), _why_it_won(workspace, steps))
+
+    cells = (workspace.table.length + 3000) * len(workspace.train.attributes)
+    explorer.edit("Finding the next split", work, explorer.table_cost + cells)
+
+
+def _why_it_won(workspace: Workspace, steps: list[Step]) -> str:
+    step, tree = steps[0], workspace.tree
+    name, gain = step.choice.split.columns[0], short_number(step.choice.gain)
+    measure = IMPURITY_NAMES[workspace.settings.criterion]
+    if not step.leaf:
+        return f"Split on {name}: it tops the ranking, and cuts the leaf {measure} by {gain}."
+    share = percent(tree.nodes[step.leaf].summary.size / workspace.train.size)
+    rival = "no other leaf can be split"
+    if len(steps) > 1:
+        where = clipped(rule(tree.path(steps[1].leaf)[-1:]), 30)
+        rival = f"the next best, at {where}, gives {short_number(steps[1].removes)}"
+    return (
+        f"Split on {name}: a gain of {gain} on {share} of the rows cuts the leaf {measure} by "
+        f"{short_number(step.removes)}; {rival}."
+    )

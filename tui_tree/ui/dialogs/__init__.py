@@ -1,0 +1,1 @@
+"""Boxes that take all the keys until they are answered."""

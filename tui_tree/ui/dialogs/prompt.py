@@ -1,0 +1,151 @@
+"""Type one line, or fill in a few."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+
+from tui_tree.errors import UserError
+from tui_tree.render.lines import Line, fit, width_of, wrapped
+from tui_tree.ui.dialogs.field import Field
+from tui_tree.ui.dialogs.picker import BACK
+from tui_tree.ui.host import Host
+from tui_tree.ui.pane import Dialog, ListPane
+
+
+class Prompt(Dialog):
+    """`feedback(text, width)` is drawn under the text as it is typed, in `lines` lines.
+
+    A UserError from it or from `accept` is shown there instead, and the prompt stays open.
+    """
+
+    def __init__(
+        self,
+        host: Host,
+        heading: str,
+        accept: Callable[[str], object],
+        feedback: Callable[[str, int], list[Line]] | str = "",
+        text: str = "",
+        lines: int = 3,
+        verb: str = "accept",
+    ) -> None:
+        self.host, self.heading, self.accept, self.feedback = host, heading, accept, feedback
+        self.field, self.lines, self.verb = Field(text), lines, verb
+        self.error = ""
+
+    def title(self) -> str:
+        return self.heading
+
+    def legend(self) -> Line:
+        return [("Enter", "key"), (f" {self.verb}  ", "dim"), *BACK]
+
+    def size(self, width: int, height: int) -> tuple[int, int]:
+        return min(width, 84), min(height, 2 + self.lines)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        room = width - 2
+        try:
+            if self.error:
+                below = wrapped(self.error, room, "bad")
+            elif isinstance(self.feedback, str):
+                below = wrapped(self.feedback, room, "dim")
+            else:
+                below = self.feedback(self.field.text, room)
+        except UserError as error:
+            below = wrapped(str(error), room, "dim")
+        typed = [("› ", "accent"), *self.field.line(room - 2)]
+        return [[(" ", ""), *line] for line in [typed, [], *below]]
+
+    def press(self, key: str) -> bool:
+        self.error = ""
+        return self.field.press(key)
+
+    def choose(self) -> None:
+        try:
+            self.accept(self.field.text.strip())
+        except UserError as error:
+            self.error = str(error)
+        else:
+            self.host.close(self)
+
+
+class Choice:
+    """One of a few words, changed with the arrows or Space."""
+
+    def __init__(self, words: Sequence[str], text: str) -> None:
+        self.words, self.text = list(words), text
+
+    def press(self, key: str) -> bool:
+        step = {"left": -1, "h": -1, "right": 1, "l": 1, " ": 1}.get(key, 0)
+        self.text = self.words[(self.words.index(self.text) + step) % len(self.words)]
+        return bool(step)
+
+    def line(self, width: int, active: bool = True) -> Line:
+        return [
+            (f"[{word}] ", "accent bold") if word == self.text else (f" {word}  ", "dim")
+            for word in self.words
+        ]
+
+
+class Form(ListPane, Dialog):
+    """Named fields. Enter gives all their texts to `accept`, whose UserError is shown."""
+
+    def __init__(
+        self,
+        host: Host,
+        heading: str,
+        fields: Mapping[str, Field | Choice],
+        accept: Callable[[dict[str, str]], object],
+        hints: Mapping[str, str] | None = None,
+        verb: str = "accept",
+    ) -> None:
+        self.host, self.heading, self.accept, self.verb = host, heading, accept, verb
+        self.fields, self.hints = dict(fields), hints or {}
+        self.error = ""
+
+    def title(self) -> str:
+        return self.heading
+
+    def legend(self) -> Line:
+        return [
+            ("↑↓", "key"),
+            (" move  ", "dim"),
+            ("Enter", "key"),
+            (f" {self.verb}  ", "dim"),
+            *BACK,
+        ]
+
+    def length(self) -> int:
+        return len(self.fields)
+
+    def size(self, width: int, height: int) -> tuple[int, int]:
+        return min(width, 72), min(height, len(self.fields) + 3)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        names = list(self.fields)
+        name_width = min(max(map(width_of, names)), width // 2)
+        lines = []
+        for index in self.in_sight(height - 3):
+            active = index == self.cursor
+            name = (
+                f"{'▸' if active else ' '} {fit(names[index], name_width)}  ",
+                "accent" * active,
+            )
+            lines.append([name, *self.fields[names[index]].line(width - name_width - 4, active)])
+        hint = self.error or self.hints.get(names[self.cursor], "")
+        below = wrapped(hint, width - 4, "bad" if self.error else "dim")
+        return [*lines, [], *([("  ", ""), *line] for line in below)]
+
+    def press(self, key: str) -> bool:
+        self.error = ""
+        if key in ("tab", "shift+tab"):
+            self.place((self.cursor + (1 if key == "tab" else -1)) % self.length())
+            return True
+        return list(self.fields.values())[self.cursor].press(key)
+
+    def choose(self) -> None:
+        try:
+            self.accept({name: field.text.strip() for name, field in self.fields.items()})
+        except UserError as error:
+            self.error = str(error)
+        else:
+            self.host.close(self)

@@ -1,0 +1,236 @@
+"""The state behind the panes: the workspace and its history, the selection, and cached results."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from tui_tree.engine.conditions import Condition
+from tui_tree.engine.progress import Progress
+from tui_tree.engine.ranking import Entry
+from tui_tree.engine.splits import Split
+from tui_tree.engine.tree import Address, Node, Tree
+from tui_tree.errors import UserError
+from tui_tree.ui.host import Host
+from tui_tree.ui.jobs import SLOW
+from tui_tree.workspace.node import NodeView, Trial, node_view
+from tui_tree.workspace.state import Workspace
+
+T = TypeVar("T")
+MOST_UNDONE = 500
+MOST_RESULTS = 600
+MOST_PREVIEWED_BRANCHES = 2000
+COLUMN_COST = 1500
+NODE_COST = 1500
+"""What a column or a node costs to handle, however few its rows, in table cells."""
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A workspace with a node selected. After an edit, `said` tells what happened."""
+
+    workspace: Workspace
+    address: Address = ()
+    said: str = ""
+
+    @cached_property
+    def number(self) -> int:
+        return self.workspace.tree.number(self.address)
+
+    @cached_property
+    def path(self) -> tuple[Condition, ...]:
+        return self.workspace.tree.path(self.number)
+
+
+class Explorer:
+    def __init__(self, host: Host, workspace: Workspace, changed: Callable[[], None]) -> None:
+        self.host = host
+        self.now = Moment(workspace)
+        self.chosen: str | None = None
+        """The attribute that was highlighted at this node; None means the top one."""
+        self.pinned: Split | None = None
+        """A split kept for comparing with others."""
+        self.undone: list[Moment] = []
+        self.past: list[Moment] = []
+        self._changed = changed
+        self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._stopped: dict[str, Hashable] = {}
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.now.workspace
+
+    @property
+    def tree(self) -> Tree:
+        return self.workspace.tree
+
+    @property
+    def number(self) -> int:
+        return self.now.number
+
+    @property
+    def node(self) -> Node:
+        return self.tree.nodes[self.number]
+
+    @property
+    def path(self) -> tuple[Condition, ...]:
+        return self.now.path
+
+    @property
+    def table_cost(self) -> float:
+        """The cost of sending every row down the tree."""
+        nodes = len(self.tree.nodes)
+        return self.workspace.table.length * (4 + nodes.bit_length()) + NODE_COST * nodes
+
+    @property
+    def ranking_cost(self) -> float:
+        train = self.workspace.train
+        rows = train.table.length * self.node.summary.size / (train.size or 1)
+        return (rows + COLUMN_COST) * len(train.attributes) + train.table.length * len(self.path)
+
+    @property
+    def view(self) -> NodeView | None:
+        """The selected node's rows and ranking; None while they are being worked out."""
+        train, path, scoring = self.workspace.train, self.path, self.workspace.settings.scoring
+        return self.fetch(
+            "ranking",
+            (train, path, scoring),
+            lambda progress: node_view(train, path, scoring, progress),
+            self.ranking_cost,
+            "Ranking",
+        )
+
+    @property
+    def highlighted(self) -> Entry | None:
+        entries = view.ranking.entries if (view := self.view) else ()
+        return next((e for e in entries if e.name == self.chosen), entries[0] if entries else None)
+
+    @property
+    def trial(self) -> Trial | None:
+        """The highlighted attribute's split, if it has one that is ready and not vast."""
+        entry = self.highlighted
+        if not entry or entry.ways > MOST_PREVIEWED_BRANCHES or not entry.split:
+            return None
+        return self.tried(entry.split)
+
+    def tried(self, split: Split, slot: str = "trial") -> Trial | None:
+        if not (view := self.view):
+            return None
+        cost = 4 * len(view.rows) + NODE_COST * len(split.branches)
+        return self.fetch(slot, (view, split), lambda _: view.trial(split), cost, keeps_rows=False)
+
+    def fetch(
+        self,
+        slot: str,
+        key: Hashable,
+        work: Callable[[Progress], T],
+        cost: float = SLOW,
+        label: str = "Working",
+        keeps_rows: bool = True,
+    ) -> T | None:
+        """The result of `work`, which `key` must stand for entirely, or None until it is ready.
+
+        Call it at every frame. `cost` is in table cells: cheap work is done at once, and the rest
+        by a job with a progress bar. Asking a slot for another key cancels its job, so a result
+        can never appear under the wrong heading.
+        """
+        jobs, stored = self.host.jobs, (slot, key)
+        if slot in jobs.running and jobs.running[slot].key != key:
+            jobs.cancel(slot)
+        is_new = slot not in self._stopped or self._stopped[slot] != key
+        if stored not in self._results and slot not in jobs.running and is_new:
+            size = int(self.node.summary.size) if keeps_rows else 0
+            # Work that fails or is cancelled must not start again at the next frame.
+            self._stopped[slot] = key
+            jobs.start(
+                slot, label, work, lambda result: self._keep(stored, result, size), cost, key
+            )
+        if stored not in self._results:
+            return None
+        self._stopped.pop(slot, None)
+        self._results.move_to_end(stored)
+        result: T = self._results[stored][0]
+        return result
+
+    def waiting_text(self, slot: str) -> str:
+        """What to show in place of a result that `fetch` doesn't have."""
+        return "Working…" if slot in self.host.jobs.running else "Stopped."
+
+    def retry(self) -> None:
+        """Let work that was stopped start again."""
+        self._stopped.clear()
+
+    def _keep(self, stored: Hashable, result: Any, rows: int) -> None:
+        """The cache holds about two dozen times the table's row numbers at most."""
+        length = self.workspace.table.length
+        self._results[stored] = result, min(rows, length)
+        room = max(24 * length, 2_000_000)
+        held = sum(size for _, size in self._results.values())
+        while len(self._results) > MOST_RESULTS or held > room:
+            held -= self._results.popitem(last=False)[1][1]
+
+    def select(self, number: int) -> None:
+        if number != self.number:
+            self.now = Moment(self.workspace, self.tree.address(number), self.now.said)
+            self.chosen = None
+
+    def edit(
+        self, label: str, work: Callable[[Progress], Moment | str], cost: float | None = None
+    ) -> None:
+        """Make one undoable change. `work` may instead return a text that says why it made none."""
+        self._require_idle()
+        before = self.now
+
+        def prepared(progress: Progress) -> Moment | str:
+            after = work(progress)
+            if isinstance(after, Moment):
+                # The header needs these, and on a large tree they take too long for a frame.
+                _ = after.workspace.train_fit, after.workspace.test_fit, after.path
+            return after
+
+        def commit(after: Moment | str) -> None:
+            if isinstance(after, str):
+                self.host.say(after)
+                return
+            self.past = [*self.past[1 - MOST_UNDONE :], before]
+            self.undone.clear()
+            self._go(after, after.said)
+
+        self.host.jobs.start("edit", label, prepared, commit, cost or self.table_cost)
+
+    def change(self, said: str, work: Callable[[Workspace], Workspace], cost: float = 0) -> None:
+        """An edit that leaves the cursor where it is."""
+        now = self.now
+        self.edit("Working", lambda _: Moment(work(now.workspace), now.address, said), cost)
+
+    def undo(self) -> None:
+        self._require_idle()
+        if not self.past:
+            raise UserError("There is nothing to undo.")
+        self.undone.append(self.now)
+        self._go(self.past.pop(), f"Undone: {self.now.said}")
+
+    def redo(self) -> None:
+        self._require_idle()
+        if not self.undone:
+            raise UserError("There is nothing to redo.")
+        self.past.append(self.now)
+        after = self.undone.pop()
+        self._go(after, f"Redone: {after.said}")
+
+    def _go(self, moment: Moment, message: str) -> None:
+        before = self.now
+        self.now = replace(moment, address=moment.workspace.tree.address(moment.number))
+        if self.now.address != before.address or self.workspace.train is not before.workspace.train:
+            self.chosen = None
+        if self.workspace.prepared is not before.workspace.prepared:
+            self.pinned = None
+        self.host.say(message)
+        self._changed()
+
+    def _require_idle(self) -> None:
+        if job := self.host.jobs.running.get("edit"):
+            raise UserError(f"{job.label} is under way. Wait for it, or press Esc to cancel it.")

@@ -1,0 +1,155 @@
+"""Every attribute's score at the selected node, and what the highlighted one would do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tui_tree.engine.grow import why_stop
+from tui_tree.engine.ranking import Entry, Ranking
+from tui_tree.engine.settings import Criterion
+from tui_tree.render.bars import bar
+from tui_tree.render.branches import branch_lines
+from tui_tree.render.lines import Line, clipped, fit, fit_line, width_of, wrapped
+from tui_tree.render.reasons import (
+    IMPURITY_NAMES,
+    SCORE_NAMES,
+    best_split_text,
+    remarks,
+    stop_text,
+    why_no_split,
+)
+from tui_tree.render.text import short_number
+from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES, Explorer
+from tui_tree.ui.pane import ListPane, PaneKey
+from tui_tree.ui.view import View
+
+
+class RankingPane(View, ListPane):
+    KEYS = (PaneKey(("enter",), "", "Split on the highlighted attribute"),)
+
+    def __init__(self, explorer: Explorer, split: Callable[[], None]) -> None:
+        super().__init__(explorer)
+        self._split = split
+
+    def title(self) -> str:
+        return SCORE_NAMES[self.explorer.workspace.settings.criterion]
+
+    def legend(self) -> Line:
+        if not (view := self.explorer.view):
+            return []
+        name = IMPURITY_NAMES[view.ranking.scoring.criterion]
+        return [(f"{name} here ", "dim"), (short_number(view.ranking.impurity), "bold")]
+
+    def _entries(self) -> tuple[Entry, ...]:
+        view, entry = self.explorer.view, self.explorer.highlighted
+        entries = view.ranking.entries if view else ()
+        self.cursor = entries.index(entry) if entry else 0
+        return entries
+
+    def length(self) -> int:
+        return len(self._entries())
+
+    def move(self, step: int) -> None:
+        if self._entries():
+            super().move(step)
+
+    def place(self, index: int) -> None:
+        self.explorer.chosen = self._entries()[index].name
+
+    def choose(self) -> None:
+        self._split()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        self.scrolled = None
+        if not (view := self.explorer.view):
+            return [[("  " + self.explorer.waiting_text("ranking"), "dim")]]
+        entries, ranking = self._entries(), view.ranking
+        notice = [[(" ", ""), *line] for line in self._notice(ranking, width - 2)]
+        notice = notice[: max(height - 3, 0)]
+        self.heading_lines = len(notice)
+        room = height - len(notice)
+        has_preview = room >= 8 and not ranking.summary.is_pure
+        listed = min(len(entries), max(room // 2, room - 14)) if has_preview else room
+        lines = notice + self._list(ranking, self.in_sight(listed), width)
+        if has_preview:
+            spare = room - listed
+            gap: list[Line] = [[]] * (spare >= 8)
+            lines += gap + self._preview(width, spare - len(gap))
+        return lines
+
+    def _notice(self, ranking: Ranking, width: int) -> list[Line]:
+        """Why the node is a leaf, or how the split in use stands against the best."""
+        explorer, node = self.explorer, self.explorer.node
+        settings = explorer.workspace.settings
+        if not node.split:
+            stop = why_stop(ranking, explorer.tree.depths[explorer.number], settings)
+            pruned = "Pruned: a split here wasn't expected to help on new rows." * node.pruned
+            text = stop_text(stop, settings) if stop else pruned
+            return wrapped(text, width, "good") if text else []
+        if not (trial := explorer.tried(node.split, "in use")):
+            return [[("✓ in use", "good")]]
+        best = ranking.best.score if ranking.best else 0.0
+        if trial.score >= best * (1 - 1e-9):
+            verdict = "the best" if trial.score <= best * (1 + 1e-9) else "above the best"
+        else:
+            verdict = f"{short_number(best - trial.score)} below best"
+        return [[("✓ in use: ", "good"), (f"{short_number(trial.score)}, {verdict}", "")]]
+
+    def _list(self, ranking: Ranking, sight: range, width: int) -> list[Line]:
+        shown = ranking.entries[sight.start : sight.stop]
+        if not shown:
+            return []
+        split = self.explorer.node.split
+        in_use = split.columns if split else ()
+        scores = [short_number(entry.score) if entry.ways else "–" for entry in shown]
+        details = [self._detail(entry) for entry in shown]
+        score_width = max(map(len, scores))
+        room = width - score_width - 6
+        name_width = min(max(width_of(entry.name) for entry in shown), max(room - 14, room // 3))
+        detail_width = min(max(map(width_of, details)), max((room - name_width) // 2, 10))
+        bar_width = min(max(room - name_width - detail_width, 3), 30)
+        # A full bar is all of the node's impurity, so bars can be compared between nodes.
+        full = 1.0 if ranking.scoring.criterion is Criterion.GAIN_RATIO else ranking.impurity
+        lines = []
+        for index, entry, score, detail in zip(sight, shown, scores, details, strict=True):
+            faint = "dim" if entry.obstacle else ""
+            line = [
+                ("✓" if entry.name in in_use else " ", "good"),
+                (fit(entry.name, name_width) + " ", faint),
+                (bar(entry.score / (full or 1), bar_width), faint or "accent"),
+                (f" {score:>{score_width}}", faint or "bold"),
+                (f"{'=' if entry.tied else ' '} {detail}", "dim"),
+            ]
+            lines.append(self.with_cursor(index, line, width))
+        return lines
+
+    @staticmethod
+    def _detail(entry: Entry) -> str:
+        if entry.set_aside:
+            return "set aside"
+        return best_split_text(entry).removesuffix(" here")
+
+    def _preview(self, width: int, height: int) -> list[Line]:
+        explorer, entry = self.explorer, self.explorer.highlighted
+        if not entry:
+            return []
+        heading = [
+            (" ─ ", "frame"),
+            (clipped(entry.name, width - 18), "bold"),
+            (" would give ", "dim"),
+        ]
+        lines = [fit_line(heading, width - 1, ("─", "frame"))]
+        notes = "; ".join(remarks(entry))
+        if not entry.ways:
+            notes = f"no split: {why_no_split(entry)}"
+        elif entry.ways > MOST_PREVIEWED_BRANCHES:
+            notes = f"{entry.ways:,} branches; {notes}"
+        below = wrapped(notes, width - 2, "dim")[:2] if notes else []
+        if trial := explorer.trial:
+            criterion = explorer.workspace.settings.criterion
+            room = height - 1 - len(below)
+            below = (
+                branch_lines(explorer.tree, trial.split, trial.branches, criterion, width - 2, room)
+                + below
+            )
+        return lines + [[(" ", ""), *line] for line in below]

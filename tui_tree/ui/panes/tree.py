@@ -1,0 +1,161 @@
+"""The tree, a node to a line."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+
+from tui_tree.engine.conditions import Test
+from tui_tree.engine.tree import Address, Tree
+from tui_tree.language.labels import ALL_ROWS, label, quoted
+from tui_tree.render.bars import NodeColumns, class_legend
+from tui_tree.render.lines import Line, clipped, fit, width_of
+from tui_tree.render.text import count, percent, short_number
+from tui_tree.ui.explorer import Explorer
+from tui_tree.ui.pane import ListPane, PaneKey
+from tui_tree.ui.view import View
+
+
+class TreePane(View, ListPane):
+    KEYS = (
+        PaneKey((" ",), "", "Fold or unfold the node"),
+        PaneKey(("left", "right"), "", "Fold it or go to its parent; unfold it or go in"),
+    )
+
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__(explorer)
+        self.folded: set[Address] = set()
+        self._laid_out: Tree | None = None
+        self._numbers: list[int] = []
+        self._shut: set[int] = set()
+
+    def title(self) -> str:
+        return "Tree"
+
+    def legend(self) -> Line:
+        tree = self.explorer.tree
+        return class_legend(tree.classes) or [("─●─", "accent"), (" mean ± deviation", "")]
+
+    def numbers(self) -> list[int]:
+        """The nodes that aren't folded away. The selected one is always among them."""
+        tree, address = self.explorer.tree, self.explorer.now.address
+        opened = {each for each in self.folded if each == address[: len(each)] != address}
+        if tree is not self._laid_out or opened:
+            if self._laid_out and tree is not self._laid_out:
+                opened.add(address)  # An edit shows what it made.
+            self.folded -= opened
+            self._lay_out(tree)
+        self.cursor = bisect_right(self._numbers, self.explorer.number) - 1
+        return self._numbers
+
+    def _lay_out(self, tree: Tree) -> None:
+        found = {address: tree.number(address) for address in self.folded}
+        self.folded = {a for a, n in found.items() if tree.depths[n] == len(a) and tree.children[n]}
+        self._shut = {found[address] for address in self.folded}
+        self._laid_out, self._numbers, start = tree, [], 0
+        for number in sorted(self._shut):
+            if number >= start:
+                self._numbers.extend(range(start, number + 1))
+                start = tree.ends[number]
+        self._numbers.extend(range(start, len(tree.nodes)))
+
+    def length(self) -> int:
+        return len(self.numbers())
+
+    def move(self, step: int) -> None:
+        self.numbers()
+        super().move(step)
+
+    def place(self, index: int) -> None:
+        self.explorer.select(self.numbers()[index])
+
+    def toggle(self) -> None:
+        self.numbers()
+        self.folded ^= {self.explorer.now.address}
+        self._lay_out(self.explorer.tree)
+
+    choose = toggle
+
+    def sideways(self, step: int) -> None:
+        explorer, is_folded = self.explorer, self.explorer.now.address in self.folded
+        if explorer.node.children and is_folded == (step > 0):
+            self.toggle()
+        elif step < 0:
+            explorer.select(max(explorer.tree.parents[explorer.number], 0))
+        elif explorer.node.children:
+            explorer.select(explorer.number + 1)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        tree, numbers = self.explorer.tree, self.numbers()
+        self.heading_lines = int(self.explorer.workspace.test is not None)
+        sight = self.in_sight(height - self.heading_lines)
+        shown = numbers[sight.start : sight.stop]
+        tests = self._test_figures(shown, with_sizes=width >= 56)
+        test_width = max(map(len, tests))
+        # In a deep tree, the levels above those in sight give up their indent.
+        levels = max(3, width // 10)
+        depths = [tree.depths[number] for number in shown]
+        hidden = max(0, min(max(depths) - levels, tree.depths[self.explorer.number] - 1))
+        guides = [self._guide(number, hidden, levels) for number in shown]
+        wanted = max(len(g) + width_of(self._label(n)) for g, n in zip(guides, shown, strict=True))
+        room = width - 2 - test_width
+        summaries = [tree.root.summary] + [tree.nodes[number].summary for number in shown]
+        columns = NodeColumns.fitting(tree, summaries, room - max(wanted, room * 2 // 5))
+        label_width = max(room - columns.width, 6)
+        on_path = set(tree.lineage(self.explorer.number))
+        lines: list[Line] = []
+        if self.heading_lines:
+            train = fit("train", columns.size + columns.bar + 2, "right")
+            lines.append([(" " * (label_width + 1) + fit(train, columns.width) + tests[-1], "dim")])
+        for index, number, guide, test in zip(sight, shown, guides, tests, strict=False):
+            text = self._fitted_label(number, label_width - len(guide))
+            line = [
+                (guide[:label_width], "frame"),
+                (text, "bold" if number in on_path else ""),
+                *columns.line(tree.nodes[number].summary),
+                (test, ""),
+            ]
+            lines.append(self.with_cursor(index, line, width))
+        return lines
+
+    def _test_figures(self, shown: list[int], with_sizes: bool) -> list[str]:
+        """How each node's prediction does on the test rows, and last the heading, all as wide."""
+        fit_on_test = self.explorer.workspace.test_fit
+        if not fit_on_test:
+            return [""] * (len(shown) + 1)
+        written = percent if self.explorer.tree.classes else short_number
+        texts = []
+        for number in shown:
+            figure, size = fit_on_test.figure(number), fit_on_test.seen.nodes[number].summary.size
+            text = "–" if figure is None else written(figure)
+            texts.append(f"{count(size)} {text:>5}" if with_sizes else text)
+        texts.append("test")
+        return [text.rjust(max(map(len, texts)) + 1 + with_sizes) for text in texts]
+
+    def _guide(self, number: int, hidden: int, levels: int) -> str:
+        tree = self.explorer.tree
+        mark = "" if not tree.children[number] else "▶ " if number in self._shut else "▼ "
+        depth = tree.depths[number]
+        parts: list[str] = []
+        while tree.depths[number] > hidden and len(parts) < levels:
+            parent = tree.parents[number]
+            is_last = tree.ends[number] == tree.ends[parent]
+            parts.append(("│ ", "  ")[is_last] if parts else ("├ ", "└ ")[is_last])
+            number = parent
+        if depth - hidden > levels or depth < hidden:
+            # Too far from the levels in sight to draw, so its depth is written instead.
+            return f"{depth}⋯ ".rjust(2 * len(parts)) + mark
+        guide = "".join(reversed(parts))
+        return (guide[:-1] if mark else guide) + mark
+
+    def _label(self, number: int) -> str:
+        condition = self.explorer.tree.condition(number)
+        return label(condition) if condition else ALL_ROWS
+
+    def _fitted_label(self, number: int, width: int) -> str:
+        """A long label gives up the end of the attribute's name, as its value matters more."""
+        text, condition = self._label(number), self.explorer.tree.condition(number)
+        excess = width_of(text) - width
+        if excess > 0 and isinstance(condition, Test):
+            name = quoted(condition.column)
+            text = text.replace(name, clipped(name, max(width_of(name) - excess, 5)), 1)
+        return fit(text, max(width, 0))

@@ -1,0 +1,96 @@
+"""What each word of a style looks like, on each kind of terminal."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from rich.style import Style
+
+from tui_tree.render.palette import ANSI, ON_DARK, ON_LIGHT, class_colour
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    base: str
+    looks: dict[str, str]
+    classes: tuple[str, ...]
+
+
+def _coloured(
+    text: str,
+    ground: str,
+    dim: str,
+    frame: str,
+    accent: str,
+    good: str,
+    bad: str,
+    lit: str,
+    raised: str,
+) -> tuple[str, dict[str, str]]:
+    return f"{text} on {ground}", {
+        "dim": dim,
+        "frame": frame,
+        "accent": accent,
+        "good": good,
+        "bad": f"bold {bad}",
+        "key": f"bold {accent}",
+        "cursor": f"on {lit}",
+        "marked": f"on {raised}",
+    }
+
+
+# The accent is violet so that it is never taken for a class.
+DARK = Theme(
+    *_coloured(
+        "#e4e6ee",
+        "#15161c",
+        "#9a9fb0",
+        "#565b6e",
+        "#b79cff",
+        "#8fd9a8",
+        "#ff8f87",
+        "#3a3560",
+        "#262833",
+    ),
+    ON_DARK,
+)
+LIGHT = Theme(
+    *_coloured(
+        "#1b1d26",
+        "#ffffff",
+        "#595e6e",
+        "#9499a8",
+        "#6236c9",
+        "#17703c",
+        "#b3261e",
+        "#ddd3fb",
+        "#eeeef3",
+    ),
+    ON_LIGHT,
+)
+# With 16 colours or none, the terminal's own text and ground are the only safe pair.
+PLAIN = Theme("", {"bad": "bold", "key": "bold", "cursor": "reverse"}, ("",))
+BASIC = Theme(
+    "",
+    {
+        "accent": "magenta",
+        "good": "green",
+        "bad": "bold red",
+        "key": "bold magenta",
+        "cursor": "default reverse",
+    },
+    ANSI,
+)
+_SHARED = {"bold": "bold", "heading": "bold", "caret": "reverse"}
+
+
+@cache
+def style_of(theme: Theme, words: str) -> Style:
+    looks = [theme.base]
+    for word in words.split():
+        if word.startswith("class:"):
+            looks.append(class_colour(int(word[6:]), theme.classes))
+        else:
+            looks.append(theme.looks.get(word) or _SHARED.get(word, ""))
+    return Style.combine(Style.parse(look or "none") for look in looks)

@@ -1,0 +1,1 @@
+"""Panes that open in place of the rows, and follow the selection."""

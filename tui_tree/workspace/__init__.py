@@ -1,0 +1,1 @@
+"""Data, its tree and its settings, with edits as pure functions."""

@@ -1,0 +1,73 @@
+"""A user's choices, checked and made into settings."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from enum import StrEnum
+from numbers import Real
+from typing import Any
+
+from tui_tree.engine.settings import PRESETS, Algorithm, Criterion, Pruning, Settings, SplitStyle
+from tui_tree.errors import UserError, match_name
+
+CHOICES = tuple(field.name for field in fields(Settings))
+_NAMED: dict[str, type[StrEnum]] = {
+    "algorithm": Algorithm,
+    "criterion": Criterion,
+    "splits": SplitStyle,
+    "prune": Pruning,
+}
+
+
+def settings_from(
+    choices: Mapping[str, Any], is_regression: bool, base: Settings = Settings()
+) -> Settings:
+    """`base` with the choices that aren't None. Naming an algorithm brings in its defaults."""
+    given = {name: _checked(name, value) for name, value in choices.items() if value is not None}
+    if "algorithm" in given:
+        preset = PRESETS[given["algorithm"]]
+        base = replace(
+            base,
+            criterion=preset.criterion,
+            splits=preset.splits,
+            min_leaf=preset.min_leaf,
+            prune=preset.prune,
+        )
+    settings = replace(base, **given)
+    if is_regression:
+        if given.get("criterion", Criterion.VARIANCE) is not Criterion.VARIANCE:
+            raise UserError(
+                f"The target is a number, so the criterion is variance, not {settings.criterion}. "
+                "To treat its values as classes, use --task classify."
+            )
+        if settings.algorithm is Algorithm.C45 or settings.prune is Pruning.PESSIMISTIC:
+            raise UserError(
+                "c45 and pessimistic pruning need classes, and the target is a number. Use cart."
+            )
+        return replace(settings, criterion=Criterion.VARIANCE)
+    if given.get("criterion") is Criterion.VARIANCE:
+        raise UserError(
+            "Variance needs a numeric target, and this one has classes. "
+            "Choose entropy, gain-ratio or gini, or use --task regress."
+        )
+    if settings.criterion is Criterion.VARIANCE:
+        return replace(settings, criterion=PRESETS[settings.algorithm].criterion)
+    return settings
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name in _NAMED:
+        return _NAMED[name](match_name(str(value), map(str, _NAMED[name]), name))
+    if name == "laplace":
+        return bool(value)
+    option = name.replace("_", "-")
+    if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise UserError(f"{option} must be a number, 0 or more, not {value}.")
+    number = float(value)
+    if name == "test" and number >= 1:
+        raise UserError(f"test is the share to hold out, such as 0.3, so {value} is too much.")
+    if name in ("max_depth", "seed"):
+        if not number.is_integer():
+            raise UserError(f"{option} must be a whole number, not {value}.")
+        return int(number)
+    return number

@@ -1,0 +1,83 @@
+"""Finding and ordering rows, for the data pane."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_tree.engine.conditions import Condition, meets
+from tui_tree.engine.evaluate import predictions
+from tui_tree.engine.progress import Progress
+from tui_tree.engine.table import Column, Kind, Mask, Rows, Table
+from tui_tree.errors import UserError
+from tui_tree.language.parse import parse_condition
+from tui_tree.workspace.state import Workspace
+
+
+@dataclass(frozen=True)
+class RowChoice:
+    search: str = ""
+    only_wrong: bool = False
+    sort_by: str | None = None
+    descending: bool = False
+
+
+def chosen_rows(
+    workspace: Workspace, path: tuple[Condition, ...], choice: RowChoice, progress: Progress
+) -> Rows:
+    rows, table = workspace.rows_shown(path), workspace.table
+    if choice.only_wrong:
+        rows = rows[_are_wrong(workspace, rows)]
+    if choice.search:
+        rows = rows[_match(table, rows, choice.search, progress)]
+    if choice.sort_by:
+        rows = rows[_order(table[choice.sort_by], rows, choice.descending)]
+    return rows
+
+
+def _are_wrong(workspace: Workspace, rows: Rows) -> Mask:
+    """A number counts as wrong if it is missed by more than twice the training RMSE."""
+    tree, target = workspace.tree, workspace.train.target
+    predicted = predictions(tree)[tree.stops(workspace.table, rows)[rows]]
+    actual = target.values[rows]
+    if tree.classes:
+        return np.asarray((predicted != actual) & ~target.is_missing(actual))
+    return np.asarray(abs(predicted - actual) > 2 * (workspace.train_fit.figure() or 0))
+
+
+def _match(table: Table, rows: Rows, text: str, progress: Progress) -> Mask:
+    """A condition, or else text within a category, or a whole number or date in any column."""
+    try:
+        return meets(parse_condition(text, table), table, rows)
+    except UserError:
+        found, wanted = np.zeros(len(rows), dtype=bool), text.casefold()
+    for index, column in enumerate(table.columns):
+        progress(index / len(table.columns))
+        if column.is_categorical:
+            holds = np.array([wanted in level.casefold() for level in column.levels] + [False])
+            found |= holds.take(column.values.take(rows)) if holds.any() else False
+        elif span := _span(text, column.kind):
+            values = column.values.take(rows)
+            found |= (span[0] <= values) & (values <= span[1])
+    return found
+
+
+def _span(text: str, kind: Kind) -> tuple[float, float] | None:
+    """The values that a text stands for: one number, or all of a year, month or day."""
+    try:
+        if kind is Kind.NUMERIC:
+            return float(text), float(text)
+        start = np.datetime64(text)
+        first, after = np.array([start, start + 1]).astype("datetime64[us]").astype(np.int64)
+    except ValueError:
+        return None
+    return first / 1e6, (after - 1) / 1e6
+
+
+def _order(column: Column, rows: Rows, descending: bool) -> Rows:
+    """Missing values come last either way."""
+    values = column.values.take(rows)
+    if descending:
+        values = -values if values.dtype.kind == "f" else len(column.levels) - 1 - values
+    return values.argsort(kind="stable")
