@@ -92,10 +92,13 @@ def test_two_explorers_that_resume_the_same_work_part_ways(tmp_path, first_has_q
     assert offered(Autosave(tmp_path)) == 2
 
 
-def test_starting_afresh_neither_destroys_nor_hides_earlier_work(tmp_path):
+@pytest.mark.parametrize("after_resuming", [False, True])
+def test_starting_afresh_neither_destroys_nor_hides_earlier_work(tmp_path, after_resuming):
     leave(tmp_path, work(5))
     explorer = Autosave(tmp_path)
     assert offered(explorer) == 5
+    if after_resuming:
+        explorer.adopt()
     for splits in (0, 1, 0):
         explorer.save(work(splits))
     explorer.close()

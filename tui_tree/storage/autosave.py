@@ -43,6 +43,7 @@ class _Work:
     source: Source
     target: str
     lock: BaseFileLock
+    is_resumed: bool
 
 
 class Autosave:
@@ -61,6 +62,8 @@ class Autosave:
             try:
                 if model.tree.root.children:
                     self._write(model)
+                elif self._held and self._held.is_resumed:
+                    self.close()  # Starting afresh leaves the resumed work as it last was.
                 elif self._held:
                     # A tree with no splits is not work, and must not hide the work before it.
                     self._held.path.unlink(missing_ok=True)
@@ -88,7 +91,7 @@ class Autosave:
             if offered:
                 path, written_at, model = offered
                 self.close()
-                self._hold(path, model)
+                self._hold(path, model, is_resumed=True)
                 if path.stat().st_mtime_ns != written_at:
                     self.close()
 
@@ -110,10 +113,10 @@ class Autosave:
         if is_new:
             self._tidy()
 
-    def _hold(self, path: Path, model: Model) -> _Work:
+    def _hold(self, path: Path, model: Model, is_resumed: bool = False) -> _Work:
         lock = _lock(path)
         lock.acquire()
-        self._held = _Work(path, model.source, model.tree.target, lock)
+        self._held = _Work(path, model.source, model.tree.target, lock, is_resumed)
         return self._held
 
     def _newest_first(self) -> list[tuple[Path, os.stat_result]]:
