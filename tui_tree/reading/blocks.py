@@ -24,9 +24,11 @@ from tui_tree.reading.cells import Cells, Sheet, Texts
 from tui_tree.reading.options import Note
 
 BLOCK_BYTES = 8_000_000
-_FEWEST_BLOCK_CELLS_A_COLUMN = 1_000
+# Each column of each block has a fixed cost, so wide tables get larger blocks.
+_BLOCK_BYTES_A_COLUMN = 8_000
 _THREADS = min(os.cpu_count() or 1, 8)
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 csv.field_size_limit(2**31 - 1)
 
@@ -175,7 +177,7 @@ class Body:
 
     def _blocks(self) -> list[_Block]:
         """Blocks that end at the end of a line, after an even number of quotes."""
-        size = max(BLOCK_BYTES, self.width * _FEWEST_BLOCK_CELLS_A_COLUMN * 8)
+        size = max(BLOCK_BYTES, self.width * _BLOCK_BYTES_A_COLUMN)
         cuts = [self.start]
         while end := self.data.find(b"\n", cuts[-1] + size) + 1:
             has_quotes = self.data.find(b'"', cuts[-1], end) >= 0
@@ -191,7 +193,8 @@ class Body:
         # pandas takes its width from the first line, so each block is given one to go by.
         ruler = self.separator.join("0" * self.width).encode() + b"\n"
         text = b"".join([ruler, memoryview(self.data)[block.start : block.end]])
-        numeric = [index for index, hint in hints.items() if hint is Hint.NUMBERS]
+        markers = ["", *self.missing]
+        gaps: dict[Any, list[str]] = {i: markers for i in hints if hints[i] is Hint.NUMBERS}
         try:
             frame = pd.read_csv(
                 io.BytesIO(text),
@@ -199,7 +202,7 @@ class Body:
                 header=None,
                 usecols=list(hints) if len(hints) < self.width else None,
                 dtype={index: hint.value for index, hint in hints.items() if hint.value},
-                na_values={index: ["", *self.missing] for index in numeric},
+                na_values=gaps,
                 keep_default_na=False,
                 skipinitialspace=True,
                 decimal=self.decimal,
@@ -290,7 +293,7 @@ def _below_ruler(cells: pd.Series[Any]) -> Cells:
 def _joined(parts: list[Cells]) -> Cells:
     texts = [part for part in parts if isinstance(part, Texts)]
     if not texts:
-        return np.concatenate(parts)
+        return np.concatenate([part for part in parts if not isinstance(part, Texts)])
     merged = Texts.of(np.concatenate([np.array(part.distinct, object) for part in texts]))
     starts = np.cumsum([0, *(len(part.distinct) for part in texts)])
     codes = np.concatenate(

@@ -46,8 +46,6 @@ def is_word(lowered: str) -> bool:
 
 def usual_missing(texts: Collection[str]) -> tuple[str, ...]:
     """The texts that mean missing in a column. Beside EU and US, NA is a place."""
-    if "NA" not in texts:
-        return MISSING
     others = set(texts).difference(MISSING, ("",))
     if not all(len(text) <= 5 and text.isalnum() and text.isupper() for text in others):
         return MISSING

@@ -118,7 +118,7 @@ def cells_of(series: pd.Series[Any]) -> Cells:
             return series.to_numpy(np.float64)
         return series.to_numpy(np.float64, na_value=np.nan)
     if kind == "m":
-        return series.dt.total_seconds().to_numpy(np.float64, na_value=np.nan)
+        return cells_of(series.dt.total_seconds())
     if kind == "M":
         return series.to_numpy("datetime64[us]")
     return Texts.of(series)

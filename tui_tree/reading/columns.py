@@ -102,7 +102,7 @@ class ColumnReader:
         like = self.like
         if self.kind:
             texts = [_TRUTH.get(text.lower(), text) for text in texts]
-        known = self.sheet.decimal or (like and like.decimal)
+        known = self.sheet.decimal or (like.decimal if like else None)
         found = parse_numbers(texts, self.options.decimal, known, self.sheet.usual_decimal)
         if found.doubtful:
             is_decimal = found.decimal in found.doubtful

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -60,7 +60,11 @@ def read_delimited(
         data, start, len(above) + len(taken), separator, len(layout.headings), mark, missing
     )
     is_settled = bool(decimal) or separator == ","
-    hints = [_hint(sample, index, body, is_settled) for index in range(body.width)]
+    words = {*expected.categorical, *map(str.lower, options.categorical)}
+    hints = [
+        Hint.WORDS if heading.lower() in words else _hint(sample, index, body, is_settled)
+        for index, heading in enumerate(layout.headings)
+    ]
     sheet = read_body(body, layout.headings, hints, options, progress)
     notes = (*layout.notes, *sheet.notes)
     sheet = replace(sheet, notes=notes, decimal=decimal, usual_decimal=usual)
@@ -141,7 +145,7 @@ def _guess_separator(lines: list[str], expected: Expected) -> str:
     return " " if count >= max(len(lines) - 1, 3) and width > 2 else best if fits[best] else ","
 
 
-def _hint(sample: list[Record], index: int, body: Body, is_settled: bool) -> Hint:
+def _hint(sample: Sequence[Record], index: int, body: Body, is_settled: bool) -> Hint:
     cells = [record[index] for record in sample if index < len(record)]
     distinct = set(cells).difference(body.missing, ("",))
     plain = re.compile(rf"[-+]?[0-9]*[{body.decimal}]?[0-9]+(?:[eE][-+]?[0-9]+)?")

@@ -16,7 +16,7 @@ from tui_tree.errors import UserError
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.cells import Sheet
 from tui_tree.reading.delimited import read_delimited
-from tui_tree.reading.frames import read_json, read_parquet
+from tui_tree.reading.frames import BETWEEN_DOCUMENTS, read_json, read_parquet
 from tui_tree.reading.layout import Expected
 from tui_tree.reading.options import ReadOptions
 
@@ -24,7 +24,7 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\x00": "lzma"}
 _ZIP, _OLD_WORKBOOK, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _ARFF = re.compile(rb"(?:\s|%[^\r\n]*+)*+@relation\b", re.IGNORECASE)
-_JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
+_JSON = re.compile(BETWEEN_DOCUMENTS.encode() + rb'(?:\{\s*["}]|\[\s*[\[{\]])')
 _DOCUMENT = re.compile(
     rb"\s*(?:<[!?]|<html|<svg|<table|%PDF|\{\\rtf)|[^\n]*\x00\x00", re.IGNORECASE
 )

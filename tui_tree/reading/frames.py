@@ -17,7 +17,8 @@ from tui_tree.engine.table import Rows
 from tui_tree.errors import UserError
 from tui_tree.reading.cells import Cells, Sheet, Texts, cells_of, column_names
 
-_NOT_SPACE = re.compile(r"\S")
+BETWEEN_DOCUMENTS = r"(?:\s|//.*+|```.*+)*+"
+"""Spaces, comment lines, and the fences around text that was copied from a web page."""
 
 
 def read_frame(frame: pd.DataFrame) -> Sheet:
@@ -74,9 +75,9 @@ def read_json(data: bytes) -> Sheet:
 
 def _documents(text: str) -> list[Any]:
     decode, documents = json.JSONDecoder().raw_decode, []
-    position = 0
-    while found := _NOT_SPACE.search(text, position):
-        document, position = decode(text, found.start())
+    skip, position = re.compile(BETWEEN_DOCUMENTS).match, 0
+    while (gap := skip(text, position)) and gap.end() < len(text):
+        document, position = decode(text, gap.end())
         documents.append(document)
     return documents
 

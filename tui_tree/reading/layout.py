@@ -33,6 +33,8 @@ class Expected:
     names: Collection[str] = ()
     """In lower case."""
     decimal: str | None = None
+    categorical: Collection[str] = ()
+    """In lower case."""
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,7 @@ class _Top:
             follows_details = is_apart and len(set(above) - {""}) <= 2
             if not (is_full and (are_loose or follows_details)):
                 continue
-            if self._names_numbers(row) or (not self._numeric(row) and self._is_unlike_data(row)):
+            if self._names_numbers(row) or self._names_words(row):
                 return row
         return first
 
@@ -144,25 +146,36 @@ class _Top:
         cells = [_cell(self.rows[row], column) for column in self.used]
         if len(self.rows) == row + 1:
             return all(map(is_value, cells))
-        numeric = [_cell(self.rows[row], column) for column in self._numeric(row)]
-        if not all(cell in self.blanks or is_value(cell) for cell in numeric):
+        numeric = self._numeric(row)
+        values = [_cell(self.rows[row], column) for column in numeric]
+        if not all(cell in self.blanks or is_value(cell) for cell in values):
             return False
-        if _count_up(cells) and len(cells) > 2 and cells[0] == "0":
+        recurring = strangers = 0
+        for column, cell in zip(self.used, cells, strict=True):
+            if column not in numeric and cell not in self.blanks:
+                below = self._below(row, column)
+                recurring += cell in below
+                strangers += cell not in below and 2 * len(set(below)) <= len(below)
+        next_values = [_cell(self.rows[row + 1], column) for column in numeric]
+        if not recurring and _is_series(values) and not _is_series(next_values):
             return False
-        if _count_up(numeric) and len(numeric) > 1 and len(numeric[0]) == 4:
-            return False
-        values = sum(map(is_value, numeric))
-        return values > 0 or 2 * self._recurring(row) > len(self.used)
+        if numbers := sum(map(is_value, values)):
+            return numbers + recurring > strangers
+        return 2 * recurring > len(self.used)
 
     def is_second_header(self, row: int) -> bool:
         filled = [cell for cell in self.rows[row] if cell not in self.blanks]
         if filled and all(map(_RULE.fullmatch, filled)) and len(filled) >= len(self.used):
             return True
         numeric = [_cell(self.rows[row], column) for column in self._numeric(row)]
-        words = [cell for cell in numeric if cell not in self.blanks and cell != "-"]
+        words = [cell for cell in numeric if cell not in self.blanks]
         if not words or any(map(is_value, filled)):
             return False
-        return all(map(_BRACKETED.fullmatch, words)) or not self._recurring(row)
+        if all(map(_BRACKETED.fullmatch, words)) or len(filled) == len(words):
+            return True
+        # One word among a row of new values may be no more than a slip.
+        is_telling = len(set(words) - {"-"}) > 1 or "-" in filled or len(self.rows) > 20
+        return is_telling and not self._recurring(row)
 
     def _is_title(self, row: int) -> bool:
         record = self.rows[row]
@@ -195,9 +208,16 @@ class _Top:
         numeric = [_cell(self.rows[row], c) for c in self._numeric(row) if c or cells[0]]
         return bool(numeric) and self.blanks.isdisjoint(numeric) and not self._recurring(row)
 
-    def _is_unlike_data(self, row: int) -> bool:
-        later = range(row + 1, min(row + 3, len(self.rows) - 1))
-        return not self._recurring(row) and bool(later) and all(map(self._recurring, later))
+    def _names_words(self, row: int) -> bool:
+        """Whether a row is the last with nothing in common with a table of words below it."""
+        if len(self.used) <= 2 or len(self.rows) < row + 4 or self._numeric(row):
+            return False
+        is_plain = not any(map(is_value, self.rows[row]))
+        return (
+            is_plain
+            and not any(map(self._recurring, range(row + 1)))
+            and self._recurring(row + 1) > 0
+        )
 
     def _recurring(self, row: int) -> int:
         """How many of a row's cells come again lower in their column."""
@@ -212,6 +232,11 @@ def _cell(record: Record, column: int) -> str:
     return record[column] if column < len(record) else ""
 
 
-def _count_up(cells: Sequence[str]) -> bool:
-    """Whether these are 0, 1, 2 or 2019, 2020, as the names of columns can be."""
-    return all(map(str.isdecimal, cells)) and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
+def _is_series(cells: Sequence[str]) -> bool:
+    """Whether these run 0, 1, 2 or 2019, 2020 or 400, 410, 420, as the names of columns can."""
+    if not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return False
+    steps = {int(after) - int(before) for before, after in pairwise(cells)}
+    if steps == {1} and (len(cells[0]) == 4 or (cells[0] == "0" and len(cells) > 2)):
+        return True
+    return len(cells) > 3 and len(steps) == 1 and min(steps) > 0

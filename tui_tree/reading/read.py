@@ -140,10 +140,10 @@ def read(
     reading = _open(source, options, Expected(), portion(progress, 0, 0.8))
     sheet = reading._sheet
     if not sheet.length:
-        raise UserError(f"{reading.name} has {'a header but ' * bool(sheet.names)}no rows.")
+        raise UserError(f"The table is empty: it has {'a header but ' * bool(sheet.names)}no rows.")
     indices = range(sheet.has_index, len(sheet.names))
     if not indices:
-        raise UserError(f"{reading.name} has no columns.")
+        raise UserError("The table is empty: it has no columns.")
     return reading._understood(indices, portion(progress, 0.8, 1), {})
 
 
@@ -160,7 +160,8 @@ def read_like(
     """
     needed = dict.fromkeys(needed)
     marks = (f.decimal for f in formats if f.kind == Kind.NUMERIC)
-    expected = Expected({f.name.lower() for f in formats}, next(marks, None))
+    categorical = {f.name.lower() for f in formats if f.kind == Kind.CATEGORICAL}
+    expected = Expected({f.name.lower() for f in formats}, next(marks, None), categorical)
     options = replace(options, categorical=(), numeric=(), date=())
     reading = _open(source, options, expected, portion(progress, 0, 0.8))
     sheet = reading._sheet
@@ -168,7 +169,7 @@ def read_like(
     found = {format_.name for format_ in like.values()}
     if absent := [f"'{name}'" for name in needed if name not in found]:
         raise UserError(
-            f"{reading.name} lacks {'these columns' if absent[1:] else 'this column'}, "
+            f"The new data lacks {'these columns' if absent[1:] else 'this column'}, "
             f"which the tree needs: {', '.join(absent)}."
         )
     if reading._data is None:

@@ -54,11 +54,11 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     attributes = tuple(column for column in table.columns if column.name not in left_out)
     if len(names) == 1:
         raise UserError(
-            f"{reading.name} has only one column, so it isn't a table to learn from. "
+            "The data has only one column, so it isn't a table to learn from. "
             "If its lines hold several values, name the --separator between them."
         )
     if not attributes:
-        raise UserError(f"{reading.name} has no column left to explain '{target}' with.")
+        raise UserError(f"There is no column left to explain '{target}' with.")
 
     weights = _weights(reading, weight)
     existing = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
@@ -154,12 +154,16 @@ def _target_column(column: Column, task: str, weights: Floats | None) -> Column:
     if weights is not None and not weights.all():
         present = np.bincount(column.values, weights, len(column.levels) + 1)[:-1]
         column = _with_levels(column, tuple(column.levels[code] for code in present.nonzero()[0]))
-    if len(column.levels) > MOST_CLASSES:
-        raise UserError(
-            f"The target '{name}' has {len(column.levels):,} classes, like an identifier; the "
-            f"limit is {MOST_CLASSES:,}. Choose another with --target, or use --task regress."
-        )
+    _check_classes(name, len(column.levels))
     return column
+
+
+def _check_classes(name: str, classes: int) -> None:
+    if classes > MOST_CLASSES:
+        raise UserError(
+            f"The target '{name}' has {classes:,} classes, like an identifier, and the limit is "
+            f"{MOST_CLASSES:,}. Choose another with --target or, for numbers, use --task regress."
+        )
 
 
 def _as_classes(column: Column) -> Column:
@@ -167,6 +171,7 @@ def _as_classes(column: Column) -> Column:
         return column
     distinct = np.unique(column.values)
     distinct = distinct[~np.isnan(distinct)]
+    _check_classes(column.name, len(distinct))
     codes = distinct.searchsorted(column.values).astype(np.min_scalar_type(len(distinct)))
     each = replace(column, values=distinct)
     levels = tuple(cell_text(each, row) for row in range(len(distinct)))

@@ -102,21 +102,21 @@ def _empty_rows(sheet: Sheet, columns: list[int]) -> Rows:
     # Numbers no longer show whether their cell was empty or said NA.
     written = [_rows_with("", Texts.of(texts), None) for texts in sheet.written(numeric, rows)]
     blanks = np.bincount(np.concatenate([rows[:0], *written]), minlength=len(rows))
-    return rows[blanks == len(numeric)]
+    return rows.compress(blanks == len(numeric))
 
 
 def _repeated_headers(sheet: Sheet, columns: list[int]) -> Rows:
-    """Files joined end to end repeat their header. Over words alone, that could be data."""
-    rows, none = None, np.empty(0, np.intp)
-    has_numbers = False
-    for index in columns:
+    """Files joined end to end repeat their header. Over a few words, that could be data."""
+    none = np.empty(0, np.intp)
+    rows, is_telling = None, len(columns) > _NARROW
+    for index in filter(sheet.names.__getitem__, columns):
         cells = sheet.column(index)
-        if sheet.names[index]:
-            rows = _rows_with(sheet.names[index], cells, rows) if isinstance(cells, Texts) else none
-            if not len(rows):
-                return none
-            has_numbers = has_numbers or any(map(is_value, cells.cleaned[:5]))  # type: ignore[union-attr]
-    return rows if rows is not None and (has_numbers or len(columns) > _NARROW) else none
+        if not isinstance(cells, Texts):
+            return none
+        if not len(rows := _rows_with(sheet.names[index], cells, rows)):
+            return none
+        is_telling = is_telling or is_value(text_at(cells, 0))
+    return rows if rows is not None and is_telling else none
 
 
 def _without_ending(
@@ -173,14 +173,13 @@ def _is_total(last: list[str], columns: list[Cells], rows: Rows, sheet: Sheet) -
 def _numbers(cells: Cells, sheet: Sheet) -> Floats:
     if not isinstance(cells, Texts):
         return cells
-    return parse_numbers(cells.cleaned, None, sheet.decimal, sheet.usual_decimal).values[
-        cells.codes
-    ]
+    numbers = parse_numbers(cells.cleaned, None, sheet.decimal, sheet.usual_decimal)
+    return numbers.values.take(cells.codes)
 
 
 def _is_sum(values: Floats) -> bool:
     above = values[:-1][np.isfinite(values[:-1])]
-    return np.count_nonzero(above) > 1 and bool(np.isclose(above.sum(), values[-1], 1e-6, 0))
+    return bool(np.count_nonzero(above) > 1 and np.isclose(above.sum(), values[-1], 1e-6, 0))
 
 
 def _is_index(headings: list[str], first: Cells) -> bool:
