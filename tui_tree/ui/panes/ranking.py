@@ -6,10 +6,9 @@ from collections.abc import Callable
 
 from tui_tree.engine.grow import why_stop
 from tui_tree.engine.ranking import Entry, Ranking
-from tui_tree.engine.settings import Criterion
-from tui_tree.render.bars import bar
 from tui_tree.render.branches import branch_lines
 from tui_tree.render.lines import Line, clipped, fit, fit_line, width_of, wrapped
+from tui_tree.render.ranking import score_bar
 from tui_tree.render.reasons import (
     IMPURITY_NAMES,
     SCORE_NAMES,
@@ -108,15 +107,13 @@ class RankingPane(View, ListPane):
         name_width = min(max(width_of(entry.name) for entry in shown), max(room - 14, room // 3))
         detail_width = min(max(map(width_of, details)), max((room - name_width) // 2, 10))
         bar_width = min(max(room - name_width - detail_width, 3), 30)
-        # A full bar is all of the node's impurity, so bars can be compared between nodes.
-        full = 1.0 if ranking.scoring.criterion is Criterion.GAIN_RATIO else ranking.impurity
         lines = []
         for index, entry, score, detail in zip(sight, shown, scores, details, strict=True):
             faint = "dim" if entry.obstacle else ""
             line = [
                 ("✓" if entry.name in in_use else " ", "good"),
                 (fit(entry.name, name_width) + " ", faint),
-                (bar(entry.score / (full or 1), bar_width), faint or "accent"),
+                (score_bar(entry, ranking, bar_width), faint or "accent"),
                 (f" {score:>{score_width}}", faint or "bold"),
                 (f"{'=' if entry.tied else ' '} {detail}", "dim"),
             ]

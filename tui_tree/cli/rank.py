@@ -1,0 +1,57 @@
+"""tui-tree rank DATA"""
+
+from argparse import Namespace
+from typing import Any
+
+from tui_tree.cli.console import watching, workspace_from, write, write_json
+from tui_tree.engine.ranking import Entry
+from tui_tree.export.spreadsheet import csv_line
+from tui_tree.language.labels import label, rule
+from tui_tree.render.lines import plain
+from tui_tree.render.ranking import entry_record, ranking_lines
+from tui_tree.workspace.node import NodeView, view_where
+
+
+def run(options: Namespace) -> None:
+    workspace = workspace_from(options)
+    with watching("Ranking") as progress:
+        view = view_where(workspace.train, options.where, workspace.settings.scoring, progress)
+    ranking, target = view.ranking, workspace.tree.target
+    if options.pairs:
+        from tui_tree.cli.pairs import print_pairs
+
+        print_pairs(workspace, view, options.format)
+    elif options.format == "json":
+        write_json(
+            {
+                "target": target,
+                "rows": _plain_size(ranking.summary.size),
+                "criterion": str(ranking.scoring.criterion),
+                "impurity": ranking.impurity,
+                "notes": [note.text for note in workspace.notes],
+                "attributes": [
+                    entry_record(entry) | {"branches": _branches(view, entry)}
+                    for entry in ranking.entries
+                ],
+            }
+        )
+    elif options.format == "csv":
+        records = [entry_record(entry) for entry in ranking.entries]
+        write(csv_line(records[0]) + "".join(csv_line(record.values()) for record in records))
+    else:
+        about = [workspace.reading.name, f"target {target}"] + [rule(view.path)] * bool(view.path)
+        write(plain(ranking_lines(ranking, " · ".join(about), workspace.settings)))
+
+
+def _branches(view: NodeView, entry: Entry) -> list[dict[str, Any]]:
+    if not entry.split:
+        return []
+    parts = entry.split.divide(view.dataset.table, view.rows)
+    return [
+        {"label": label(condition), "rows": _plain_size(view.dataset.size_of(rows))}
+        for condition, rows in zip(entry.split.branches, parts, strict=True)
+    ]
+
+
+def _plain_size(size: float) -> float:
+    return int(size) if size.is_integer() else size
