@@ -1,0 +1,33 @@
+"""`tui-tree explain`: the working behind one split."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from tui_tree.cli.console import watching, workspace_from, write, write_json
+from tui_tree.language.labels import rule
+from tui_tree.render.lines import plain, wrapped
+from tui_tree.render.reasons import SCORE_NAMES
+from tui_tree.render.working import working_lines
+from tui_tree.render.working_markdown import markdown_text, working_markdown
+from tui_tree.render.working_record import working_record
+from tui_tree.workspace.node import view_where
+
+WIDTH = 80
+
+
+def run(options: Namespace) -> None:
+    workspace = workspace_from(options)
+    tree, settings = workspace.tree, workspace.settings
+    with watching("Ranking") as progress:
+        view = view_where(workspace.train, options.where, settings.scoring, progress)
+    trial, criterion = view.typed(options.split), settings.criterion
+    where = f", where {rule(view.path)}" * bool(view.path)
+    title = f"{SCORE_NAMES[criterion]} of {options.split.strip()}{where}"
+    if options.format == "json":
+        notes = [note.text for note in workspace.notes]
+        write_json({**working_record(tree, trial, criterion), "notes": notes})
+    elif options.format == "markdown":
+        write(f"## {markdown_text(title)}\n\n{working_markdown(tree, trial, criterion)}")
+    else:
+        write(plain([*wrapped(title, WIDTH), [], *working_lines(tree, trial, criterion, WIDTH)]))

@@ -1,0 +1,70 @@
+"""The working as Markdown, with LaTeX formulas that paste into notes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from tui_tree.engine.settings import Criterion
+from tui_tree.engine.tree import Tree
+from tui_tree.engine.working import Counted, Working
+from tui_tree.render.prediction import prediction
+from tui_tree.render.text import count, visible
+from tui_tree.render.working_steps import MOST_TERMS, ROUNDED, Equation, Notation, Steps, largest
+
+
+def _latex_number(text: str) -> str:
+    return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text.replace(",", "{,}"))
+
+
+LATEX = Notation(
+    r"\frac{{{}}}{{{}}}", r"\times", "-", r"\log_2 {}", "({})^2", r"\text{{ {} }}", _latex_number
+)
+
+
+def markdown_text(text: str) -> str:
+    """Users' text, which must not become markup, a formula, a link or a table's border."""
+    return re.sub(r"[\\`*_\[\]|$&~#@]|<(?!= )|:(?=//)", r"\\\g<0>", visible(text))
+
+
+def working_markdown(tree: Tree, trial: Counted, criterion: Criterion) -> str:
+    """It has no title, and its headings are of the third level."""
+    steps = Steps(tree, Working(trial, criterion), LATEX)
+    blocks = [_counts(steps), *[steps.hidden_text()] * bool(steps.hidden)]
+    blocks += _equations(steps.result())
+    for section in steps.sections():
+        blocks += [f"### {section.title}", section.note, *_equations(section.equations)]
+    others = _table(["measure", "value", "what it is"], steps.equivalents(), ":--|--:|:--")
+    return "\n\n".join([*blocks, "### The same split in other tools", ROUNDED, others]) + "\n"
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[str]], alignment: str) -> str:
+    head, *body = (f"| {' | '.join(cells)} |" for cells in (headings, *rows))
+    return "\n".join([head, f"|{alignment}|", *body])
+
+
+def _counts(steps: Steps) -> str:
+    tree, counts = steps.tree, steps.parent.counts
+    listed = [] if counts is None else largest(counts, MOST_TERMS)
+    middle = [f"p({markdown_text(tree.classes[at])})" for at in listed] or ["mean"]
+    rows = []
+    for row in steps.rows:
+        node = row.summary
+        cells = (
+            [prediction(tree, node)]
+            if node.counts is None
+            else [f"${steps.fraction(node.counts.item(at), node.size)}$" for at in listed]
+        )
+        rows.append([markdown_text(row.name), count(node.size), *cells, row.impurity])
+    headings = [markdown_text(tree.target), "rows", *middle, steps.measure]
+    table = _table(headings, rows, ":--" + "|--:" * (len(headings) - 1))
+    rest = len(steps.classes) - len(listed)
+    return table + f"\n\n{rest:,} rarer classes have no column." * bool(rest)
+
+
+def _equations(equations: Sequence[Equation]) -> list[str]:
+    """Names stay outside the formulas, where no character of the data can break them."""
+    return [
+        f"{markdown_text(equation.name)}:\n\n$$\n{' = '.join(equation.stages).replace('~', ' ')}\n$$"
+        for equation in equations
+    ]
