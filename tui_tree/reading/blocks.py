@@ -26,6 +26,7 @@ from tui_tree.reading.options import Note
 BLOCK_BYTES = 8_000_000
 # Each column of each block has a fixed cost, so wide tables get larger blocks.
 _BLOCK_BYTES_A_COLUMN = 8_000
+_WIDE = 100
 _THREADS = min(os.cpu_count() or 1, 8)
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -191,9 +192,13 @@ class Body:
 
     def _parse(self, hints: dict[int, Hint], block: _Block) -> dict[int, Cells]:
         # pandas takes its width from the first line, so each block is given one to go by.
-        ruler = self.separator.join("0" * self.width).encode() + b"\n"
-        text = b"".join([ruler, memoryview(self.data)[block.start : block.end]])
+        # The x in it keeps pandas from making 7 of a category 007.
+        ruler = ("x" if hints.get(index) is Hint.WORDS else "0" for index in range(self.width))
+        top = self.separator.join(ruler).encode() + b"\n"
+        text = b"".join([top, memoryview(self.data)[block.start : block.end]])
         markers = ["", *self.missing]
+        if len(hints) > _WIDE:  # pandas spends time on each marker in each column.
+            markers = [marker for marker in markers if marker.encode()[:1] in text]
         gaps: dict[Any, list[str]] = {i: markers for i in hints if hints[i] is Hint.NUMBERS}
         try:
             frame = pd.read_csv(
@@ -286,8 +291,8 @@ def _below_ruler(cells: pd.Series[Any]) -> Cells:
     if cells.dtype.kind in "fiu":
         return cells.to_numpy(np.float64)[1:]
     if isinstance(values := cells.array, pd.Categorical):
-        return Texts(values.codes[1:], values.categories.tolist())
-    return Texts(np.arange(1, len(cells)), cells.tolist())
+        return Texts(values.codes[1:], values.categories.tolist()).compacted()
+    return Texts(np.arange(len(cells) - 1), cells.tolist()[1:])
 
 
 def _joined(parts: list[Cells]) -> Cells:
@@ -295,8 +300,7 @@ def _joined(parts: list[Cells]) -> Cells:
     if not texts:
         return np.concatenate([part for part in parts if not isinstance(part, Texts)])
     merged = Texts.of(np.concatenate([np.array(part.distinct, object) for part in texts]))
-    starts = np.cumsum([0, *(len(part.distinct) for part in texts)])
-    codes = np.concatenate(
-        [merged.codes[at:].take(part.codes) for at, part in zip(starts, texts, strict=False)]
-    )
-    return Texts(codes, merged.distinct).compacted()
+    small = merged.codes.astype(np.min_scalar_type(len(merged.distinct)))
+    recodings = np.split(small, np.cumsum([len(part.distinct) for part in texts[:-1]], dtype=int))
+    codes = [recode.take(part.codes) for recode, part in zip(recodings, texts, strict=True)]
+    return Texts(np.concatenate(codes), merged.distinct)

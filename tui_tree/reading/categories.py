@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from tui_tree.reading.options import ColumnFormat
 
@@ -55,12 +55,14 @@ def usual_missing(texts: Collection[str]) -> tuple[str, ...]:
     return MISSING
 
 
-def commonest_spellings(texts: Sequence[str], counts: Sequence[int]) -> dict[str, str]:
+def commonest_spellings(
+    texts: Sequence[str], counts: Callable[[], Iterable[int]]
+) -> dict[str, str]:
     """For each word in lower case, the spelling that stands for all of its spellings."""
     words = {lowered: text for text in texts if is_word(lowered := text.lower())}
     if rivals := {text.lower() for text in texts if words.get(text.lower(), text) != text}:
         uses: Counter[str] = Counter()
-        for text, count in zip(texts, counts, strict=True):
+        for text, count in zip(texts, counts(), strict=True):
             if text.lower() in rivals:
                 uses[text] += count
         for text in sorted(uses, key=lambda text: (uses[text], text.istitle(), text)):

@@ -177,7 +177,7 @@ class ColumnReader:
         filled = ["" if text in absent else text for text in texts]
         if self.like and self.like.boolean:
             filled = [BOOLEANS[int(text)] if text in ("0", "1") else text for text in filled]
-        words = commonest_spellings(filled, cells.counts.tolist())
+        words = commonest_spellings(filled, lambda: cells.counts.tolist())
         if any(filled) and all(text.lower() in _BOOLEAN_WORDS for text in filled if text):
             words, format_ = _BOOLEAN_WORDS, replace(format_, boolean=True)
         if self.like and self.is_declared:

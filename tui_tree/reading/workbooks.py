@@ -2,11 +2,18 @@
 
 import io
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError, match_name
@@ -24,16 +31,16 @@ def read_workbook(
 ) -> Sheet:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        name, notes = _choose_sheet(workbook, options.sheet)
+        worksheet, notes = _choose_sheet(workbook, options.sheet)
         progress(0.3)
-        rows: list[list[Any]] = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows: list[list[Any]] = worksheet.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise UserError(
             f"The workbook can't be opened ({error}). Save it again, without a password."
         ) from error
     skip = options.skip or 0
     if not rows:
-        raise UserError(f"The sheet '{name}' is empty.")
+        raise UserError(f"The sheet '{worksheet.name}' is empty.")
     head = [[text_of(cell).strip() for cell in row] for row in rows[skip : skip + _HEAD_ROWS]]
     layout = find_layout(head, options, expected)
     start = skip + layout.start
@@ -59,22 +66,25 @@ def _cells(values: Any) -> Cells:
     return Texts.of(values)
 
 
-def _choose_sheet(workbook: CalamineWorkbook, wanted: str | None) -> tuple[str, list[Note]]:
+def _choose_sheet(
+    workbook: CalamineWorkbook, wanted: str | None
+) -> tuple[CalamineSheet, list[Note]]:
     names = workbook.sheet_names
+    load = partial(workbook.get_sheet_by_name, load_merged_cells=False)
     if wanted is not None:
         wanted = str(wanted)
         if wanted not in names and wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-            return names[int(wanted) - 1], []
-        return match_name(wanted, names, "sheet"), []
+            return load(names[int(wanted) - 1]), []
+        return load(match_name(wanted, names, "sheet")), []
     shown = [
         sheet.name
         for sheet in workbook.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
     ] or names
     if len(shown) == 1:
-        return shown[0], []
+        return load(shown[0]), []
     # A cover sheet holds a line or two, where a table has rows and columns.
-    sheets = map(workbook.get_sheet_by_name, shown)
-    name = next((s.name for s in sheets if s.width > 1 and s.height > 2), shown[0])
-    others = ", ".join(f"'{other}'" for other in islice((n for n in shown if n != name), 8))
-    return name, [Note(f"Read the sheet '{name}'. Use --sheet for another: {others}.")]
+    tables = (sheet for sheet in map(load, shown) if sheet.width > 1 and sheet.height > 2)
+    chosen = next(tables, None) or load(shown[0])
+    others = ", ".join(islice((f"'{name}'" for name in shown if name != chosen.name), 8))
+    return chosen, [Note(f"Read the sheet '{chosen.name}'. Use --sheet for another: {others}.")]

@@ -1,0 +1,122 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.reading.samples import notes, opened
+from tui_tree.errors import UserError
+from tui_tree.reading.options import Roles
+from tui_tree.reading.read import Piped, read, read_like
+from tui_tree.reading.roles import MOST_CLASSES, dataset_like, guess_target, prepare
+
+
+def prepared(columns, **roles):
+    return prepare(read(pd.DataFrame(columns)), Roles(**roles))
+
+
+def test_a_last_column_named_freq_is_the_weight():
+    reading = read("titanic")
+    found = prepare(reading, Roles())
+    assert found.roles == Roles("Survived", "Freq", "classify")
+    assert found.dataset.size_of(found.dataset.rows) == 2201
+    assert prepare(reading, Roles("survived", "none")).dataset.weights is None
+    assert prepare(reading, Roles("freq")).roles.weight == ""
+    assert prepare(reading, found.roles).roles == found.roles
+
+
+def test_an_empty_last_column_is_not_the_target():
+    assert guess_target(opened("a,b,remarks\n1,x,\n2,z,\n")) == "b"
+
+
+@pytest.mark.parametrize(
+    ("values", "task", "classes"),
+    [
+        ([10, 2, 10, 2], None, ("2", "10")),
+        ([1, 2, 1], None, ()),
+        ([0.5, 1, 0.5, 1], None, ()),
+        (list(range(11)) * 2, None, ()),
+        ([0, 1, None, 1, 0], None, ("0", "1")),
+        ([0, 1, 0, 1], "regress", ()),
+        ([0.5, 1], "classify", ("0.5", "1")),
+    ],
+)
+def test_classes_or_numbers(values, task, classes):
+    assert prepared({"x": "a", "y": values}, task=task).dataset.classes == classes
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "aside"),
+    [
+        ("n", list(range(5, 17)), True),
+        ("n", [n * 7 % 12 for n in range(12)], False),
+        ("CustomerID", [n * 7 % 12 for n in range(12)], True),
+        ("paid", [n * 7 % 12 for n in range(12)], False),
+        ("shop_id", [n % 11 for n in range(12)], False),
+        ("name", [f"p{n % 10}" for n in range(19)], True),
+        ("name", [f"p{n % 10}" for n in range(20)], False),
+        ("name", [f"p{n}" for n in range(9)], False),
+        ("cabin", [f"p{n}" for n in range(10)] + [None] * 30, True),
+    ],
+)
+def test_identifiers(name, values, aside):
+    columns = {name: values, "other": "a", "y": "b"}
+    assert (name in prepared(columns).dataset.set_aside) == aside
+    assert not prepared(columns, use=(name.upper(),)).dataset.set_aside
+    assert not prepared(columns, ignore=("other",)).dataset.set_aside
+
+
+@given(st.lists(st.sampled_from([0, 1, 1, 1, 2, 5]), min_size=8, max_size=16).filter(any))
+def test_a_count_column_equals_repeated_rows(counts):
+    rows = np.arange(len(counts))
+    frame = pd.DataFrame({"id": rows, "name": [f"p{n}" for n in rows], "y": rows % 7})
+    weighted = prepared(frame.assign(Freq=counts))
+    repeated = prepared(frame.loc[rows.repeat(counts)])
+    assert weighted.dataset.set_aside == repeated.dataset.set_aside
+    assert weighted.dataset.classes == repeated.dataset.classes
+
+
+@pytest.mark.parametrize(
+    ("content", "roles", "message"),
+    [
+        ("x,y,Freq\na,b,1\nc,d,-2\n", {}, r"-2 in row 2 \(line 3\)"),
+        ("x,y,w\na,b,\nc,d,2\n", {"weight": "w"}, "missing in row 1"),
+        ("x,y,Freq\na,b,0\n", {}, "0 in every row"),
+        ("x,y,z\na,b,c\n", {"weight": "x"}, "must hold numbers"),
+        ("x,y\n1,2\n", {"target": "y", "weight": "y"}, "both"),
+        ("x,y\n1,a\n", {"task": "regress"}, "holds categories"),
+        ("x,y\n1,\n", {"target": "y"}, "has no values"),
+        ("size,y\n1,a\n", {"target": "sise"}, "Did you mean 'size'"),
+        ("x,y\n1,a\n", {"ignore": ("x",)}, "no column left"),
+        ("Dear reader\nHello\n", {}, "only one column"),
+    ],
+)
+def test_mistakes(content, roles, message):
+    with pytest.raises(UserError, match=message):
+        prepare(opened(content), Roles(**roles))
+
+
+@pytest.mark.parametrize("kind", [str, float])
+def test_too_many_classes(kind):
+    with pytest.raises(UserError, match="limit is 2,000"):
+        prepared(
+            {
+                "x": 1,
+                "y": [kind(n) * 2 if kind is float else f"p{n}" for n in range(MOST_CLASSES + 1)],
+            },
+            task="classify",
+        )
+
+
+def test_doubtful_targets_are_named():
+    assert "always 'a'" in notes(prepared({"x": [1, 2], "y": "a"}))
+    assert "identifier" in notes(prepared({"x": 1, "y": [f"p{n}" for n in range(12)]}))
+    assert "1 row with no 'y'" in notes(prepared({"x": 1, "y": ["a", "?", "b"]}))
+
+
+def test_a_test_file_keeps_the_trees_classes():
+    formats = opened("x,y,n\na,2,1\nb,10,1\n").formats
+    reading = read_like(Piped(b"x,y,n\na,10.0,3\na,5,1\nb,,1\n"), formats, ["y"])
+    dataset = dataset_like(reading, "y", ("2", "10"), "n")
+    assert dataset.classes == ("2", "10", "5")
+    assert dataset.summarize(dataset.rows).counts.tolist() == [0, 3, 1]
