@@ -9,6 +9,7 @@ from tui_tree.export.spreadsheet import csv_line
 from tui_tree.language.labels import label, rule
 from tui_tree.render.lines import plain
 from tui_tree.render.ranking import entry_record, ranking_lines
+from tui_tree.render.results import plain_count
 from tui_tree.workspace.node import NodeView, view_where
 
 
@@ -25,7 +26,7 @@ def run(options: Namespace) -> None:
         write_json(
             {
                 "target": target,
-                "rows": _plain_size(ranking.summary.size),
+                "rows": plain_count(ranking.summary.size),
                 "criterion": str(ranking.scoring.criterion),
                 "impurity": ranking.impurity,
                 "notes": [note.text for note in workspace.notes],
@@ -48,10 +49,6 @@ def _branches(view: NodeView, entry: Entry) -> list[dict[str, Any]]:
         return []
     parts = entry.split.divide(view.dataset.table, view.rows)
     return [
-        {"label": label(condition), "rows": _plain_size(view.dataset.size_of(rows))}
+        {"label": label(condition), "rows": plain_count(view.dataset.size_of(rows))}
         for condition, rows in zip(entry.split.branches, parts, strict=True)
     ]
-
-
-def _plain_size(size: float) -> float:
-    return int(size) if size.is_integer() else size

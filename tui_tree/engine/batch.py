@@ -70,7 +70,7 @@ class Batch:
 
     def take(self, column: np.ndarray) -> np.ndarray:
         """The entries of a whole column that belong to these rows."""
-        return column if self._is_whole_table else column.take(self.rows)
+        return column if self._is_whole_table else column.take(self.rows, mode="wrap")
 
     def per_row(self, per_node: np.ndarray) -> np.ndarray:
         return per_node if self.count == 1 else per_node.repeat(self.lengths)
@@ -132,14 +132,15 @@ def run_lengths(starts: Ints, total: int) -> Ints:
 
 def running_sums(amounts: np.ndarray, starts: Ints, lengths: Ints, before: Floats) -> Floats:
     """Cumulative sums that begin again, from `before`, at each start."""
-    sums = amounts.astype(float)
+    sums = amounts.astype(np.intp if amounts.dtype == bool else float)
     firsts = sums[starts]
     if amounts.dtype != bool:
         # Taking each run off as the next begins keeps one run's rounding out of the others.
         sums[starts[1:]] -= np.add.reduceat(sums, starts)[:-1]
     sums.cumsum(out=sums)
-    sums += (before + firsts - sums[starts]).repeat(lengths)
-    return sums
+    restarted: Floats = (before + firsts - sums[starts]).repeat(lengths)
+    restarted += sums
+    return restarted
 
 
 def first_best(gains: Floats, starts: Ints) -> tuple[Ints, Mask]:

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from tui_tree.engine.table import Column, Floats
 
-MOST_RANGES = 4096
+MOST_RANGES = 1 << 15
 MISSING = np.iinfo(np.uint16).max
-KEY_BITS = 20
-SAMPLE = 1 << 15
+KEY_BITS = 21
+LOOKUP_FROM_ROWS = 1 << 13
 CHUNK = 1 << 16
 
 Codes = NDArray[np.uint16]
@@ -26,6 +26,7 @@ class Ranges:
     count: int
     values: Floats | None
     """Each range's value, if no range holds more than one."""
+    has_missing: bool
 
 
 _encoded: WeakKeyDictionary[Column, Ranges] = WeakKeyDictionary()
@@ -39,30 +40,42 @@ def ranges_of(column: Column) -> Ranges:
 
 def _encode(values: Floats) -> Ranges:
     """A sample places the edges. It decides how fast a ranking is, never what it finds."""
-    sample = _present(values[:: max(1, len(values) // SAMPLE) | 1])
+    most = int(min(max(16 * len(values) ** 0.5, 1024), MOST_RANGES))
+    step = len(values) // (8 * most) | 1
+    sample = _present(values[::step])
     distinct = _distinct(sample)
-    if len(distinct) <= MOST_RANGES and len(values) > SAMPLE:
+    if len(distinct) <= most and step > 1:
         # There may be few enough values to give each its own range, which is worth a full look.
         sample = _present(values)
         distinct = _distinct(sample)
-    few = len(distinct) <= MOST_RANGES
-    marks = distinct if few else sample[np.arange(MOST_RANGES) * len(sample) // MOST_RANGES]
-    if len(values) <= SAMPLE or not len(marks):
-        edges = _distinct(marks)
-        codes = edges[1:].searchsorted(values, side="right").astype(np.uint16)
-        codes[np.isnan(values)] = MISSING
-        return Ranges(codes, max(1, len(edges)), edges if few else None)
-    # Looking a key up in a table is many times quicker than a binary search for each row.
+    few = len(distinct) <= most
+    marks = distinct if few else _distinct(sample[np.arange(most) * len(sample) // most])
+    if len(values) < LOOKUP_FROM_ROWS or not len(marks):
+        codes, count = marks[1:].searchsorted(values, side="right").astype(np.uint16), len(marks)
+    else:
+        codes, count = _looked_up(values, marks)
+    missing = np.isnan(values).nonzero()[0]
+    codes[missing] = MISSING
+    exact = marks if few and count == len(marks) else None
+    return Ranges(codes, max(count, 1), exact, bool(len(missing)))
+
+
+def _looked_up(values: Floats, marks: Floats) -> tuple[Codes, int]:
+    """Codes from a table of keys, which is many times quicker than a binary search for each row.
+
+    Marks that share a key share a range.
+    """
     centre = marks[len(marks) // 2]
-    mark_keys = np.unique(_keys(marks, centre))
-    spans = np.diff([0, *mark_keys[1:].tolist(), 1 << KEY_BITS])
-    code_of_key = np.arange(len(mark_keys), dtype=np.uint16).repeat(spans)
+    starts = _distinct(_keys(marks, centre))
+    starts[0] = 0
+    code_of_key = np.arange(len(starts), dtype=np.uint16).repeat(
+        np.diff(starts, append=1 << KEY_BITS)
+    )
     codes = np.empty(len(values), np.uint16)
     for start in range(0, len(values), CHUNK):
-        part, part_codes = values[start : start + CHUNK], codes[start : start + CHUNK]
-        code_of_key.take(_keys(part, centre), out=part_codes, mode="clip")
-        part_codes[np.isnan(part)] = MISSING
-    return Ranges(codes, len(mark_keys), marks if few and len(mark_keys) == len(marks) else None)
+        part = slice(start, start + CHUNK)
+        code_of_key.take(_keys(values[part], centre), out=codes[part], mode="wrap")
+    return codes, len(starts)
 
 
 def _present(values: Floats) -> Floats:
@@ -70,13 +83,13 @@ def _present(values: Floats) -> Floats:
     return ordered[: ordered.searchsorted(np.nan)]
 
 
-def _distinct(ordered: Floats) -> Floats:
+def _distinct(ordered: np.ndarray) -> np.ndarray:
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 def _keys(values: Floats, centre: float) -> NDArray[np.int32]:
     """The leading bits of each value's distance from the centre, which sort as the values do."""
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):
         distance = (values - centre).astype(np.float32)
     distance += 0.0  # Turns -0.0 into 0.0.
     bits = distance.view(np.int32)

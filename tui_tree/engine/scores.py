@@ -110,7 +110,7 @@ def _search(
         if not numeric:
             return list(zip(blocks, found, strict=True))
         run(lambda block: [ranges_of(columns[index]) for index in block], in_blocks(numeric))
-        layout = Layout(batch)
+        layout = Layout(batch, share_floor)
         by_value = {index: layout.has_range_per_value(columns[index]) for index in numeric}
         numeric_blocks = [
             block

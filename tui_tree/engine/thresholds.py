@@ -47,10 +47,11 @@ class Cuts:
 class Layout:
     """How finely a batch is counted, and where each row's counts go."""
 
-    def __init__(self, batch: Batch) -> None:
-        # About twice the root of the rows balances counting ranges against opening them.
+    def __init__(self, batch: Batch, shares_floor: bool = False) -> None:
+        # A few times the root of the rows balances bounding ranges against opening them. Fewer do
+        # when all the columns share one floor, as it is higher.
         rows = len(batch.rows) / batch.count
-        wanted = 2 * rows**0.5 if rows > 16 else 1
+        wanted = (3 if shares_floor else 12) * rows**0.5 if rows > 16 else 1
         affordable = (1 << 19) / len(batch.totals)
         self.ranges = 1 << round(np.log2(min(wanted, affordable, MOST_RANGES)))
         self.batch = batch
@@ -104,19 +105,20 @@ class ThresholdSearch:
             self._bound()
 
     def _codes(self, index: int) -> Codes:
-        codes = self.batch.take(self.encoded[index].codes) >> self.shifts[index]
-        return np.minimum(codes, self.width - 1, out=codes)  # type: ignore[no-any-return]
+        encoded, shift = self.encoded[index], self.shifts[index]
+        codes = self.batch.take(encoded.codes)
+        codes = codes >> shift if shift else codes
+        return np.minimum(codes, self.width - 1) if encoded.has_missing else codes
 
     def _count(self, layout: Layout, amounts: Floats | None) -> Floats:
         shape = (layout.planes, self.batch.count, self.width)
-        table = np.zeros((len(self.columns), shape[0] * shape[1] * shape[2]))
-        step = max(CHUNK, 4 * table.shape[1])
-        for start in range(0, len(layout.slot), step):
-            part = slice(start, start + step)
+        kind = np.intp if amounts is None else float
+        table = np.zeros((len(self.columns), shape[0] * shape[1] * shape[2]), kind)
+        for start in range(0, len(layout.slot), CHUNK):
+            part = slice(start, start + CHUNK)
             base = layout.slot[part] * self.width
-            weights = None if amounts is None else amounts[part]
             for counts, codes in zip(table, self.codes, strict=True):
-                counts += np.bincount(base + codes[part], weights, len(counts))
+                np.add.at(counts, base + codes[part], 1 if amounts is None else amounts[part])
         return table.reshape(-1, *shape).swapaxes(0, 1)
 
     def _bound(self) -> None:
@@ -181,10 +183,18 @@ class ThresholdSearch:
         offsets = batch.offsets(self.width)
         found = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
         for index in np.flatnonzero(opened.any(axis=(1, 2))).tolist():
-            cells = offsets + self.codes[index]
-            positions = is_open[index].take(cells).nonzero()[0]
+            cells = offsets + self.codes[index] if batch.count > 1 else self.codes[index]
+            positions = np.concatenate(
+                [
+                    is_open[index].take(cells[start : start + CHUNK], mode="wrap").nonzero()[0]
+                    + start
+                    for start in range(0, len(cells), CHUNK)
+                ]
+            )
             values = self.columns[index].values.take(batch.rows.take(positions))
-            found.append((cells.take(positions) + index * is_open[0].size, positions, values))
+            found.append(
+                (cells.take(positions) + np.intp(index * is_open[0].size), positions, values)
+            )
         cells, positions, values = map(np.concatenate, zip(*found, strict=True))
         by_value = values.argsort()
         # Packed beside its place in that order, one plain sort groups the rows by cell.
@@ -283,9 +293,9 @@ class ThresholdSearch:
 
 def _edges(table: Floats) -> Floats:
     """The sums left of each edge between ranges, from none of the values to all of them."""
-    edges = np.zeros(table.shape)
+    edges = np.zeros(table.shape, table.dtype)
     table[..., :-1].cumsum(axis=-1, out=edges[..., 1:])
-    return edges
+    return edges.astype(float, copy=False)
 
 
 def _least_side(batch: Batch) -> Floats:
