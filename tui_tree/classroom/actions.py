@@ -1,0 +1,31 @@
+"""The quiz and the tour, as entries for the explorer's action table."""
+
+from pathlib import Path
+
+from tui_tree.ui.desk import Action, Desk
+
+LEARN = "Learn"
+
+
+def classroom_actions(
+    results_folder: Path, student: str | None, class_folder: Path | None = None
+) -> tuple[Action, ...]:
+    """`class_folder` is where a lecturer may have set a quiz; FOLDER/work/USER implies it.
+
+    Each exercise loads when first used, which keeps the start quick.
+    """
+
+    def quiz(desk: Desk) -> None:
+        from tui_tree.classroom.quiz import offer_quiz
+
+        offer_quiz(desk, results_folder, student, class_folder)
+
+    def tour(desk: Desk) -> None:
+        from tui_tree.classroom.tour import start_tour
+
+        start_tour(desk)
+
+    return (
+        Action("tour", (), LEARN, "Five guided minutes, from impurity to a finished tree", tour),
+        Action("quiz", ("Q",), LEARN, "A quiz: predict, then see the working", quiz),
+    )

@@ -1,0 +1,271 @@
+"""Seeded questions on any data, each with the counts that it takes to work the answer out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from random import Random
+from typing import TypeVar
+
+import numpy as np
+
+from tui_tree.engine.conditions import Condition
+from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.grow import grow_below
+from tui_tree.engine.impurity import ROUNDING, TIE, gain, score
+from tui_tree.engine.progress import Progress, unwatched
+from tui_tree.engine.ranking import Entry
+from tui_tree.engine.settings import Criterion, Settings, SplitStyle
+from tui_tree.engine.splits import Split, by_cuts, by_presence, threshold_between
+from tui_tree.engine.table import Column, Floats
+from tui_tree.engine.tree import Tree, stump
+from tui_tree.language.labels import quoted, rule
+from tui_tree.render.reasons import IMPURITY_NAMES, SCORE_NAMES
+from tui_tree.render.text import cell_text
+from tui_tree.workspace.node import NodeView, Trial, node_view
+
+T = TypeVar("T")
+USUAL_QUESTIONS = 8
+MOST_QUESTIONS = 50
+MOST_CHOICES = 4
+MOST_BRANCHES = 5
+"""In a split whose gain is worked out by hand."""
+MOST_LINES = 12
+"""Of counts in one question, so that it fits on a small screen."""
+NODES = 6
+TELLING_GAIN = 0.03
+"""As a share of the node's impurity. A smaller gain is lost in rounding."""
+
+
+class Kind(Enum):
+    """In the order that they are asked, so that no working gives a later answer away."""
+
+    IMPURITY = auto()
+    GAIN = auto()
+    CUT = auto()
+    WINNER = auto()
+    PREDICTION = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    kind: Kind
+    text: str
+    view: NodeView
+    tree: Tree
+    """The tree to follow, for a prediction; else it has no splits."""
+    trials: tuple[Trial, ...] = ()
+    """The split to score, or those to choose among."""
+    row: int = 0
+
+    @property
+    def criterion(self) -> Criterion:
+        """Gain ratio ranks splits; impurity and cuts still go by entropy."""
+        criterion = self.view.ranking.scoring.criterion
+        is_by_entropy = criterion is Criterion.GAIN_RATIO and self.kind in (Kind.IMPURITY, Kind.CUT)
+        return Criterion.ENTROPY if is_by_entropy else criterion
+
+    def score_of(self, trial: Trial) -> float:
+        return score(trial.parent, trial.branches, self.criterion)
+
+    def is_best(self, trial: Trial) -> bool:
+        best = max(map(self.score_of, self.trials))
+        return are_tied(self.score_of(trial), best, self.view)
+
+    @property
+    def best(self) -> Trial:
+        return next(filter(self.is_best, self.trials))
+
+    @property
+    def leaf(self) -> int:
+        """Where the row ends."""
+        return int(self.tree.stops(self.view.dataset.table, np.array([self.row]))[self.row])
+
+
+def are_tied(first: float, second: float, view: NodeView) -> bool:
+    return math.isclose(first, second, rel_tol=TIE, abs_tol=ROUNDING * view.ranking.impurity)
+
+
+def score_name(criterion: Criterion) -> str:
+    return SCORE_NAMES[criterion].lower().replace("gini", "Gini")
+
+
+def make_questions(
+    dataset: Dataset, settings: Settings, wanted: int, progress: Progress = unwatched
+) -> list[Question]:
+    """At least one question, and at most `wanted`. Kinds that don't apply are left out."""
+    maker = _Maker(dataset, settings, progress)
+    makers: dict[Kind, Callable[[NodeView], Question | None]] = {
+        Kind.IMPURITY: maker.impurity,
+        Kind.GAIN: maker.gain,
+        Kind.CUT: maker.cut,
+        Kind.WINNER: maker.winner,
+        Kind.PREDICTION: maker.prediction,
+    }
+    found: dict[str, Question] = {}
+    for _ in range(wanted):
+        for make in makers.values():
+            if len(found) < wanted:
+                made = map(make, maker.shuffled(maker.nodes))
+                if question := next((q for q in made if q and q.text not in found), None):
+                    found[question.text] = question
+    return sorted(found.values(), key=lambda question: question.kind.value)
+
+
+class _Maker:
+    def __init__(self, dataset: Dataset, settings: Settings, progress: Progress) -> None:
+        self.dataset, self.settings, self.progress = dataset, settings, progress
+        self.random = Random(settings.seed)
+        self.stump = stump(dataset)
+        self.nodes = self._some_nodes()
+        self.tree = self._small_tree()
+        self.leaves_asked: set[int] = set()
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        # Of Random's methods, only `random` is promised to be the same in every Python.
+        return sorted(items, key=lambda _: self.random.random())
+
+    def _view(self, path: tuple[Condition, ...]) -> NodeView:
+        return node_view(self.dataset, path, self.settings.scoring, lambda _: self.progress(0.5))
+
+    def _some_nodes(self) -> list[NodeView]:
+        """The root and a few mixed branches, on random attributes so as not to hint at the best."""
+        root = self._view(())
+        trials = [root.trial(split) for split in self._some_splits(root, MOST_LINES)[:NODES]]
+        branches = [
+            condition
+            for trial in trials
+            for condition, branch in zip(trial.split.branches, trial.branches, strict=True)
+            if not branch.is_pure and branch.size >= min(4, root.ranking.summary.size / 3)
+        ]
+        return [root, *(self._view((each,)) for each in self.shuffled(branches)[: NODES - 1])]
+
+    def _some_splits(self, view: NodeView, most_ways: int) -> list[Split]:
+        """A number is cut near its middle, since its best cut may be asked for later."""
+        splits = []
+        for entry in self.shuffled(_usable(view, most_ways))[: 2 * NODES]:
+            column, values = entry.column, _distinct(view, entry.column)
+            if column.is_categorical or len(values) < 2:
+                splits.append(_split_of(entry))
+            else:
+                place = int((len(values) - 1) * (0.3 + 0.4 * self.random.random()))
+                splits.append(_cut_after(view, column, values, place))
+        return splits
+
+    def _small_tree(self) -> Tree:
+        settings = replace(self.settings, min_gain=0.0)
+        for style, depth in ((settings.splits, 2), (settings.splits, 1), (SplitStyle.BINARY, 2)):
+            limited = replace(settings, splits=style, max_depth=depth)
+            tree = grow_below(self.dataset, self.stump, 0, limited, lambda _: self.progress(0.9))
+            if len(tree.nodes) <= MOST_LINES:
+                break
+        return tree
+
+    def impurity(self, view: NodeView) -> Question:
+        name = IMPURITY_NAMES[self.settings.criterion].replace("Gini", "Gini impurity")
+        text = f"{_among(view)}, what is the {name} of {self.dataset.target.name}?"
+        return Question(Kind.IMPURITY, text, view, self.stump)
+
+    def gain(self, view: NodeView) -> Question | None:
+        criterion = self.settings.criterion
+        trials = [view.trial(split) for split in self._some_splits(view, MOST_BRANCHES)]
+        if not trials or view.ranking.summary.is_pure:
+            return None
+        enough = TELLING_GAIN * view.ranking.impurity
+        trial = max(trials, key=lambda t: min(gain(t.parent, t.branches, criterion), enough))
+        name = trial.split.columns[0]
+        text = f"{_among(view)}, what is the {score_name(criterion)} of this split on {name}?"
+        return Question(Kind.GAIN, text, view, self.stump, (trial,))
+
+    def cut(self, view: NodeView) -> Question | None:
+        numbers = [e.column for e in _usable(view, 2) if not e.column.is_categorical and e.score]
+        if not numbers:
+            return None
+        column = self.shuffled(numbers)[0]
+        if _has_missing(view, column):
+            view = self._view((*view.path, by_presence(column).branches[0]))
+        entry, values = view.ranking[column.name], _distinct(view, column)
+        if len(values) < 3 or not entry.score or not entry.split:
+            return None
+        best = view.trial(entry.split)
+        text = f"{_among(view)}, where is the best cut on {column.name}?"
+        question = Question(Kind.CUT, text, view, self.stump, (best,))
+        # Other cuts come from anywhere in the range, so the best has no telltale place among them.
+        places = [int(self.random.random() * (len(values) - 1)) for _ in range(4 * MOST_CHOICES)]
+        trials = {best.split.threshold: best}
+        for place in places:
+            trial = view.trial(_cut_after(view, column, values, place))
+            is_allowed = min(branch.size for branch in trial.branches) >= self.settings.min_leaf
+            is_rival = question.is_best(trial) or question.score_of(trial) < question.score_of(best)
+            if len(trials) < MOST_CHOICES and is_allowed and is_rival:
+                trials.setdefault(trial.split.threshold, trial)
+        in_order = sorted(trials.values(), key=lambda trial: trial.split.threshold or 0.0)
+        return replace(question, trials=tuple(in_order)) if len(trials) > 1 else None
+
+    def winner(self, view: NodeView) -> Question | None:
+        usable = _usable(view, MOST_LINES - 2)
+        if len(usable) < 2 or not (top := max(usable, key=lambda entry: entry.score)).score:
+            return None
+        chosen = [top]
+        for entry in self.shuffled(usable):
+            fits = sum(each.ways for each in chosen) + entry.ways <= MOST_LINES
+            if entry is not top and len(chosen) < MOST_CHOICES and fits:
+                chosen.append(entry)
+        if len(chosen) < 2:
+            return None
+        trials = tuple(view.trial(_split_of(entry)) for entry in usable if entry in chosen)
+        measure = score_name(self.settings.criterion)
+        text = f"{_among(view)}, which of these attributes wins, with the highest {measure}?"
+        return Question(Kind.WINNER, text, view, self.stump, trials)
+
+    def prediction(self, _: NodeView) -> Question | None:
+        """Each is for a leaf of its own."""
+        tree, dataset = self.tree, self.dataset
+        leaves = [leaf for leaf in tree.leaves if leaf and leaf not in self.leaves_asked]
+        if not leaves:
+            return None
+        leaf = max(self.shuffled(leaves), key=lambda number: tree.depths[number])
+        self.leaves_asked.add(leaf)
+        rows = tree.rows_at(leaf, dataset)
+        row = int(rows[int(self.random.random() * len(rows))])
+        cells = [
+            f"{quoted(column.name)} = {text}"
+            if (text := cell_text(column, row))
+            else f"{quoted(column.name)} is missing"
+            for column in dataset.attributes
+            if column.name in tree.columns
+        ]
+        text = f"What does this tree predict for {tree.target} in a row with {', '.join(cells)}?"
+        return Question(Kind.PREDICTION, text, self.nodes[0], tree, row=row)
+
+
+def _among(view: NodeView) -> str:
+    return f"Among the rows where {rule(view.path)}" if view.path else "Among all the rows"
+
+
+def _usable(view: NodeView, most_ways: int) -> list[Entry]:
+    """In the table's order, which says nothing of the ranking."""
+    entries = {e.name: e for e in view.ranking.entries if not e.obstacle and e.ways <= most_ways}
+    return [entries[column.name] for column in view.dataset.attributes if column.name in entries]
+
+
+def _split_of(entry: Entry) -> Split:
+    assert entry.split
+    return entry.split
+
+
+def _has_missing(view: NodeView, column: Column) -> bool:
+    return bool(column.is_missing(column.values[view.rows]).any())
+
+
+def _distinct(view: NodeView, column: Column) -> Floats:
+    values = np.unique(column.values[view.rows])
+    distinct: Floats = values[~column.is_missing(values)]
+    return distinct
+
+
+def _cut_after(view: NodeView, column: Column, values: Floats, place: int) -> Split:
+    threshold = threshold_between(float(values[place]), float(values[place + 1]), column.kind)
+    return by_cuts(column, [threshold], 1 if _has_missing(view, column) else None)

@@ -1,0 +1,175 @@
+"""Quiz results on disk. They hold the answers given and never a score, which is recomputed."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from tui_tree.classroom.answers import judge
+from tui_tree.classroom.folders import class_folder_of, find_data, read_data
+from tui_tree.classroom.questions import MOST_QUESTIONS, Question, make_questions
+from tui_tree.engine.progress import Progress, unwatched
+from tui_tree.engine.settings import Settings
+from tui_tree.errors import UserError
+from tui_tree.model import Source
+from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.storage.atomic import write_atomically, write_error
+from tui_tree.storage.records import Damaged, checked, from_record, one_of, require, to_record
+from tui_tree.workspace.state import Workspace, begin, source_of
+
+FORMAT = "tui-tree-quiz"
+VERSION = 1
+SUFFIX = ".quiz.json"
+CLASS_QUIZ = "class.quiz"
+LARGEST_FILE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that decides a quiz's questions. The seed is among the settings."""
+
+    source: Source
+    options: ReadOptions
+    roles: Roles
+    settings: Settings
+    questions: int
+
+    @classmethod
+    def of(cls, workspace: Workspace, seed: int, questions: int) -> Setup:
+        """A quiz is on all the rows, even those that the explorer holds out."""
+        settings = replace(workspace.settings, seed=seed, test=0.0)
+        reading = workspace.reading
+        return cls(source_of(reading), reading.options, workspace.roles, settings, questions)
+
+    @property
+    def identity(self) -> str:
+        """Quizzes that share this share questions, so the later one is a retake."""
+        settings = self.settings
+        key = (self.source.fingerprint, self.roles.target, str(settings.criterion), settings.seed)
+        return hashlib.sha256(ascii(key).encode()).hexdigest()[:6]
+
+
+@dataclass(frozen=True)
+class Answer:
+    asked: str
+    given: str
+    """Empty if the student asked to be shown."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    setup: Setup
+    student: str | None = None
+    number: int = 1
+    """Only the first attempt counts, as later ones come after seeing the answers."""
+    sittings: int = 1
+    answers: tuple[Answer, ...] = ()
+
+    def path_in(self, folder: Path) -> Path:
+        setup = self.setup
+        names = (self.student, setup.source.name, f"seed{setup.settings.seed}", setup.identity)
+        stem = "-".join(re.sub(r"[^A-Za-z0-9]+", "_", name)[:40] for name in names if name)
+        return folder / f"{stem}-attempt{self.number}{SUFFIX}"
+
+
+def save_attempt(attempt: Attempt, path: Path) -> None:
+    record = {"format": FORMAT, "version": VERSION, **to_record(attempt)}
+    try:
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise write_error(path, error) from error
+    write_atomically(path, json.dumps(record, default=to_record, indent=1) + "\n")
+
+
+def load_attempt(path: Path) -> Attempt:
+    try:
+        require(path.stat().st_size <= LARGEST_FILE, "it is too large")
+        record = json.loads(path.read_bytes())
+        is_quiz = isinstance(record, dict) and record.pop("format", None) == FORMAT
+        require(is_quiz, "it holds no quiz")
+        version = checked(int, record.pop("version", None), "the version")
+        if version > VERSION:
+            raise UserError(f"{path.name} was saved by a newer tui-tree. Upgrade to read it.")
+        one_of([VERSION], version, "the version")
+        attempt = from_record(Attempt, record, "the file")
+        require(0 < attempt.setup.questions <= MOST_QUESTIONS, "its length is out of range")
+        return attempt
+    except OSError as error:
+        raise UserError(f"Can't read {path.name}: {error.strerror}.") from error
+    except UserError:
+        raise
+    except (ValueError, RecursionError):
+        problem = "its JSON breaks off or is invalid"
+    except Damaged as error:
+        problem = str(error)
+    raise UserError(f"{path.name} is damaged: {problem}.")
+
+
+def next_attempt(setup: Setup, length: int, folder: Path, student: str | None) -> Attempt:
+    """The attempt that was left unfinished, or else a new one. No earlier file is replaced."""
+    attempt = Attempt(setup, student)
+    while attempt.path_in(folder).exists():
+        with suppress(UserError):
+            earlier = load_attempt(attempt.path_in(folder))
+            is_same = replace(earlier.setup, source=setup.source) == setup
+            if is_same and len(earlier.answers) < length:
+                return replace(attempt, answers=earlier.answers, sittings=earlier.sittings + 1)
+        attempt = replace(attempt, number=attempt.number + 1)
+    return attempt
+
+
+def class_quiz(folder: Path | None) -> Setup | None:
+    """The quiz that a lecturer has set, which is kept as an attempt with no answers."""
+    if folder is None or not (folder / CLASS_QUIZ).is_file():
+        return None
+    return load_attempt(folder / CLASS_QUIZ).setup
+
+
+def questions_on(data: Path, setup: Setup, progress: Progress = unwatched) -> list[Question]:
+    workspace = begin(read_data(data, setup.options), setup.roles, asdict(setup.settings))
+    return make_questions(workspace.prepared.dataset, workspace.settings, setup.questions, progress)
+
+
+def marks(attempt: Attempt, questions: list[Question]) -> list[bool]:
+    """Whether each answer so far is right."""
+    asked = [answer.asked for answer in attempt.answers]
+    if asked != [question.text for question in questions[: len(asked)]]:
+        raise UserError("Its questions aren't those that this data and seed give.")
+    pairs = zip(questions, attempt.answers, strict=False)
+    return [judge(question, answer.given).is_right for question, answer in pairs]
+
+
+def best_score(folder: Path) -> tuple[int, int] | None:
+    """A student's right answers and questions: in the quiz that is set, or else in their best.
+
+    Retakes don't count.
+    """
+    class_folder, scores = class_folder_of(folder), []
+    try:
+        wanted = class_quiz(class_folder)
+    except UserError:
+        wanted = None
+    for path in folder.glob(f"*-attempt1{SUFFIX}"):
+        with suppress(UserError, OSError):
+            status = path.stat()
+            setup, score = _scored(path, (status.st_mtime_ns, status.st_size), class_folder)
+            if wanted in (None, setup):
+                scores.append(score)
+    return max(scores, default=None)
+
+
+@lru_cache(maxsize=1024)
+def _scored(
+    path: Path, _version: tuple[int, int], class_folder: Path | None
+) -> tuple[Setup, tuple[int, int]]:
+    attempt = load_attempt(path)
+    questions = _shared_questions(find_data(attempt.setup.source, class_folder), attempt.setup)
+    return attempt.setup, (sum(marks(attempt, questions)), len(questions))
+
+
+_shared_questions = lru_cache(maxsize=8)(questions_on)
