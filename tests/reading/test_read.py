@@ -54,6 +54,11 @@ def test_frames_with_every_sort_of_column():
     pd.testing.assert_frame_equal(frame, before)
 
 
+def test_arrow_dates():
+    days = pd.array([pd.Timestamp("2024-01-31").date(), None], "date32[pyarrow]")
+    assert contents(read(pd.DataFrame({"day": days})).table) == {"day": ["2024-01-31", ""]}
+
+
 def test_a_frame_is_shared_but_its_later_changes_are_not():
     frame = pd.DataFrame({"x": [0.5, 1.5], "y": ["a", "b"]})
     reading = read(frame)
@@ -118,6 +123,11 @@ def test_every_absent_column_is_named(formats):
 def test_rows_of_which_nothing_is_known_still_get_read(formats):
     reading = read_like(Piped(b'Price\n""\n?\n3\n'), formats, ["Price"])
     assert contents(reading.table) == {"Price": ["", "", "3"]}
+
+
+def test_a_new_file_with_no_rows(formats):
+    reading = read_like(Piped(b"Price,Code,other\n"), formats, ["Price"])
+    assert reading.cells().shape == (0, 3)
 
 
 def test_a_new_file_without_a_header():

@@ -25,14 +25,19 @@ def clean_text(text: str) -> str:
 
 def clean_category(text: str, column: ColumnFormat) -> str | None:
     """The level that a cell's text stands for, or None if it is missing."""
-    return levels_like([clean_text(text)], column)[0] or None
+    text = clean_text(text)
+    if not text or text in column.missing:
+        return None
+    return in_any_case([text], by_lower_case(column.any_case))[0]
 
 
-def levels_like(texts: Iterable[str], column: ColumnFormat) -> list[str]:
-    """The level that each clean text stands for; '' where it is missing."""
-    missing = set(column.missing)
-    words = {level.lower(): level for level in column.any_case}
-    return ["" if text in missing else words.get(text.lower(), text) for text in texts]
+def by_lower_case(words: Iterable[str]) -> dict[str, str]:
+    return {word.lower(): word for word in words}
+
+
+def in_any_case(texts: Sequence[str], words: Mapping[str, str]) -> list[str]:
+    """Each clean text's level: the word with the same lower case, or else itself."""
+    return list(map(words.get, map(str.lower, texts), texts))
 
 
 def is_word(lowered: str) -> bool:
@@ -41,7 +46,9 @@ def is_word(lowered: str) -> bool:
         return lowered in _SHORT_WORDS
     if len(lowered) <= 4 and len(set(filter(str.isalpha, lowered))) < 2:
         return False
-    return lowered != lowered.upper() and not _GENOTYPE.fullmatch(lowered)
+    return lowered != lowered.upper() and not (
+        lowered[0] == lowered[1] and _GENOTYPE.fullmatch(lowered)
+    )
 
 
 def usual_missing(texts: Collection[str]) -> tuple[str, ...]:
@@ -60,7 +67,8 @@ def commonest_spellings(
 ) -> dict[str, str]:
     """For each word in lower case, the spelling that stands for all of its spellings."""
     words = {lowered: text for text in texts if is_word(lowered := text.lower())}
-    if rivals := {text.lower() for text in texts if words.get(text.lower(), text) != text}:
+    levels = in_any_case(texts, words)
+    if rivals := {text.lower() for text, level in zip(texts, levels, strict=True) if text != level}:
         uses: Counter[str] = Counter()
         for text, count in zip(texts, counts(), strict=True):
             if text.lower() in rivals:

@@ -44,7 +44,8 @@ class Texts:
 
     @cached_property
     def cleaned(self) -> list[str]:
-        return list(map(clean_text, self.distinct))
+        is_ascii = all(map(str.isascii, self.distinct))
+        return list(map(str.strip if is_ascii else clean_text, self.distinct))
 
     @cached_property
     def counts(self) -> Ints:
@@ -119,7 +120,7 @@ def cells_of(series: pd.Series[Any]) -> Cells:
         return series.to_numpy(np.float64, na_value=np.nan)
     if kind == "m":
         return cells_of(series.dt.total_seconds())
-    if kind == "M":
+    if kind == "M" and not isinstance(series.dtype, pd.ArrowDtype):
         return series.to_numpy("datetime64[us]")
     return Texts.of(series)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 
@@ -13,9 +13,10 @@ from tui_tree.errors import UserError
 from tui_tree.reading.categories import (
     BOOLEANS,
     MISSING,
+    by_lower_case,
     clean_text,
     commonest_spellings,
-    levels_like,
+    in_any_case,
     lookalikes,
     usual_missing,
 )
@@ -27,10 +28,11 @@ from tui_tree.render.text import counted
 
 EXAMPLES = 3
 _GLANCE = 100
+_LARGEST_EXACT = 2.0**53
 _MANY_VALUES = 10
 _MOST_LEVELS_TO_COMPARE = 1_000
 _PLURAL = {Kind.NUMERIC: "numbers", Kind.DATE: "dates"}
-_BOOLEAN_WORDS = {level.lower(): level for level in BOOLEANS}
+_BOOLEAN_WORDS = by_lower_case(BOOLEANS)
 _TRUTH = {"false": "0", "true": "1"}
 
 
@@ -78,9 +80,23 @@ class ColumnReader:
         native = Kind.DATE if cells.dtype.kind == "M" else Kind.NUMERIC
         if self.kind not in (None, native):
             return self._from_texts(Texts.of(self.sheet.written([self.index], None)[0]))
+        if not self.kind and native is Kind.NUMERIC and (codes := self._long_codes(cells)):
+            self.remarks.append(
+                "has whole numbers too long to tell apart as numbers, so it was read as "
+                "categories. Use --numeric to round them."
+            )
+            return self._categories(codes)
         values = seconds(cells) if native is Kind.DATE else cells
         decimal = self.sheet.decimal or self.sheet.usual_decimal
         return self._ordered(values, cells, ColumnFormat(self.name, native.value, decimal=decimal))
+
+    def _long_codes(self, values: Floats) -> Texts | None:
+        """The column as text, if float64 makes one number of different ones."""
+        if not any(_LARGEST_EXACT <= abs(value) < np.inf for value in values[:4].tolist()):
+            return None
+        texts = Texts.of(self.sheet.written([self.index], None)[0])
+        codes = {text for text in texts.cleaned if text.lstrip("-").isdecimal()}
+        return texts if len(set(map(float, codes))) < len(codes) else None
 
     def _from_texts(self, cells: Texts) -> Understood:
         if self.kind is Kind.CATEGORICAL:
@@ -184,18 +200,19 @@ class ColumnReader:
             words = words if format_.boolean else {}
         elif self.like:
             # A word that is new to this file stays as it is written, as it does in exports.
-            words = {level.lower(): level for level in self.like.any_case}
-        format_ = replace(format_, any_case=tuple(sorted(words.values())))
-        named = levels_like(filled, format_)
-        levels = sorted(dict.fromkeys(filter(None, named)))
-        code_of = {level: code for code, level in enumerate([*levels, ""])}
-        codes = np.array([code_of[level] for level in named], np.min_scalar_type(len(levels)))
+            words = by_lower_case(self.like.any_case)
+        named = in_any_case(filled, words)
+        levels = sorted(filter(None, dict.fromkeys(named)))
+        code_of = dict(zip([*levels, ""], count()))
+        codes = np.fromiter(map(code_of.get, named), np.min_scalar_type(len(levels)), len(named))
         pairs = zip(cells.distinct, named, strict=True)
         spellings = sorted({(text, level) for text, level in pairs if level and text != level})
         if not self.like:
             self._remark_on_spellings(spellings, levels, filled)
         column = Column(self.name, Kind.CATEGORICAL, codes.take(cells.codes), tuple(levels))
-        return self._understood(column, replace(format_, spellings=tuple(spellings)))
+        return self._understood(
+            column, replace(format_, any_case=tuple(words.values()), spellings=tuple(spellings))
+        )
 
     def _remark_on_spellings(
         self, spellings: list[tuple[str, str]], levels: list[str], seen: list[str]
@@ -253,5 +270,7 @@ def _are_strays(good: list[int], bad: list[int]) -> bool:
     numbers, words = sum(good), sum(bad)
     if len(good) > _MANY_VALUES:
         return 9 * words <= numbers or (len(bad) <= 5 and len(good) > 2 * len(bad))
+    if len(good) < 2:
+        return False
     are_varied = 2 * len(good) > numbers
     return 99 * words <= numbers or (words <= 1 + are_varied and 3 * words <= numbers)

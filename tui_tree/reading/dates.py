@@ -26,7 +26,7 @@ _DATE = re.compile(
     r" ?(?:z|utc|gmt)?([-+][0-9]{2}(?::?[0-9]{2})?)?)?",
     re.IGNORECASE,
 )
-_ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+(?:Z|[-+][0-9:]+)?)?")
+_ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:]+(?:\.[0-9]{1,6})?(?:Z|[-+][0-9:]+)?)?")
 _DIGITS_ONLY = re.compile(r"[0-9]{4}|[0-9]{8}")
 # As in POSIX: 69 is 1969 and 68 is 2068.
 _FIRST_YEAR_OF_THE_1900S = "69"
@@ -104,7 +104,7 @@ def _as_iso(text: str, order: str) -> str:
         return ""
     if half:
         hour = str(int(hour) % 12 + 12 * (half.lower() == "pm"))
-    time = f"T{hour:0>2}:{minute}:{secs.replace(',', '.') or '00'}{zone}" if hour else ""
+    time = f"T{hour:0>2}:{minute}:{secs[:9].replace(',', '.') or '00'}{zone}" if hour else ""
     return f"{year}-{month:0>2}-{day:0>2}{time}"
 
 

@@ -212,7 +212,8 @@ class _Top:
         """Whether a row is the last with nothing in common with a table of words below it."""
         if len(self.used) <= 2 or len(self.rows) < row + 4 or self._numeric(row):
             return False
-        is_plain = not any(map(is_value, self.rows[row]))
+        is_sparse = 2 * len(set(self.rows[row - 1]) - {""}) <= len(self.used) + (len(self.used) > 3)
+        is_plain = is_sparse and not any(map(is_value, self.rows[row]))
         return (
             is_plain
             and not any(map(self._recurring, range(row + 1)))

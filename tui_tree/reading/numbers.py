@@ -94,6 +94,7 @@ def _parts(text: str) -> tuple[str, str, str, str] | None:
     if not (found := _NUMBER.fullmatch(text)):
         return None
     sign, before, inner_sign, digits, power, after, word, minus = found.groups("")
+    word = word.removesuffix("s") if len(word) > 3 else word  # 1 room, 2 rooms
     return "-" * ("-" in (sign, inner_sign, minus)), digits, power, before + after + word
 
 

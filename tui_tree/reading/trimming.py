@@ -160,7 +160,7 @@ def _is_total(last: list[str], columns: list[Cells], rows: Rows, sheet: Sheet) -
     words = [(text, cells) for text, cells in words if text not in MISSING]
     if not all(_occurs_once(cells, rows[-1]) for _, cells in words):
         return False
-    is_labelled = any(_TOTAL.fullmatch(text) for text, _ in words)
+    is_labelled = bool(words and _TOTAL.fullmatch(next(filter(None, last))))
     has_gaps = not all(last)
     if not is_labelled and not (has_gaps and len(words) <= 1):
         return False
