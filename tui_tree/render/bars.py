@@ -81,7 +81,7 @@ class NodeColumns:
 
     @classmethod
     def fitting(cls, tree: Tree, summaries: Sequence[Summary], room: int) -> "NodeColumns":
-        """As wide as `room` allows, giving up the bar's length before the class's name."""
+        """As wide as `room` allows, with at least a short bar and the start of each name."""
         size = max(len(count(summary.size)) for summary in summaries)
         if tree.classes:
             name, sure = min(max(map(width_of, tree.classes)), 16), 4
@@ -89,8 +89,8 @@ class NodeColumns:
             name = max(len(prediction(tree, summary)) for summary in summaries)
             sure = max(len(certainty(summary)) for summary in summaries)
         spare = room - size - sure - 4
-        length = min(max(spare - name, 5), 24)
-        return cls(tree, size, length, min(name, max(spare - 5, 5)) if tree.classes else name, sure)
+        name = min(name, max(spare - 5, 4)) if tree.classes else name
+        return cls(tree, size, min(max(spare - name, 3), 24), name, sure)
 
     @property
     def width(self) -> int:

@@ -37,6 +37,15 @@ def clipped(text: str, width: int) -> str:
     return set_cell_size(text, width - 1) + "…" if width > 0 else ""
 
 
+def shortened(name: str, width: int) -> str:
+    """A name that loses its middle, since long names often differ only at one end."""
+    name = visible(name)
+    if width_of(name) <= width or width < 7:
+        return clipped(name, width)
+    end = set_cell_size(name[::-1], (width - 1) // 2).rstrip()[::-1]
+    return clipped(name, width - width_of(end)) + end
+
+
 def fit(text: str, width: int, align: Align = "left") -> str:
     """Safe text of exactly `width` cells."""
     text = clipped(text, width)

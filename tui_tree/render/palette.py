@@ -5,7 +5,7 @@ ON_DARK = ("#56b4e9", "#e69f00", "#2bbf94", "#cc79a7", "#f0e442", "#e8743b", "#8
 ON_LIGHT = ("#0072b2", "#c25400", "#007f5c", "#a8467c", "#8a7a00", "#7a3b10", "#4b3fb5", "#555555")
 ANSI = ("blue", "yellow", "green", "magenta", "cyan", "red", "bright_blue", "bright_magenta")
 # Neighbouring classes differ in pattern too, so that colour never carries meaning alone.
-FILLS = "█░▓▒"
+FILLS = "█▒░▓"
 MARKS = "●○▲△■□◆◇"
 
 

@@ -29,9 +29,9 @@ def entry_record(entry: Entry) -> dict[str, Any]:
 
 
 def score_bar(entry: Entry, ranking: Ranking, width: int) -> str:
-    """A full bar is all of the node's impurity, so that bars can be compared between nodes."""
-    full = 1.0 if ranking.scoring.criterion is Criterion.GAIN_RATIO else ranking.impurity
-    return bar(entry.score / (full or 1), width)
+    """The top score fills the bar, unless it is so low that a full bar would flatter it."""
+    most = 1.0 if ranking.scoring.criterion is Criterion.GAIN_RATIO else ranking.impurity
+    return bar(entry.score / (max(ranking.entries[0].score, most / 8) or 1), width)
 
 
 def ranking_lines(ranking: Ranking, about: str, settings: Settings) -> list[Line]:

@@ -160,17 +160,24 @@ class Desk:
         if dialog:
             box = dialog_box(dialog, room)
             self._boxes = [(dialog, box)]
-            over = dict(enumerate(framed(dialog, box), box.y - room.y))
+            margin = [(" ", "")] * (box.x > 0)
+            lines = [[*margin, *line, *margin] for line in framed(dialog, box)]
+            over = dict(enumerate(lines, box.y - room.y))
             for y, pieces in enumerate(middle):
                 under = [span for piece in pieces for span in piece]
-                middle[y] = [overlaid(under, over.get(y, []), box.x * (y in over), width)]
+                middle[y] = [
+                    overlaid(under, over.get(y, []), (box.x - len(margin)) * (y in over), width)
+                ]
+        if self.opened:
+            self.opened.drop_unasked()
         lines_between = [pieces or [fit_line([], width)] for pieces in middle]
         return [*([line] for line in top), *lines_between, *([line] for line in bottom)]
 
     def _place_panes(self, room: Box) -> list[tuple[Pane, Box]]:
         if self.zoomed:
             return [(self.panes[self.focus], room)]
-        return list(zip(self.panes, three_boxes(room, self.has_view), strict=True))
+        boxes = three_boxes(room, self.has_view, self.explorer.workspace.test is not None)
+        return list(zip(self.panes, boxes, strict=True))
 
     def _status(self, width: int) -> list[Line]:
         host, now = self.host, time.monotonic()

@@ -58,6 +58,7 @@ class Explorer:
         self._changed = changed
         self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._stopped: dict[str, Hashable] = {}
+        self._asked: set[str] = set()
 
     @property
     def workspace(self) -> Workspace:
@@ -138,6 +139,7 @@ class Explorer:
         can never appear under the wrong heading.
         """
         jobs, stored = self.host.jobs, (slot, key)
+        self._asked.add(slot)
         if slot in jobs.running and jobs.running[slot].key != key:
             jobs.cancel(slot)
         is_new = slot not in self._stopped or self._stopped[slot] != key
@@ -158,6 +160,13 @@ class Explorer:
     def waiting_text(self, slot: str) -> str:
         """What to show in place of a result that `fetch` doesn't have."""
         return "Working…" if slot in self.host.jobs.running else "Stopped."
+
+    def drop_unasked(self) -> None:
+        """After a frame, cancel the work for whatever has gone from the screen."""
+        for slot in self._stopped.keys() - self._asked - {"ranking"}:
+            self.host.jobs.cancel(slot)
+            del self._stopped[slot]
+        self._asked.clear()
 
     def retry(self) -> None:
         """Let work that was stopped start again."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tui_tree.engine.grow import why_stop
-from tui_tree.engine.ranking import Entry, Ranking
+from tui_tree.engine.ranking import Entry, Obstacle, Ranking
 from tui_tree.render.branches import branch_lines
-from tui_tree.render.lines import Line, clipped, fit, fit_line, width_of, wrapped
+from tui_tree.render.lines import Line, clipped, fit, fit_line, shortened, width_of, wrapped
 from tui_tree.render.ranking import score_bar
 from tui_tree.render.reasons import (
     IMPURITY_NAMES,
@@ -101,18 +101,19 @@ class RankingPane(View, ListPane):
         split = self.explorer.node.split
         in_use = split.columns if split else ()
         scores = [short_number(entry.score) if entry.ways else "–" for entry in shown]
-        details = [self._detail(entry) for entry in shown]
         score_width = max(map(len, scores))
         room = width - score_width - 6
-        name_width = min(max(width_of(entry.name) for entry in shown), max(room - 14, room // 3))
-        detail_width = min(max(map(width_of, details)), max((room - name_width) // 2, 10))
+        longest = max(width_of(entry.name) for entry in shown)
+        details = [self._detail(entry, (room - longest) * 3 // 5) for entry in shown]
+        detail_width = min(max(map(width_of, details)), max(room // 2, room - longest - 8))
+        name_width = min(longest, max(room - detail_width - 5, 6))
         bar_width = min(max(room - name_width - detail_width, 3), 30)
         lines = []
         for index, entry, score, detail in zip(sight, shown, scores, details, strict=True):
-            faint = "dim" if entry.obstacle else ""
+            faint = "dim" if entry.obstacle or not entry.score else ""
             line = [
                 ("✓" if entry.name in in_use else " ", "good"),
-                (fit(entry.name, name_width) + " ", faint),
+                (fit(shortened(entry.name, name_width), name_width) + " ", faint),
                 (score_bar(entry, ranking, bar_width), faint or "accent"),
                 (f" {score:>{score_width}}", faint or "bold"),
                 (f"{'=' if entry.tied else ' '} {detail}", "dim"),
@@ -121,10 +122,16 @@ class RankingPane(View, ListPane):
         return lines
 
     @staticmethod
-    def _detail(entry: Entry) -> str:
-        if entry.set_aside:
-            return "set aside"
-        return best_split_text(entry).removesuffix(" here")
+    def _detail(entry: Entry, room: int) -> str:
+        """The best split, more tersely where there is little room. The preview has it in full."""
+        text = "set aside" if entry.set_aside else best_split_text(entry)
+        if width_of(text) <= room or entry.set_aside:
+            return text
+        if not entry.ways:
+            return "too small" if entry.obstacle is Obstacle.TOO_SMALL else "one value"
+        if not entry.column.is_categorical:
+            return text.removesuffix(" or missing")
+        return f"{entry.ways:,} branches" if room >= 10 else f"{entry.ways:,}-way"
 
     def _preview(self, width: int, height: int) -> list[Line]:
         explorer, entry = self.explorer, self.explorer.highlighted

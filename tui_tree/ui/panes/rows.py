@@ -154,7 +154,7 @@ class RowsPane(View, ListPane):
             start -= 1
         self.first, sight = start, []
         for column in columns[start:]:
-            if room <= 0:
+            if sight and room < min(self._width(column), 12):
                 break
             sight.append(column)
             room -= self._width(column) + 2

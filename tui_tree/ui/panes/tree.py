@@ -8,7 +8,7 @@ from tui_tree.engine.conditions import Test
 from tui_tree.engine.tree import Address, Tree
 from tui_tree.language.labels import ALL_ROWS, label, quoted
 from tui_tree.render.bars import NodeColumns, class_legend
-from tui_tree.render.lines import Line, clipped, fit, width_of
+from tui_tree.render.lines import Line, fit, shortened, width_of
 from tui_tree.render.text import count, percent, short_number
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.pane import ListPane, PaneKey
@@ -95,11 +95,11 @@ class TreePane(View, ListPane):
         levels = max(3, width // 10)
         depths = [tree.depths[number] for number in shown]
         hidden = max(0, min(max(depths) - levels, tree.depths[self.explorer.number] - 1))
-        guides = [self._guide(number, hidden, levels) for number in shown]
+        guides = [self._guide(number, hidden, levels, roomy=width >= 50) for number in shown]
         wanted = max(len(g) + width_of(self._label(n)) for g, n in zip(guides, shown, strict=True))
         room = width - 2 - test_width
         summaries = [tree.root.summary] + [tree.nodes[number].summary for number in shown]
-        columns = NodeColumns.fitting(tree, summaries, room - max(wanted, room * 2 // 5))
+        columns = NodeColumns.fitting(tree, summaries, room - max(wanted, room // 3))
         label_width = max(room - columns.width, 6)
         on_path = set(tree.lineage(self.explorer.number))
         lines: list[Line] = []
@@ -109,7 +109,7 @@ class TreePane(View, ListPane):
         for index, number, guide, test in zip(sight, shown, guides, tests, strict=False):
             text = self._fitted_label(number, label_width - len(guide))
             line = [
-                (guide[:label_width], "frame"),
+                (guide[:label_width], "dim"),
                 (text, "bold" if number in on_path else ""),
                 *columns.line(tree.nodes[number].summary),
                 (test, ""),
@@ -131,7 +131,7 @@ class TreePane(View, ListPane):
         texts.append("test")
         return [text.rjust(max(map(len, texts)) + 1 + with_sizes) for text in texts]
 
-    def _guide(self, number: int, hidden: int, levels: int) -> str:
+    def _guide(self, number: int, hidden: int, levels: int, roomy: bool) -> str:
         tree = self.explorer.tree
         mark = "" if not tree.children[number] else "▶ " if number in self._shut else "▼ "
         depth = tree.depths[number]
@@ -145,6 +145,7 @@ class TreePane(View, ListPane):
             # Too far from the levels in sight to draw, so its depth is written instead.
             return f"{depth}⋯ ".rjust(2 * len(parts)) + mark
         guide = "".join(reversed(parts))
+        mark = mark or ("─ " if roomy and guide else "")
         return (guide[:-1] if mark else guide) + mark
 
     def _label(self, number: int) -> str:
@@ -152,10 +153,10 @@ class TreePane(View, ListPane):
         return label(condition) if condition else ALL_ROWS
 
     def _fitted_label(self, number: int, width: int) -> str:
-        """A long label gives up the end of the attribute's name, as its value matters more."""
+        """A long label gives up some of the attribute's name, as its value matters more."""
         text, condition = self._label(number), self.explorer.tree.condition(number)
         excess = width_of(text) - width
         if excess > 0 and isinstance(condition, Test):
             name = quoted(condition.column)
-            text = text.replace(name, clipped(name, max(width_of(name) - excess, 5)), 1)
+            text = text.replace(name, shortened(name, max(width_of(name) - excess, 4)), 1)
         return fit(text, max(width, 0))
