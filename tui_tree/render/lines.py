@@ -37,11 +37,14 @@ def clipped(text: str, width: int) -> str:
     return set_cell_size(text, width - 1) + "…" if width > 0 else ""
 
 
-def shortened(name: str, width: int) -> str:
-    """A name that loses its middle, since long names often differ only at one end."""
-    name = visible(name)
+def shortened(name: str, width: int, others: Iterable[str]) -> str:
+    """A name that loses its end or, if it would then look like one of `others`, its middle."""
     if width_of(name) <= width or width < 7:
         return clipped(name, width)
+    start = name[: width - 1]
+    if not any(other != name and other.startswith(start) for other in others):
+        return clipped(name, width)
+    name = visible(name)
     end = set_cell_size(name[::-1], (width - 1) // 2).rstrip()[::-1]
     return clipped(name, width - width_of(end)) + end
 

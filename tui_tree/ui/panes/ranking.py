@@ -108,12 +108,12 @@ class RankingPane(View, ListPane):
         detail_width = min(max(map(width_of, details)), max(room // 2, room - longest - 8))
         name_width = min(longest, max(room - detail_width - 5, 6))
         bar_width = min(max(room - name_width - detail_width, 3), 30)
-        lines = []
+        lines, names = [], self.explorer.workspace.table.by_name
         for index, entry, score, detail in zip(sight, shown, scores, details, strict=True):
             faint = "dim" if entry.obstacle or not entry.score else ""
             line = [
                 ("✓" if entry.name in in_use else " ", "good"),
-                (fit(shortened(entry.name, name_width), name_width) + " ", faint),
+                (fit(shortened(entry.name, name_width, names), name_width) + " ", faint),
                 (score_bar(entry, ranking, bar_width), faint or "accent"),
                 (f" {score:>{score_width}}", faint or "bold"),
                 (f"{'=' if entry.tied else ' '} {detail}", "dim"),

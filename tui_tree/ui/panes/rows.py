@@ -154,7 +154,8 @@ class RowsPane(View, ListPane):
             start -= 1
         self.first, sight = start, []
         for column in columns[start:]:
-            if sight and room < min(self._width(column), 12):
+            # Part of a word can still be read, but part of a number would mislead.
+            if sight and room < min(self._width(column) + 1, 12 if column.is_categorical else 99):
                 break
             sight.append(column)
             room -= self._width(column) + 2

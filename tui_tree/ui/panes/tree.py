@@ -99,7 +99,7 @@ class TreePane(View, ListPane):
         wanted = max(len(g) + width_of(self._label(n)) for g, n in zip(guides, shown, strict=True))
         room = width - 2 - test_width
         summaries = [tree.root.summary] + [tree.nodes[number].summary for number in shown]
-        columns = NodeColumns.fitting(tree, summaries, room - max(wanted, room // 3))
+        columns = NodeColumns.fitting(tree, summaries, max(room - max(wanted, room // 3), room * 9 // 20))
         label_width = max(room - columns.width, 6)
         on_path = set(tree.lineage(self.explorer.number))
         lines: list[Line] = []
@@ -158,5 +158,6 @@ class TreePane(View, ListPane):
         excess = width_of(text) - width
         if excess > 0 and isinstance(condition, Test):
             name = quoted(condition.column)
-            text = text.replace(name, shortened(name, max(width_of(name) - excess, 4)), 1)
+            others = self.explorer.workspace.table.by_name
+            text = text.replace(name, shortened(name, max(width_of(name) - excess, 4), others), 1)
         return fit(text, max(width, 0))
