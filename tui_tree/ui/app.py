@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from pathlib import Path
 
-from rich.segment import Segment
 from textual import events
 from textual.app import App, ComposeResult
+from textual.driver import Driver
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
-from tui_tree.render.lines import Line, Span
 from tui_tree.storage.autosave import Autosave, state_folder
 from tui_tree.ui.access import Access
 from tui_tree.ui.actions import ACTIONS
@@ -24,57 +22,33 @@ from tui_tree.ui.commands.opening import Start, choose_data, open_data
 from tui_tree.ui.desk import Action, Desk
 from tui_tree.ui.host import Host
 from tui_tree.ui.jobs import Jobs
-from tui_tree.ui.theme import BASIC, DARK, LIGHT, PLAIN, Theme, style_of
+from tui_tree.ui.painter import Frame, segments_of
+from tui_tree.ui.theme import BASIC, DARK, LIGHT, PLAIN, Theme
 
 PROGRESS_EVERY = 0.1
-LONGEST_PASTE = 2000
-
-
-@lru_cache(maxsize=512)
-def _strip(piece: tuple[Span, ...], theme: Theme) -> Strip:
-    """Blanks take on their neighbour's style where that looks the same, to save escape codes."""
-    segments: list[Segment] = []
-    for text, words in piece:
-        style = style_of(theme, words)
-        last = segments[-1].style if segments else None
-        if last is not None and (
-            last == style
-            or (text.isspace() and last.bgcolor == style.bgcolor and last.reverse == style.reverse)
-        ):
-            segments[-1] = Segment(segments[-1].text + text, last)
-        else:
-            segments.append(Segment(text, style))
-    return Strip(segments)
 
 
 class Canvas(Widget):
-    """Shows the desk's lines, and sends the terminal only the pieces that changed."""
+    """The desk's lines, for Textual's own drivers and its screenshots."""
 
     ALLOW_SELECT = False
 
     def __init__(self) -> None:
         super().__init__()
-        self.pieces: list[list[Strip]] = []
+        self.frame: Frame = []
+        self.looks = PLAIN
 
-    def show(self, frame: list[list[Line]], theme: Theme) -> None:
-        old = self.pieces
-        self.pieces = [[_strip(tuple(piece), theme) for piece in line] for line in frame]
-        changed = []
-        for y, line in enumerate(self.pieces):
-            before, x, moved = old[y] if y < len(old) else [], 0, False
-            for index, piece in enumerate(line):
-                was = before[index] if index < len(before) else Strip([])
-                if moved or piece is not was:
-                    changed.append(Region(x, y, piece.cell_length, 1))
-                x, moved = x + piece.cell_length, moved or piece.cell_length != was.cell_length
-        if changed:
-            self.refresh(*changed)
+    def show(self, frame: Frame, theme: Theme) -> None:
+        if (frame, theme) != (self.frame, self.looks):
+            self.frame, self.looks = frame, theme
+            self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:
         return [
-            Strip.join(self.pieces[y] if y < len(self.pieces) else []).crop_extend(
-                crop.x, crop.right, None
-            )
+            Strip.join(
+                Strip(segments_of(tuple(piece), self.looks))
+                for piece in (self.frame[y] if y < len(self.frame) else [])
+            ).crop_extend(crop.x, crop.right, None)
             for y in crop.line_range
         ]
 
@@ -103,6 +77,11 @@ class ExplorerApp(App[None]):
         super().__init__(ansi_color=True)
         self.start = start
         self.canvas = Canvas()
+        self.make_driver: Callable[[], Driver] | None = None
+        """A driver to use in place of Textual's own. It may take over `show_frame`."""
+        self.show_frame: Callable[[Frame, Theme], None] = self.canvas.show
+        self.after_frame: Callable[[], None] | None = None
+        self.crash: Exception | None = None
         jobs = Jobs(lambda step: self.post_message(Finished(step)))
         autosave = Autosave(work_folder or state_folder())
         self.desk = Desk(Host(jobs, access or Access()), (*more_actions, *ACTIONS), autosave)
@@ -129,7 +108,7 @@ class ExplorerApp(App[None]):
             key = event.character if event.is_printable and event.character else event.key
             self._after(lambda: desk.press(key))
         elif isinstance(event, events.Paste):
-            self._after(lambda: desk.paste(" ".join(event.text[:LONGEST_PASTE].splitlines())))
+            self._after(lambda: desk.paste(" ".join(event.text.splitlines())))
         elif isinstance(event, events.MouseDown | events.MouseScrollDown | events.MouseScrollUp):
             wheel = {events.MouseScrollDown: 3, events.MouseScrollUp: -3}.get(type(event), 0)
             self._after(lambda: desk.point(event.x, event.y, wheel))
@@ -141,6 +120,21 @@ class ExplorerApp(App[None]):
 
     def on_resize(self) -> None:
         self._paint_soon()
+
+    def _build_driver(
+        self, headless: bool, inline: bool, mouse: bool, size: tuple[int, int] | None
+    ) -> Driver:
+        if self.make_driver:
+            return self.make_driver()
+        return super()._build_driver(headless, inline, mouse, size)
+
+    def _handle_exception(self, error: Exception) -> None:
+        self.crash = self.crash or error
+        super()._handle_exception(error)
+
+    def _fatal_error(self) -> None:
+        """Textual would print local variables, and with them the user's data."""
+        self.panic()
 
     def _after(self, step: Callable[[], object]) -> None:
         if self.desk.finished:
@@ -158,7 +152,9 @@ class ExplorerApp(App[None]):
 
     def _paint(self) -> None:
         self._is_stale = False
-        self.canvas.show(self.desk.frame(*self.size), self._looks)
+        self.show_frame(self.desk.frame(*self.size), self._looks)
+        if self.after_frame:
+            self.after_frame()
         # The timer runs only while jobs do, so an idle explorer sends nothing.
         if self.desk.host.jobs.running and not self._progress_timer:
             self._progress_timer = self.set_interval(PROGRESS_EVERY, self._paint)
