@@ -125,7 +125,7 @@ def test_any_tree_on_any_rows(tmp_path, monkeypatch, random):
     model, dataset = unsplit(
         pd.DataFrame(train), Roles("y", use=tuple(" ".join(name.split()) for name in kinds))
     )
-    # Reading tidies names, and the exports use the names as they were read.
+    headings = list(kinds)
     kinds = dict(zip(dataset.table.by_name, kinds.values(), strict=False))
     for _ in range(random.randrange(4)):
         names = random.sample(list(kinds), random.choice([1, 1, 2]))
@@ -141,6 +141,7 @@ def test_any_tree_on_any_rows(tmp_path, monkeypatch, random):
     cells = {name: POOLS[kind] + NEW[kind] for name, kind in kinds.items()}
     rows = [{name: pool[at % len(pool)] for name, pool in cells.items()} for at in range(15)]
     rows += [{name: random.choice(pool) for name, pool in cells.items()} for _ in range(60)]
+    rows = [dict(zip(headings, row.values(), strict=True)) for row in rows]
     table = table_of(model, pd.DataFrame(rows))
     expected = by_tree(model, table)
     assert_same(model, in_python(model, rows), expected)

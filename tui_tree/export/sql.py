@@ -59,6 +59,7 @@ class _Sql(Dialect):
                 self.spellings.setdefault((column.name, level), []).append(text.strip(" "))
 
     def name(self, column: str) -> str:
+        column = self.formats[column].heading or column
         if "\0" in column:
             raise UserError(f"SQL can't name the column {column!r}. Rename it in the data.")
         return '"' + column.replace('"', '""') + '"'

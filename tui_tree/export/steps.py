@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, Test, opposite
+from tui_tree.engine.evaluate import predictions
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Kind
 from tui_tree.engine.tree import Tree
 from tui_tree.language.words import read_number
 from tui_tree.model import Model
 from tui_tree.reading.options import ColumnFormat
-from tui_tree.render.prediction import answer
 
 READABLE_NESTING = 6
 
@@ -154,18 +154,23 @@ class Dialect(ABC):
         return self.AND.join(parts)
 
 
-def typed_answers(model: Model) -> list[str | float]:
-    """Each node's answer. Classes that were numbers or booleans in the data are so again."""
+def typed_classes(model: Model) -> list[str | float]:
+    """The classes. Those that were numbers or booleans in the data are so again."""
     tree = model.tree
     target = next((column for column in model.formats if column.name == tree.target), None)
-    typed: dict[str | float, float] = {}
+    typed: dict[str, float] = {}
     if target and target.boolean:
         typed = {"False": False, "True": True}
     elif target and target.kind == Kind.NUMERIC:
         numbers = ((name, read_number(name)) for name in tree.classes)
         typed = {name: int(n) if n == int(n) else n for name, n in numbers if n is not None}
-    answers = (answer(tree, number) for number in range(len(tree.nodes)))
-    return [typed.get(value, value) for value in answers]
+    return [typed.get(name, name) for name in tree.classes]
+
+
+def typed_answers(model: Model) -> list[str | float]:
+    """Each node's class or mean."""
+    answers, classes = predictions(model.tree).tolist(), typed_classes(model)
+    return [classes[index] for index in answers] if classes else list(answers)
 
 
 def missing_codes(column: ColumnFormat) -> tuple[float, ...]:

@@ -94,6 +94,8 @@ class Sheet:
     """The decimal mark, if the file's numbers show it."""
     usual_decimal: str = "."
     """The likelier mark in files of this sort."""
+    headings: Sequence[object] = ()
+    """What the names were made from."""
 
     @classmethod
     def of(cls, names: Sequence[str], columns: Sequence[Cells]) -> Sheet:
@@ -102,6 +104,10 @@ class Sheet:
             return [as_texts(cells).spread() for cells in some]
 
         return cls(names, len(columns[0]) if columns else 0, columns.__getitem__, written)
+
+    def untidy_heading(self, index: int) -> str | None:
+        heading, name = self.headings[index] if self.headings else None, self.names[index]
+        return heading if isinstance(heading, str) and heading != name == _tidy(heading) else None
 
     def row_name(self, row: int) -> str:
         return f"row {row + 1}" + (f" ({self.place(row)})" if self.place else "")
@@ -145,7 +151,7 @@ def text_at(cells: Cells, row: int) -> str:
 
 def column_names(headings: Iterable[object]) -> tuple[list[str], list[Note]]:
     """A name for every column, each different from the others."""
-    tidy = [" ".join(clean_text(text_of(heading)).split()) for heading in headings]
+    tidy = list(map(_tidy, headings))
     check_width(len(tidy))
     taken, notes = set(tidy), []
     uses: dict[str, int] = {}
@@ -162,6 +168,10 @@ def column_names(headings: Iterable[object]) -> tuple[list[str], list[Note]]:
                 notes.append(Note(f"The name '{stem}' is repeated, so one is now '{name}'.", name))
         names.append(name)
     return names, notes
+
+
+def _tidy(heading: object) -> str:
+    return " ".join(clean_text(text_of(heading)).split())
 
 
 def check_width(columns: int) -> None:

@@ -246,6 +246,8 @@ class ColumnReader:
         if not self.like and is_empty(column):
             self.remarks.append("has no values.")
         notes = tuple(Note(f"'{self.name}' {remark}", self.name) for remark in self.remarks)
+        if heading := self.sheet.untidy_heading(self.index):
+            format_ = replace(format_, heading=heading)
         return Understood(column, format_, notes, self.guessed_order)
 
 

@@ -41,7 +41,13 @@ def read_frame(frame: pd.DataFrame) -> Sheet:
         n for n, s in zip(names, series, strict=True) if isinstance(s.dtype, pd.CategoricalDtype)
     )
     return Sheet(
-        names, len(frame), column, written, notes=tuple(notes), categorical=frozenset(categorical)
+        names,
+        len(frame),
+        column,
+        written,
+        notes=tuple(notes),
+        categorical=frozenset(categorical),
+        headings=headings,
     )
 
 

@@ -66,6 +66,7 @@ def trimmed(sheet: Sheet, options: ReadOptions, expected: Expected) -> Sheet:
     return replace(
         sheet,
         names=names,
+        headings=headings,
         length=len(rows),
         column=cells.__getitem__,
         written=written,
