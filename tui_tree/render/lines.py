@@ -4,6 +4,7 @@ A span is (text, style). A style is any of these words, separated by spaces:
 
     bold  dim  accent  good  bad  heading  key  frame   how the text looks
     class:N                                             the Nth class's colour
+    tint:N                                              the ground: a wash of that colour
     cursor  marked                                      the ground: under the cursor, or picked out
 
 The text is never markup, and goes through `visible` on its way to the screen.

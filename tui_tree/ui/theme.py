@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cache
 
+from rich.color import Color, blend_rgb
 from rich.style import Style
 
 from tui_tree.render.palette import ANSI, ON_DARK, ON_LIGHT, class_colour
@@ -91,6 +92,10 @@ def style_of(theme: Theme, words: str) -> Style:
     for word in words.split():
         if word.startswith("class:"):
             looks.append(class_colour(int(word[6:]), theme.classes))
+        elif word.startswith("tint:") and theme.base:
+            ground = Color.parse(theme.base.split()[-1]).get_truecolor()
+            colour = Color.parse(class_colour(int(word[5:]), theme.classes)).get_truecolor()
+            looks.append(f"on {blend_rgb(ground, colour, 0.14).hex}")
         else:
             looks.append(theme.looks.get(word) or _SHARED.get(word, ""))
     return Style.combine(Style.parse(look or "none") for look in looks)
