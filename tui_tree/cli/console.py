@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shutil
 import sys
 import time
 from argparse import Namespace
@@ -25,6 +26,11 @@ def write(text: str) -> None:
         text = "\n".join(map(visible, text.split("\n")))
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+
+
+def text_width() -> int:
+    """The room for tables. A pipe or a file gets the same text in any terminal."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
 
 
 def write_json(value: Any) -> None:

@@ -75,6 +75,10 @@ def restyled(line: Line, style: str) -> Line:
     return [(text, f"{own} {style}") for text, own in line]
 
 
+def indented(lines: Iterable[Line]) -> list[Line]:
+    return [[(" ", ""), *line] for line in lines]
+
+
 def wrapped(line: Line | str, width: int, style: str = "") -> list[Line]:
     """A line, or text in one style, broken between words."""
     lines: list[Line] = [[]]

@@ -1,43 +1,55 @@
 """A whole tree as indented text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from tui_tree.engine.evaluate import Fit
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import ALL_ROWS, label
 from tui_tree.render.lines import width_of
 from tui_tree.render.prediction import outcome
-from tui_tree.render.text import counted, visible
+from tui_tree.render.text import count, counted, percent, short_number, visible
 
 MOST_LEVELS = 16
 """Deeper nodes are indented no further, and have their depth written instead."""
 WIDEST_ALIGNED = 72
 
 
-def outline_text(tree: Tree, most_lines: int | None = None) -> str:
-    """A line for each node: its branch, its rows, and what it predicts."""
-    nodes = tree.nodes[:most_lines]
-    names = [name for name, _ in zip(node_names(tree), nodes, strict=False)]
-    sizes = [counted(node.summary.size, "row") for node in nodes]
-    sizes = [size + " " * size.endswith("row") for size in sizes]
+def outline_text(tree: Tree, most_lines: int | None = None, test: Fit | None = None) -> str:
+    """A line for each node: its branch, its rows, what it predicts, and how that does on a test.
+
+    Leaves have the numbers that predictions and exports give them.
+    """
+    numbers = range(len(tree.nodes))[:most_lines]
+    summaries = [tree.nodes[number].summary for number in numbers]
+    sizes = [counted(summary.size, "row ", "rows") for summary in summaries]
     size_width = max(map(len, sizes), default=0)
-    lines = [
-        f"{name}  {size:>{size_width}}  {outcome(tree, node.summary) if node.summary.size else ''}"
-        for name, size, node in zip(padded(names), sizes, nodes, strict=True)
+    cells = [
+        padded([guide(tree, number) + node_label(tree, number) for number in numbers]),
+        [size.rjust(size_width) for size in sizes],
+        padded([outcome(tree, summary) if summary.size else "" for summary in summaries]),
+        *([padded([_tested(test, number) for number in numbers])] if test else []),
+        ["" if tree.children[number] else f"leaf {number}" for number in numbers],
     ]
-    if rest := len(tree.nodes) - len(nodes):
-        lines.append(f"and {counted(rest, 'more node')}")
-    return "".join(line.rstrip() + "\n" for line in lines)
+    lines = ["  ".join(row).rstrip() + "\n" for row in zip(*cells, strict=True)]
+    if rest := len(tree.nodes) - len(numbers):
+        lines.append(f"and {counted(rest, 'more node')}\n")
+    return "".join(lines)
 
 
-def padded(names: Sequence[str]) -> list[str]:
-    """Names made as wide as each other. A very long one sticks out, so it is never cut."""
-    widths = list(map(width_of, names))
+def _tested(test: Fit, number: int) -> str:
+    figure, size = test.figure(number), count(test.seen.nodes[number].summary.size)
+    if figure is None:
+        return "test: no rows"
+    if test.seen.classes:
+        return f"test: {percent(figure)} of {size} right"
+    return f"test: RMSE {short_number(figure)} on {size}"
+
+
+def padded(texts: Sequence[str]) -> list[str]:
+    """Texts made as wide as each other. A very long one sticks out, so it is never cut."""
+    widths = list(map(width_of, texts))
     widest = max((width for width in widths if width <= WIDEST_ALIGNED), default=0)
-    return [name + " " * (widest - width) for name, width in zip(names, widths, strict=True)]
-
-
-def node_names(tree: Tree) -> Iterator[str]:
-    return (guide(tree, number) + node_label(tree, number) for number in range(len(tree.nodes)))
+    return [text + " " * (widest - width) for text, width in zip(texts, widths, strict=True)]
 
 
 def node_label(tree: Tree, number: int) -> str:

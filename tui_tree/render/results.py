@@ -12,11 +12,12 @@ from tui_tree.engine.evaluate import Evaluation
 from tui_tree.engine.prune import protected
 from tui_tree.engine.settings import Pruning, Settings
 from tui_tree.engine.tree import Tree
-from tui_tree.render.lines import Line, Span, clipped, columns, line_width, wrapped
+from tui_tree.render.lines import Line, Span, clipped, columns, line_width
 from tui_tree.render.prediction import prediction
 from tui_tree.render.text import count, counted, percent, short_number
 
-TRAINING, HELD_OUT, FOLDS = "training rows", "held-out rows", "cross-validation"
+TRAINING, HELD_OUT, TEST_FILE = "training rows", "held-out rows", "the test file"
+FOLDS = "cross-validation"
 MOST_CLASSES_CROSSED = 20
 """With more classes than this, or too little room, only precision and recall are shown."""
 NAME_WIDTH = 20
@@ -127,10 +128,7 @@ def class_lines(classes: Sequence[str], evaluation: Evaluation, width: int) -> l
     return [*table((), 0), [("The confusion matrix is too wide to show here.", "dim")]]
 
 
-def folds_text(tree: Tree, settings: Settings, folds: Sequence[Evaluation]) -> str:
-    """What was cross-validated: the way of growing, and not this very tree."""
-    if not folds:
-        return "There are too few rows to cross-validate."
+def method_text(settings: Settings) -> str:
     limits = {
         f"max depth {settings.max_depth}": settings.max_depth is not None,
         f"min leaf {count(settings.min_leaf)}": settings.min_leaf,
@@ -138,6 +136,13 @@ def folds_text(tree: Tree, settings: Settings, folds: Sequence[Evaluation]) -> s
         "unpruned" if settings.prune is Pruning.NONE else f"{settings.prune} pruning": True,
     }
     how = ", ".join([settings.criterion, *(text for text, applies in limits.items() if applies)])
+    return f"{settings.algorithm} ({how})"
+
+
+def folds_text(tree: Tree, settings: Settings, folds: Sequence[Evaluation]) -> str:
+    """What was cross-validated: the way of growing, and not this very tree."""
+    if not folds:
+        return "There are too few rows to cross-validate."
     kept = sum(
         bool(node.split) for node, keep in zip(tree.nodes, protected(tree), strict=True) if keep
     )
@@ -148,15 +153,15 @@ def folds_text(tree: Tree, settings: Settings, folds: Sequence[Evaluation]) -> s
     else:
         varied = short_number(statistics.pstdev([fold.rmse for fold in folds]))
     return (
-        f"Cross-validation tests the method, not this tree: {settings.algorithm} ({how}) was grown "
+        f"Cross-validation tests the method, not this tree: {method_text(settings)} was grown "
         f"afresh{below} for each of {len(folds)} folds of the training rows. "
         f"The folds vary by ± {varied}."
     )
 
 
-def stopped_text(size: float) -> str:
+def stopped_text(size: float, what: str = "row") -> str:
     return (
-        f"{counted(size, 'row')} stopped early, at a node with no branch for "
+        f"{counted(size, what)} stopped early, at a node with no branch for "
         f"{'its' if size == 1 else 'their'} value, and got that node's prediction."
     )
 
@@ -166,9 +171,6 @@ def results_lines(
 ) -> list[Line]:
     """All the scores, and then the classes of the `detailed` result."""
     lines = score_lines(tree, results)
-    evaluation = results[detailed]
-    if by_class := class_lines(classes, evaluation, width):
+    if by_class := class_lines(classes, results[detailed], width):
         lines += [[], [(f"By class, on {detailed}", "heading")], *by_class]
-    if evaluation.stopped_early:
-        lines += [[], *wrapped(f"On {detailed}, {stopped_text(evaluation.stopped_early)}", width)]
     return lines

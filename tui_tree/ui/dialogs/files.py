@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from tui_tree.storage.atomic import write_atomically
 from tui_tree.ui.dialogs.picker import Option, Picker
 from tui_tree.ui.dialogs.prompt import Prompt
 from tui_tree.ui.host import Host
+from tui_tree.workspace.outputs import refuse_to_replace
 
 
 class FilePicker(Picker):
@@ -54,15 +55,24 @@ class FilePicker(Picker):
 
 
 def ask_to_write(
-    host: Host, heading: str, suggested: str, content: Callable[[Progress], str]
+    host: Host,
+    heading: str,
+    suggested: str,
+    content: Callable[[Progress], str],
+    inputs: Sequence[str] = (),
+    remark: str = "",
 ) -> None:
-    """Ask for a file's name, then write it in the background. Replacing a file takes two Enters."""
+    """Ask for a file's name, then write it in the background. Replacing a file takes two Enters.
+
+    The `inputs` are never replaced, and the `remark` is said once the file is written.
+    """
     warned: set[Path] = set()
 
     def accept(name: str) -> None:
         if not name:
             raise UserError("Type a name for the file.")
         path = host.access.to_write(name)
+        refuse_to_replace(path, inputs)
         if path not in warned and path.exists():
             warned.add(path)
             raise UserError(f"{name} already exists. Press Enter again to replace it.")
@@ -70,7 +80,7 @@ def ask_to_write(
             f"write {path}",
             f"Writing {name}",
             lambda progress: write_atomically(path, content(progress)),
-            lambda _: host.say(f"Wrote {name}.", "good"),
+            lambda _: host.say(f"Wrote {name}. {remark}".rstrip(), "good"),
         )
 
     host.show(Prompt(host, heading, accept, "The file's name, or a path.", suggested, verb="write"))

@@ -1,0 +1,18 @@
+"""tui-tree export TREE.json"""
+
+from argparse import Namespace
+
+from tui_tree.cli.console import write
+from tui_tree.export.formats import export
+from tui_tree.storage.atomic import write_atomically
+from tui_tree.storage.saved import load_model
+from tui_tree.workspace.outputs import files_of, refuse_to_replace
+
+
+def run(options: Namespace) -> None:
+    model = load_model(options.tree)
+    if options.output in (None, "-"):
+        write(export(model, options.format))
+    else:
+        refuse_to_replace(options.output, [options.tree, *files_of(model)])
+        write_atomically(options.output, export(model, options.format))

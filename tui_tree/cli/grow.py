@@ -1,0 +1,77 @@
+"""tui-tree grow DATA"""
+
+from argparse import Namespace
+
+from tui_tree.cli.console import tell, text_width, watching, workspace_from, write
+from tui_tree.engine.learn import cross_validate
+from tui_tree.errors import UserError
+from tui_tree.render.lines import Line, plain, wrapped
+from tui_tree.render.outline import outline_text
+from tui_tree.render.results import (
+    FOLDS,
+    TRAINING,
+    folds_text,
+    method_text,
+    pooled,
+    results_lines,
+    stopped_text,
+    tree_size,
+)
+from tui_tree.storage.saved import model_text, save_model
+from tui_tree.workspace.edits import grown, with_test_file
+from tui_tree.workspace.outputs import refuse_to_replace
+from tui_tree.workspace.scoring import notes_on_test, own_results
+from tui_tree.workspace.state import Workspace
+
+NO_TEST = "Training figures flatter a tree. For a fair test, add --test 0.3 or --cross-validate."
+
+
+def run(options: Namespace) -> None:
+    if options.test and options.test_file:
+        raise UserError("Use either --test, to hold out rows, or --test-file, but not both.")
+    if options.output:
+        refuse_to_replace(options.output, filter(None, [options.data, options.test_file]))
+    workspace = _with_test(workspace_from(options), options.test_file)
+    with watching("Growing") as progress:
+        workspace = grown(workspace, progress=progress)
+    if options.output == "-":
+        write(model_text(workspace.model))
+        return
+    # The file comes first, as a reader such as `head` may not wait for all the text.
+    if options.output:
+        save_model(workspace.model, options.output)
+    tree = workspace.tree
+    about = [workspace.reading.name, f"target {tree.target}", method_text(workspace.settings)]
+    write(plain([[(" · ".join([*about, tree_size(tree)]), "")], []]))
+    write(outline_text(tree, test=workspace.test_fit))
+    write(plain([[], *_results(workspace, options.cross_validate)]))
+
+
+def _with_test(workspace: Workspace, test_file: str | None) -> Workspace:
+    if not test_file:
+        return workspace
+    with watching("Reading the test file") as progress:
+        workspace = with_test_file(workspace, test_file, progress)
+    reading, test = workspace.test_reading, workspace.test
+    assert reading and test
+    tell(f"In the test file, {note.text}" for note in reading.notes)
+    tell(notes_on_test(workspace.model, reading, test))
+    return workspace
+
+
+def _results(workspace: Workspace, with_folds: bool) -> list[Line]:
+    tree, settings, width = workspace.tree, workspace.settings, text_width()
+    results = own_results(workspace)
+    detailed = list(results)[-1]
+    if workspace.test and (stopped := results[detailed].stopped_early):
+        tell([stopped_text(stopped, "test row")])
+    remark = NO_TEST if detailed == TRAINING else ""
+    if with_folds:
+        with watching("Cross-validating") as progress:
+            folds = cross_validate(workspace.train, settings, progress)
+        remark = folds_text(tree, settings, folds)
+        if folds:
+            results[FOLDS] = pooled(folds)
+            detailed = FOLDS if detailed == TRAINING else detailed
+    lines = results_lines(tree, results, detailed, (workspace.test or tree).classes, width)
+    return [*lines, [], *wrapped(remark, min(width, 100))] if remark else lines

@@ -1,0 +1,175 @@
+"""How each node's size and target moved between the training rows and other data."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tui_tree.engine.dataset import Summary
+from tui_tree.engine.evaluate import fit as fit_on
+from tui_tree.engine.table import Floats
+from tui_tree.engine.tree import Tree
+from tui_tree.render.lines import Line, Span, clipped, columns, fit, line_width, width_of
+from tui_tree.render.outline import WIDEST_ALIGNED, guide, node_label
+from tui_tree.render.results import NONE, plain_count
+from tui_tree.render.text import count, percent, short_number
+
+STANDARD_ERRORS = 3
+MARK_MEANING = f"! moved by more than chance explains ({STANDARD_ERRORS} standard errors)"
+
+
+@dataclass(frozen=True)
+class Move:
+    before: float | None
+    now: float | None
+    standard_error: float = math.inf
+
+    @property
+    def is_marked(self) -> bool:
+        if self.before is None or self.now is None or math.isclose(self.before, self.now):
+            return False
+        return abs(self.now - self.before) > STANDARD_ERRORS * self.standard_error
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    tree: Tree
+    sizes: Floats
+    """The other data's cases at each node, with a target or without."""
+    seen: Tree | None
+    """The same splits with the other data's counts; None if it has no target."""
+
+    def size_move(self, number: int) -> Move:
+        nodes = self.tree.nodes
+        before, whole = nodes[number].summary.size, nodes[0].summary.size
+        return _share_move(before, whole, float(self.sizes[number]), float(self.sizes[0]))
+
+    def class_at(self, number: int, focus: int | None) -> int:
+        """With no class in focus, each node is followed by the one that it predicts."""
+        own = self.tree.nodes[self.tree.deciders[number]].summary
+        return own.majority if focus is None else focus
+
+    def target_move(self, number: int, focus: int | None) -> Move:
+        """In a class's share of the node, or in its mean."""
+        before = self.tree.nodes[number].summary
+        now = self.seen.nodes[number].summary if self.seen else Summary(0.0)
+        if before.counts is not None:
+            index = self.class_at(number, focus)
+            found = 0.0 if now.counts is None else now.counts.item(index)
+            return _share_move(before.counts.item(index), before.size, found, now.size)
+        means = [each.mean if each.size else None for each in (before, now)]
+        if min(before.size, now.size) <= 1:
+            return Move(means[0], means[1])
+        error = math.sqrt(sum(each.variance / (each.size - 1) for each in (before, now)))
+        # A handful of rows says little about its own spread, so it has to move further.
+        return Move(means[0], means[1], error * (1 + 6 / min(before.size, now.size)))
+
+
+def _share_move(part: float, whole: float, new_part: float, new_whole: float) -> Move:
+    before, now = part / whole if whole else None, new_part / new_whole if new_whole else None
+    if not whole or not new_whole:
+        return Move(before, now)
+    both, scale = (part + new_part) / (whole + new_whole), 1 / whole + 1 / new_whole
+    # The continuity correction keeps one odd row in a small node from being marked.
+    error = math.sqrt(max(both * (1 - both), 0) * scale) + scale / 2 / STANDARD_ERRORS
+    return Move(before, now, error)
+
+
+def drift_records(overlay: Overlay) -> list[dict[str, Any]]:
+    tree, records = overlay.tree, []
+    for number, node in enumerate(tree.nodes):
+        size = overlay.size_move(number)
+        record: dict[str, Any] = {
+            "node": number,
+            "parent": tree.parents[number] if number else None,
+            "label": node_label(tree, number),
+            "rows": _pair(plain_count(node.summary.size), plain_count(overlay.sizes.item(number))),
+            "size_share": _pair(size.before, size.now),
+        }
+        if tree.classes:
+            moves = (overlay.target_move(number, index) for index in range(len(tree.classes)))
+            record["class_shares"] = {
+                name: _pair(move.before, move.now)
+                for name, move in zip(tree.classes, moves, strict=True)
+            }
+        else:
+            mean = overlay.target_move(number, None)
+            record["mean"] = _pair(mean.before, mean.now)
+        records.append(record)
+    return records
+
+
+def _pair(before: float | None, now: float | None) -> dict[str, float | None]:
+    return {"before": before, "now": now}
+
+
+def drift_lines(
+    overlay: Overlay, numbers: Sequence[int], focus: int | None, width: int | None = None
+) -> list[Line]:
+    """A heading, and a line for each of some nodes. With no width, no label is cut."""
+    tree = overlay.tree
+    is_narrow = width is not None and width < 72
+    rows = [[("rows now", "dim"), *_headings("size", is_narrow)]]
+    rows += [
+        [(count(overlay.sizes.item(n)), ""), *_cells(overlay.size_move(n), True, is_narrow)]
+        for n in numbers
+    ]
+    if overlay.seen:
+        each_its_own = bool(tree.classes) and focus is None
+        name = "mean" if not tree.classes else "share" if focus is None else tree.classes[focus]
+        rows[0] += [("class", "dim")] * each_its_own + _headings(clipped(name, 12), is_narrow)
+        for row, number in zip(rows[1:], numbers, strict=True):
+            if each_its_own:
+                index = overlay.class_at(number, None)
+                row.append((clipped(tree.classes[index], 10), f"class:{index}"))
+            row += _cells(overlay.target_move(number, focus), bool(tree.classes), is_narrow)
+    figures = columns(rows, right=range(len(rows[0])), gap=1 if width and width < 100 else 2)
+    room = WIDEST_ALIGNED if width is None else max(width - line_width(figures[0]) - 1, 8)
+    guides = [
+        "",
+        *(guide(tree, n) if width is None else guide(tree, n, room // 7) for n in numbers),
+    ]
+    labels = ["", *(node_label(tree, number) for number in numbers)]
+    wanted = [len(joint) + width_of(text) for joint, text in zip(guides, labels, strict=True)]
+    room = min(room, max(wanted)) if width is None or width > 120 else room
+    return [
+        [
+            (joint, "frame"),
+            (fit(text, (max(room, own) if width is None else room) - len(joint)) + " ", ""),
+            *line,
+        ]
+        for joint, text, own, line in zip(guides, labels, wanted, figures, strict=True)
+    ]
+
+
+def _headings(name: str, is_narrow: bool) -> list[Span]:
+    texts = [f"{name} now", "change "] if is_narrow else [f" {name} was", "now", "change "]
+    return [(text, "dim") for text in texts]
+
+
+def _cells(move: Move, is_share: bool, is_narrow: bool) -> list[Span]:
+    before, now = (
+        NONE if value is None else percent(value, 1) if is_share else short_number(value)
+        for value in (move.before, move.now)
+    )
+    change = ""
+    if move.before is not None and move.now is not None:
+        step = move.now - move.before
+        change = f"{abs(step) * 100:.1f}" if is_share else short_number(abs(step))
+        change = "0" if before == now or change == "0.0" else "-+"[step > 0] + change
+    moved = (change + "!", "bad") if move.is_marked else (change + " ", "")
+    return [(now, ""), moved] if is_narrow else [(before, "dim"), (now, ""), moved]
+
+
+def drift_summary(overlay: Overlay) -> str:
+    """How the whole tree does on the other data."""
+    tree, seen = overlay.tree, overlay.seen
+    now = fit_on(tree, seen).figure() if seen else None
+    if now is None:
+        return f"The file has no values of '{tree.target}', so only sizes can be compared."
+    before = fit_on(tree, tree).figure() or 0
+    if tree.classes:
+        return f"Accuracy is {percent(now, 1)} here; training accuracy was {percent(before, 1)}."
+    return f"RMSE is {short_number(now)} here; training RMSE was {short_number(before)}."

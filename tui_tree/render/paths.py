@@ -1,0 +1,88 @@
+"""One row's way down the tree."""
+
+from collections.abc import Sequence
+
+from tui_tree.engine.dataset import Summary
+from tui_tree.engine.table import Table
+from tui_tree.engine.tree import Tree
+from tui_tree.language.labels import label, quoted, quoted_value
+from tui_tree.render.bars import NodeColumns
+from tui_tree.render.lines import Line, clipped, fit, width_of
+from tui_tree.render.outline import node_label
+from tui_tree.render.prediction import certainty, prediction
+from tui_tree.render.text import cell_text, percent, short_number
+
+MOST_CLASSES_LISTED = 6
+
+
+def values_text(tree: Tree, number: int, table: Table, row: int) -> str:
+    """What a row holds in the columns that a node's split asks about."""
+    split = tree.nodes[number].split
+    told = []
+    for name in split.columns if split else ():
+        text = clipped(cell_text(table[name], row), 40)
+        value = quoted_value(text) if table[name].is_categorical else text
+        told.append(f"{quoted(name)} = {value}" if text else f"{quoted(name)} is missing")
+    return " and ".join(told)
+
+
+def verdict_line(tree: Tree, stop: int, laplace: bool, truth: str) -> Line:
+    """The prediction with its probabilities, and the true value where it is known."""
+    summary = tree.nodes[tree.deciders[stop]].summary
+    if not tree.classes:
+        line = [(prediction(tree, summary), "accent bold"), (" " + certainty(summary), "")]
+        if truth:
+            missed = short_number(abs(float(truth) - summary.mean))
+            line.append((f"  It is really {truth}, so that is off by {missed}.", ""))
+        return [("Predicts ", ""), *line]
+    line = [("Predicts ", ""), (prediction(tree, summary), f"class:{summary.majority} bold")]
+    shares = summary.probabilities(laplace)
+    likeliest = [at for at in (-shares).argsort(kind="stable").tolist() if shares[at]]
+    for place, index in enumerate(likeliest[:MOST_CLASSES_LISTED]):
+        text = f"{clipped(tree.classes[index], 20)} {percent(shares[index], 1)}"
+        line += [(", " if place else " (", "dim"), (text, f"class:{index}")]
+    more = ", …" * (len(likeliest) > MOST_CLASSES_LISTED)
+    line.append((f"{more}{', Laplace-smoothed' * laplace}).", "dim"))
+    if truth == tree.classes[summary.majority]:
+        line.append((" That is right.", "good"))
+    elif truth:
+        line.append((f" That is wrong: it is really {clipped(truth, 30)}.", "bad"))
+    return line
+
+
+def early_text(tree: Tree, stop: int, table: Table, row: int) -> str:
+    return (
+        f"Stopped early: no branch of the last node takes {values_text(tree, stop, table, row)}, "
+        "so the row gets that node's prediction."
+    )
+
+
+def step_lines(
+    tree: Tree, numbers: Sequence[int], table: Table, row: int, laplace: bool, width: int
+) -> list[Line]:
+    """For each node, its branch, the row's value that led there, and what it would predict."""
+    summaries = [_smoothed(tree.nodes[number].summary, laplace) for number in numbers]
+    steps = [_step(tree, number, table, row) for number in numbers]
+    wanted = max(width_of(branch + because) for branch, because in steps)
+    columns = NodeColumns.fitting(tree, summaries, width - min(wanted, width * 2 // 3) - 1)
+    room = max(min(width - columns.width, wanted + 1), 4)
+    lines = []
+    for (branch, because), summary in zip(steps, summaries, strict=True):
+        branch = clipped(branch, room)
+        rest = fit(because, room - width_of(branch))
+        lines.append([(branch, ""), (rest, "dim"), *columns.line(summary)])
+    return lines
+
+
+def _step(tree: Tree, number: int, table: Table, row: int) -> tuple[str, str]:
+    condition = tree.condition(number)
+    if not condition:
+        return node_label(tree, number), ""
+    held = values_text(tree, tree.parents[number], table, row)
+    return f"→ {node_label(tree, number)}", "" if held == label(condition) else f"  as {held}"
+
+
+def _smoothed(summary: Summary, laplace: bool) -> Summary:
+    if summary.counts is None or not laplace:
+        return summary
+    return Summary(summary.size, summary.probabilities(laplace) * summary.size)

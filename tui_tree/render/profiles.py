@@ -1,0 +1,35 @@
+"""What a column holds, in a few cells."""
+
+import math
+
+from tui_tree.engine.profile import Profile
+from tui_tree.engine.table import Kind
+from tui_tree.render.lines import clipped
+from tui_tree.render.text import exact_date, exact_number, percent, short_number
+
+HEIGHTS = " ▁▂▃▄▅▆▇"
+KIND_NAMES = {Kind.CATEGORICAL: "categories", Kind.NUMERIC: "numbers", Kind.DATE: "dates"}
+
+
+def histogram(profile: Profile) -> str:
+    """Any bin that holds a case shows. The tallest stops short of the line above."""
+    tallest = profile.bins.max(initial=0)
+    return "".join(HEIGHTS[math.ceil(size / tallest * 7)] for size in profile.bins.tolist())
+
+
+def contents_text(profile: Profile, kind: Kind) -> str:
+    if not profile.distinct:
+        return "no values"
+    if kind is Kind.CATEGORICAL:
+        shares = [
+            f"{clipped(name, 24)} {percent(size / profile.size)}"
+            for name, size in zip(profile.commonest, profile.bins.tolist(), strict=True)
+        ]
+        rest = profile.distinct - len(shares)
+        return ", ".join(shares) + f" and {rest:,} more" * bool(rest)
+    low, middle, high = map(exact_date if kind is Kind.DATE else _number, profile.landmarks)
+    return f"always {low}" if profile.distinct == 1 else f"{low} to {high}, half up to {middle}"
+
+
+def _number(value: float) -> str:
+    return exact if len(exact := exact_number(value)) <= 10 else short_number(value)

@@ -1,0 +1,83 @@
+"""Writing the tree, its exports and its predictions to files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from tui_tree.engine.progress import Progress
+from tui_tree.export import formats
+from tui_tree.export.spreadsheet import to_csv
+from tui_tree.language.labels import rule
+from tui_tree.render.text import counted
+from tui_tree.storage.saved import model_text
+from tui_tree.ui.commands.predicting import with_other_file
+from tui_tree.ui.desk import Desk
+from tui_tree.ui.dialogs.files import ask_to_write
+from tui_tree.ui.dialogs.picker import Option, Picker
+from tui_tree.workspace.outputs import files_of
+from tui_tree.workspace.scoring import Predicted
+
+
+def save_tree(desk: Desk) -> None:
+    model = desk.explorer.workspace.model
+    _ask(desk, "Write the tree", "-tree.json", lambda _: model_text(model))
+
+
+def export(desk: Desk) -> None:
+    explorer = desk.explorer
+    workspace, path, number = explorer.workspace, explorer.path, explorer.number
+
+    def as_format(chosen: formats.Format) -> None:
+        ending = f"-{chosen.name if chosen.suffix in ('.csv', '.txt') else 'tree'}{chosen.suffix}"
+        _ask(
+            desk,
+            f"Export {chosen.name}",
+            ending,
+            lambda _: formats.export(workspace.model, chosen.name),
+        )
+
+    def rows(progress: Progress) -> str:
+        return to_csv(workspace.reading.cells(workspace.rows_shown(path)), progress)
+
+    def predictions(result: Predicted) -> None:
+        reading = result.reading
+        ask_to_write(
+            desk.host,
+            f"Write the predictions for {counted(reading.table.length, 'row')}",
+            _file_name(reading.name, "-predictions.csv"),
+            lambda progress: to_csv(result.frame(), progress),
+            [*files_of(workspace.model), *filter(None, [reading.location])],
+            " ".join(result.notes),
+        )
+
+    options = [
+        Option(each.name, each.description, partial(as_format, each))
+        for each in formats.FORMATS.values()
+    ]
+    options += [
+        Option(
+            "rows",
+            f"This node's rows as CSV: {rule(path)}",
+            partial(_ask, desk, "Export this node's rows", f"-node-{number}.csv", rows),
+        ),
+        Option(
+            "predictions",
+            "Score another file: its rows and their predictions, as CSV",
+            partial(with_other_file, desk, "Predict the rows of", predictions),
+        ),
+    ]
+    desk.host.show(Picker(desk.host, "Export", options))
+
+
+def _ask(desk: Desk, heading: str, ending: str, content: Callable[[Progress], str]) -> None:
+    workspace = desk.explorer.workspace
+    name = _file_name(workspace.reading.name, ending)
+    ask_to_write(desk.host, heading, name, content, files_of(workspace.model))
+
+
+def _file_name(stem: str, ending: str) -> str:
+    name = re.sub(r"\W+", "-", stem).strip("-")[:60] + ending
+    # Python can't import a name with a hyphen.
+    return name.replace("-", "_") if name.endswith(".py") else name.lstrip("-")

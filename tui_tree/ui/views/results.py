@@ -1,0 +1,127 @@
+"""How well the tree does: on its training rows, on its test rows, and cross-validated."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from tui_tree.engine.evaluate import Evaluation
+from tui_tree.engine.learn import cross_validate
+from tui_tree.engine.prune import protected
+from tui_tree.engine.settings import Pruning
+from tui_tree.render.lines import Line, wrapped
+from tui_tree.render.results import (
+    FOLDS,
+    TRAINING,
+    folds_text,
+    pooled,
+    results_lines,
+    stopped_text,
+    tree_size,
+)
+from tui_tree.ui.explorer import Explorer
+from tui_tree.ui.pane import PaneKey, TextPane
+from tui_tree.ui.view import View
+from tui_tree.workspace.scoring import own_results
+from tui_tree.workspace.state import Workspace
+
+MOST_CELLS_UNASKED = 2_000_000
+"""Cross-validation of more than this waits for a key, as it would keep the machine busy."""
+
+
+class ResultsView(View, TextPane):
+    KEYS = (
+        PaneKey(("left", "right"), "other rows", "Show the classes on another set of rows"),
+        PaneKey(("enter",), "", "Start the cross-validation, if it is waiting"),
+    )
+
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__(explorer)
+        self.detailed: str | None = None
+        self._names = [TRAINING]
+        self._shown = TRAINING
+        self._method: Hashable = None
+        self._asked_for: Hashable = None
+        self._made: tuple[Hashable, list[Line]] = (None, [])
+
+    def title(self) -> str:
+        return f"Results · {tree_size(self.explorer.tree)}"
+
+    def legend(self) -> Line:
+        if self.explorer.workspace.test:
+            return []
+        return [("Training figures flatter: ", "dim"), ("H", "key"), (" holds out rows", "dim")]
+
+    def sideways(self, step: int) -> None:
+        self.detailed = self._names[(self._names.index(self._shown) + step) % len(self._names)]
+
+    def choose(self) -> None:
+        self._asked_for = self._method
+        self.explorer.retry()
+
+    def lines(self, width: int) -> list[Line]:
+        explorer, workspace = self.explorer, self.explorer.workspace
+        found = explorer.fetch(
+            "results",
+            workspace,
+            lambda _: (own_results(workspace), _method_of(workspace)),
+            2 * explorer.table_cost,
+            "Testing",
+            keeps_rows=False,
+        )
+        if not found:
+            return [[(explorer.waiting_text("results"), "dim")]]
+        own, self._method = found
+        folds = self._folds()
+        self._names = [*own, FOLDS] if folds else list(own)
+        self._shown = self.detailed if self.detailed in self._names else list(own)[-1]
+        key = (workspace, folds is None, self._shown, width)
+        if key != self._made[0]:
+            self._made = key, self._lines(own, folds, width)
+        if folds is not None:
+            return self._made[1]
+        waiting = [("Enter", "key"), (" cross-validates, which may take a while.", "dim")]
+        is_running = "folds" in self.host.jobs.running
+        return [*self._made[1], [], [("Cross-validating…", "dim")] if is_running else waiting]
+
+    def _folds(self) -> list[Evaluation] | None:
+        workspace = self.explorer.workspace
+        train, settings, tree = workspace.train, workspace.settings, workspace.tree
+        cells = (
+            len(train.rows) * len(train.attributes) * (10 if settings.prune is Pruning.CV else 1)
+        )
+        if cells > MOST_CELLS_UNASKED and self._asked_for != self._method:
+            self.host.jobs.cancel("folds")
+            return None
+        return self.explorer.fetch(
+            "folds",
+            self._method,
+            lambda progress: cross_validate(train, settings, progress, tree),
+            label="Cross-validating",
+            keeps_rows=False,
+        )
+
+    def _lines(
+        self, own: dict[str, Evaluation], folds: list[Evaluation] | None, width: int
+    ) -> list[Line]:
+        workspace, shown = self.explorer.workspace, self._shown
+        tree, results = workspace.tree, own | {FOLDS: pooled(folds)} if folds else own
+        is_on_test = shown not in (TRAINING, FOLDS)
+        classes = workspace.test.classes if workspace.test and is_on_test else tree.classes
+        lines = results_lines(tree, results, shown, classes, width)
+        if stopped := results[shown].stopped_early:
+            lines += wrapped(stopped_text(stopped), width, "dim")
+        if folds is not None:
+            lines += [[], *wrapped(folds_text(tree, workspace.settings, folds), width, "dim")]
+        return lines
+
+
+def _method_of(workspace: Workspace) -> Hashable:
+    """All that cross-validation depends on, so that automatic growth doesn't start it again."""
+    tree = workspace.tree
+    kept = protected(tree)
+    fixed = tuple(
+        (tree.depths[number], tree.branches[number], node.split, node.by_hand)
+        for number, node in enumerate(tree.nodes)
+        if node.split and kept[number]
+    )
+    return workspace.train, workspace.settings, fixed
