@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -16,7 +17,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         options = parse(sys.argv[1:] if arguments is None else list(arguments))
-        import_module(f"tui_tree.cli.{options.command}").run(options)
+        # Imports make no garbage, and looking for it takes a tenth of the start.
+        gc.disable()
+        command = import_module(f"tui_tree.cli.{options.command}")
+        gc.freeze()
+        gc.enable()
+        command.run(options)
         sys.stdout.flush()
     except UserError as error:
         from tui_tree.render.text import visible

@@ -118,7 +118,7 @@ def open_data(desk: Desk, start: Start, otherwise: Callable[[], None] | None = N
         if isinstance(result, tuple):
             desk.open(result[0])
             host.say(_reopening_text(*result))
-        elif start.roles.target or result.location in BUNDLED or _resumable(desk, result):
+        elif start.roles.target or result.location in BUNDLED or host.access.resumes:
             begin_with(result, start.roles.target)
         else:
             ask_target(host, result, guess_target(result, start.roles), partial(begin_with, result))
