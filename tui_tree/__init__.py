@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from tui_tree.errors import UserError
 
 if TYPE_CHECKING:
-    from tui_tree.api import DecisionTree, explore, grow, load, rank
+    from tui_tree.api import DataWarning, DecisionTree, explain, explore, grow, load, rank
 
-__all__ = ["DecisionTree", "UserError", "explore", "grow", "load", "rank"]
+__all__ = ["DataWarning", "DecisionTree", "UserError", "explain", "explore", "grow", "load", "rank"]
 __version__ = "0.1.0"
 
 

@@ -1,0 +1,222 @@
+"""The Python interface. Options have the command line's names, with `_` for `-`."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from tui_tree.engine.evaluate import evaluate
+from tui_tree.engine.learn import cross_validate
+from tui_tree.engine.pairs import rank_pairs
+from tui_tree.errors import UserError, match_name
+from tui_tree.export.formats import export
+from tui_tree.export.segments import segments
+from tui_tree.export.steps import typed_answers, typed_classes
+from tui_tree.model import Model
+from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.reading.read import Source, read
+from tui_tree.render.outline import outline_text
+from tui_tree.render.pairs import pair_records
+from tui_tree.render.ranking import entry_record
+from tui_tree.render.results import evaluation_record, pooled, stopped_text
+from tui_tree.render.working_record import working_record
+from tui_tree.storage.saved import load_model, save_model
+from tui_tree.workspace.choices import CHOICES
+from tui_tree.workspace.edits import grown, reopened, with_test_file
+from tui_tree.workspace.node import view_where
+from tui_tree.workspace.scoring import Predicted, evaluated, predicted
+from tui_tree.workspace.state import Workspace, begin
+
+Result = TypeVar("Result", bound="pd.Series[Any] | pd.DataFrame")
+_LISTS = ("ignore", "use", "categorical", "numeric", "date", "missing")
+_NAMES = ("target", "weight", "sheet")
+_READING = tuple(field.name for field in fields(ReadOptions))
+_ROLES = tuple(field.name for field in fields(Roles))
+
+
+class DataWarning(UserWarning):
+    """Something to know about how the data was read, or about rows that stopped early."""
+
+
+class DecisionTree:
+    """A tree from `grow`, `explore` or `load`."""
+
+    def __init__(self, origin: Workspace | Model) -> None:
+        self._origin = origin
+        self._tree = origin.tree
+
+    @cached_property
+    def model(self) -> Model:
+        origin = self._origin
+        return origin if isinstance(origin, Model) else origin.model
+
+    def __str__(self) -> str:
+        return outline_text(self._tree)
+
+    def __repr__(self) -> str:
+        return outline_text(self._tree, most_lines=60)
+
+    def predict(self, data: Source, **options: Any) -> pd.Series[Any]:
+        """Each row's class or mean, under the frame's own index."""
+        answers = pd.Series(typed_answers(self.model), name="prediction")
+        return _indexed(answers.take(self._predicted(data, options).stops), data)
+
+    def probabilities(self, data: Source, **options: Any) -> pd.DataFrame:
+        """A column for each class."""
+        if not self._tree.classes:
+            raise UserError("The target is a number, so there are no probabilities. Use predict.")
+        shares = self._predicted(data, options).probabilities()
+        return _indexed(pd.DataFrame(shares, columns=typed_classes(self.model)), data)
+
+    def leaf(self, data: Source, **options: Any) -> pd.Series[int]:
+        """The number of the node where each row ends, as in `leaves()`."""
+        return _indexed(pd.Series(self._predicted(data, options).stops, name="leaf"), data)
+
+    def evaluate(self, data: Source | None = None, **options: Any) -> dict[str, Any]:
+        """How the tree does on `data` or, with none, on the rows that it was told to test on."""
+        if data is not None:
+            tested = evaluated(self.model, data, _sorted(options, _READING)[0]).dataset
+        elif isinstance(self._origin, Workspace) and self._origin.test:
+            tested = self._origin.test
+        else:
+            raise UserError("No rows were held out. Give some data, or grow with test=0.3.")
+        return evaluation_record(self._tree, evaluate(self._tree, tested), tested.classes)
+
+    def cross_validate(self) -> dict[str, Any]:
+        """How this way of growing does over ten folds of the training rows."""
+        origin = self._origin
+        workspace = origin if isinstance(origin, Workspace) else reopened(origin)
+        folds = cross_validate(workspace.train, workspace.settings, tree=self._tree)
+        if not folds:
+            raise UserError("There are too few rows to cross-validate.")
+        return evaluation_record(self._tree, pooled(folds))
+
+    def leaves(self, focus: object = None) -> pd.DataFrame:
+        """Each leaf's rule, size and prediction, with the share and lift of the class `focus`."""
+        name = None if focus is None else match_name(str(focus), self._tree.classes, "class")
+        return pd.DataFrame(segments(self._tree, name)).dropna(axis="columns", how="all")
+
+    def export(self, format: str) -> str:
+        """One of rules, leaves, sql, python, dot, mermaid and svg."""
+        return export(self.model, format)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        save_model(self.model, os.fspath(path))
+
+    def _predicted(self, data: Source, options: Mapping[str, Any]) -> Predicted:
+        result = predicted(self.model, data, _sorted(options, _READING)[0])
+        early = int(np.count_nonzero(result.stopped_early))
+        _warn([note.text for note in result.reading.notes] + [stopped_text(early)] * bool(early))
+        return result
+
+
+def explore(
+    data: Source | None = None,
+    target: object = None,
+    *,
+    tree: DecisionTree | None = None,
+    test_file: Source | None = None,
+    light: bool = False,
+    **options: Any,
+) -> DecisionTree | None:
+    """Open the explorer, on `tree` if one is given. Returns the tree as it is on quitting."""
+    # Textual is slow to import, and nothing else here needs it.
+    from tui_tree.ui.app import ExplorerApp
+    from tui_tree.ui.commands.opening import Start
+    from tui_tree.ui.terminal import run
+
+    reading, roles, choices = _sorted({"target": target, **options})
+    start = Start(data, reading, roles, choices, test_file, tree.model if tree else None)
+    workspace = run(ExplorerApp(start, light=light))
+    return DecisionTree(workspace) if workspace else None
+
+
+def rank(
+    data: Source,
+    target: object = None,
+    *,
+    where: str | Iterable[str] = (),
+    pairs: bool = False,
+    **options: Any,
+) -> pd.DataFrame:
+    """The attributes, or pairs of them, best first."""
+    workspace = _workspace(data, target, options)
+    view = view_where(workspace.train, _several(where), workspace.settings.scoring)
+    if pairs:
+        return pd.DataFrame(
+            pair_records(rank_pairs(view.dataset, view.rows, workspace.settings.criterion))
+        )
+    return pd.DataFrame([entry_record(entry) for entry in view.ranking.entries])
+
+
+def explain(
+    data: Source,
+    target: object = None,
+    *,
+    split: str,
+    where: str | Iterable[str] = (),
+    **options: Any,
+) -> dict[str, Any]:
+    """The working behind one split, as `tui-tree explain --format json` gives it."""
+    workspace = _workspace(data, target, options)
+    view = view_where(workspace.train, _several(where), workspace.settings.scoring)
+    return working_record(workspace.tree, view.typed(split), workspace.settings.criterion)
+
+
+def grow(
+    data: Source, target: object = None, *, test_file: Source | None = None, **options: Any
+) -> DecisionTree:
+    """Grow a whole tree, and prune it if the algorithm does."""
+    workspace = _workspace(data, target, options)
+    if test_file is not None:
+        workspace = with_test_file(workspace, test_file)
+    return DecisionTree(grown(workspace))
+
+
+def load(path: str | os.PathLike[str]) -> DecisionTree:
+    """A saved tree. It predicts without its training data."""
+    return DecisionTree(load_model(os.fspath(path)))
+
+
+def _workspace(data: Source, target: object, options: Mapping[str, Any]) -> Workspace:
+    reading, roles, choices = _sorted({"target": target, **options})
+    workspace = begin(read(data, reading), roles, choices)
+    _warn(note.text for note in workspace.notes)
+    return workspace
+
+
+def _sorted(
+    options: Mapping[str, Any], known: tuple[str, ...] = _READING + _ROLES + CHOICES
+) -> tuple[ReadOptions, Roles, dict[str, Any]]:
+    """Options sorted into those on reading, those on roles, and those on the method."""
+    given = {match_name(name, known, "option"): v for name, v in options.items() if v is not None}
+    given |= {name: _several(given[name]) for name in _LISTS if name in given}
+    given |= {name: str(given[name]) for name in _NAMES if name in given}
+
+    def among(names: tuple[str, ...]) -> dict[str, Any]:
+        return {name: value for name, value in given.items() if name in names}
+
+    return ReadOptions(**among(_READING)), Roles(**among(_ROLES)), among(CHOICES)
+
+
+def _several(value: object) -> tuple[str, ...]:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return tuple(map(str, value))
+    return (str(value),)
+
+
+def _indexed(result: Result, data: Source) -> Result:
+    result.index = data.index if isinstance(data, pd.DataFrame) else pd.RangeIndex(len(result))
+    return result
+
+
+def _warn(texts: Iterable[str]) -> None:
+    for text in texts:
+        warnings.warn(text, DataWarning, stacklevel=4)
