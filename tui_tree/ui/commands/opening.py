@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -126,9 +127,11 @@ def open_data(desk: Desk, start: Start, otherwise: Callable[[], None] | None = N
     def begin_with(reading: Reading, target: str | None) -> None:
         def work(progress: Progress) -> Workspace:
             if earlier := _resumable(desk, reading):
-                workspace = reopened(_vetted(earlier, host.access), reading, progress)
-                desk.keeper.autosave.adopt()
-                return workspace
+                # Work whose target or test file has gone stays on disk, and must not bar the way.
+                with suppress(UserError):
+                    workspace = reopened(_vetted(earlier, host.access), reading, progress)
+                    desk.keeper.autosave.adopt()
+                    return workspace
             workspace = begin(reading, replace(start.roles, target=target), start.choices)
             if start.test_file is None:
                 return workspace
