@@ -2,25 +2,32 @@
 
 from typing import Any
 
+from tui_tree.engine.conditions import Between
 from tui_tree.engine.grow import why_stop
 from tui_tree.engine.ranking import Entry, Ranking
 from tui_tree.engine.settings import Criterion, Settings
+from tui_tree.engine.splits import Split
 from tui_tree.render.bars import bar
 from tui_tree.render.lines import Line, columns
 from tui_tree.render.reasons import IMPURITY_NAMES, SCORE_NAMES, best_split_text, remarks, stop_text
 from tui_tree.render.text import counted, exact_date, short_number
 
 
-def entry_record(entry: Entry) -> dict[str, Any]:
+def threshold_of(split: Split | None) -> float | str | None:
     """A date's threshold is written as a date."""
+    if not split or split.threshold is None:
+        return None
+    is_date = isinstance(first := split.branches[0], Between) and first.is_date
+    return exact_date(split.threshold) if is_date else split.threshold
+
+
+def entry_record(entry: Entry) -> dict[str, Any]:
     column = entry.column
-    threshold = entry.split.threshold if not column.is_categorical and entry.split else None
-    is_date = threshold is not None and column.kind == "date"
     return {
         "name": entry.name,
         "kind": str(column.kind),
         "score": entry.score,
-        "threshold": exact_date(threshold or 0) if is_date else threshold,
+        "threshold": None if column.is_categorical else threshold_of(entry.split),
         "split": best_split_text(entry),
         "set_aside": entry.set_aside,
         "tied": entry.tied,
