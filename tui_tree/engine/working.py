@@ -47,6 +47,13 @@ class Working:
         return np.asarray(sizes / (sizes.sum() or 1.0))
 
     @cached_property
+    def stopped(self) -> float:
+        """The cases that meet no branch, as when a split was made on other rows."""
+        size = self.trial.parent.size
+        rest = size - sum(branch.size for branch in self.trial.branches)
+        return rest if rest > 1e-9 * size else 0.0
+
+    @cached_property
     def remaining(self) -> float:
         return formulas.remaining(self.trial.branches, self.criterion)
 

@@ -38,11 +38,9 @@ def working_lines(tree: Tree, trial: Counted, criterion: Criterion, width: int) 
     others = [
         [(name, ""), (value, "bold"), (who, "dim")] for name, value, who in steps.equivalents()
     ]
-    lines += _heading("The same split in other tools", width) + wrapped(ROUNDED, width, "dim")
-    return lines + [
-        fit_line(line, width) if line_width(line) > width else line
-        for line in columns(others, right=[1])
-    ]
+    lines += _heading("The same split in other tools", width) + columns(others, right=[1])
+    lines += [[], *wrapped(ROUNDED, width, "dim")]
+    return [fit_line(line, width) if line_width(line) > width else line for line in lines]
 
 
 def _heading(title: str, width: int) -> list[Line]:
@@ -65,7 +63,7 @@ def _table(steps: Steps, width: int) -> tuple[list[Line], bool]:
         [(fit(name, max(min(wanted, room), 4)) + "  ", style), *line]
         for (name, style), line in zip(names, figures, strict=True)
     ]
-    lines += wrapped(steps.hidden_text(), width, "dim") * bool(steps.hidden)
+    lines += [[(text, "dim")] for text in steps.unlisted()]
     return lines, detail != "none" or not steps.tree.classes
 
 

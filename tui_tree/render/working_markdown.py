@@ -30,7 +30,7 @@ def markdown_text(text: str) -> str:
 def working_markdown(tree: Tree, trial: Counted, criterion: Criterion) -> str:
     """It has no title, and its headings are of the third level."""
     steps = Steps(tree, Working(trial, criterion), LATEX)
-    blocks = [_counts(steps), *[steps.hidden_text()] * bool(steps.hidden)]
+    blocks = [_counts(steps), *steps.unlisted()]
     blocks += _equations(steps.result())
     for section in steps.sections():
         blocks += [f"### {section.title}", section.note, *_equations(section.equations)]
@@ -64,7 +64,5 @@ def _counts(steps: Steps) -> str:
 
 def _equations(equations: Sequence[Equation]) -> list[str]:
     """Names stay outside the formulas, where no character of the data can break them."""
-    return [
-        f"{markdown_text(equation.name)}:\n\n$$\n{' = '.join(equation.stages).replace('~', ' ')}\n$$"
-        for equation in equations
-    ]
+    formulas = [(each.name, " = ".join(each.stages).replace("~", " ")) for each in equations]
+    return [f"{markdown_text(name)}:\n\n$$\n{formula}\n$$" for name, formula in formulas]

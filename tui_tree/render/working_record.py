@@ -9,6 +9,8 @@ from tui_tree.engine.settings import Criterion
 from tui_tree.engine.tree import Tree
 from tui_tree.engine.working import Counted, Working
 from tui_tree.language.labels import label
+from tui_tree.render.ranking import threshold_of
+from tui_tree.render.results import plain_count
 
 
 def working_record(tree: Tree, trial: Counted, criterion: Criterion) -> dict[str, Any]:
@@ -16,9 +18,12 @@ def working_record(tree: Tree, trial: Counted, criterion: Criterion) -> dict[str
 
     def target_in(node: Summary) -> dict[str, Any]:
         if node.counts is None:
-            return {"rows": _whole(node.size), "mean": node.mean}
+            return {"rows": plain_count(node.size), "mean": node.mean}
         counts = zip(tree.classes, node.counts.tolist(), strict=True)
-        return {"rows": _whole(node.size), "counts": {name: _whole(n) for name, n in counts}}
+        return {
+            "rows": plain_count(node.size),
+            "counts": {name: plain_count(n) for name, n in counts},
+        }
 
     branches = [
         {
@@ -39,11 +44,7 @@ def working_record(tree: Tree, trial: Counted, criterion: Criterion) -> dict[str
         "impurity_after": working.remaining,
         "gain": working.gain,
         "split_information": working.split_information,
-        "threshold": trial.split.threshold,
+        "threshold": threshold_of(trial.split),
         "branches": branches,
         "other_tools": working.equivalents,
     }
-
-
-def _whole(size: float) -> float:
-    return int(size) if size.is_integer() else size

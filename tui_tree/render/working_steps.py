@@ -17,13 +17,13 @@ from tui_tree.engine.working import Working
 from tui_tree.language.labels import label
 from tui_tree.render.prediction import prediction
 from tui_tree.render.reasons import IMPURITY_NAMES
-from tui_tree.render.text import count, short_number
+from tui_tree.render.text import count, counted, short_number
 
 MOST_BRANCHES = 50
 MOST_TERMS = 30
 """Past these, the smallest are added into one figure."""
 BEFORE = "before the split"
-ROUNDED = "Figures are rounded only for printing, so a last digit may differ from one made by hand."
+ROUNDED = "Figures are rounded only to print them, so a last digit may seem one out."
 
 
 @dataclass(frozen=True)
@@ -94,6 +94,7 @@ class Steps:
         self.measure = IMPURITY_NAMES[working.criterion]
         trial = working.trial
         self.parent = trial.parent
+        self.divided = trial.parent.size - working.stopped
         self.shown = largest(working.shares, MOST_BRANCHES)
         self.hidden = int(np.count_nonzero(working.shares)) - len(self.shown)
         # A small gain is the difference of two close figures, which then need more digits.
@@ -118,9 +119,14 @@ class Steps:
         number = self.notation.number
         return self.notation.fraction.format(number(count(part)), number(count(whole)))
 
-    def hidden_text(self) -> str:
-        rows = self.parent.size - sum(row.summary.size for row in self.rows[1:])
-        return f"and {self.hidden:,} smaller branches, with {count(rows)} rows in all"
+    def unlisted(self) -> list[str]:
+        """The rows that are in no line of the table."""
+        hidden = counted(self.divided - sum(row.summary.size for row in self.rows[1:]), "row")
+        possible = {
+            f"and {hidden} in {counted(self.hidden, 'more branch', 'more branches')}": self.hidden,
+            f"and {counted(self.working.stopped, 'row')} with no branch": self.working.stopped,
+        }
+        return [text for text, applies in possible.items() if applies]
 
     def result(self) -> list[Equation]:
         """From the table to the score."""
@@ -183,7 +189,7 @@ class Steps:
                 listed = largest(node.counts, MOST_TERMS)
                 terms = [self._divergence_term(node, each) for each in listed]
                 written = " + ".join(
-                    terms + self._more(np.count_nonzero(node.counts) - len(listed))
+                    terms + self._more(int(np.count_nonzero(node.counts)) - len(listed))
                 )
             equations.append(Equation(row.name, [written, result]))
         if not self.tree.classes:
@@ -194,7 +200,8 @@ class Steps:
         equations.append(Equation("information gain", self._weighted(working.divergences, bits)))
         note = (
             "A branch's Kullback-Leibler divergence says how far its probabilities p have moved "
-            "from those before the split, q: add up p log₂(p/q). Their mean is the information gain."
+            "from those before the split, q: add up p log₂(p/q). Weighted by size, their mean is "
+            "the information gain."
         )
         return Section("The gain as a divergence", note, equations)
 
@@ -231,7 +238,7 @@ class Steps:
         """Each branch's value times its share of the rows, then their total."""
         branches: Sequence[Summary] = self.working.trial.branches
         terms = [
-            f"{self.fraction(branches[at].size, self.parent.size)}~{self.notation.times}~"
+            f"{self.fraction(branches[at].size, self.divided)}~{self.notation.times}~"
             + self.figure(values.item(at))
             for at in self.shown
         ]

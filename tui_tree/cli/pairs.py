@@ -1,0 +1,43 @@
+"""tui-tree rank DATA --pairs"""
+
+from tui_tree.cli.console import tell, watching, write, write_json
+from tui_tree.engine.pairs import rank_pairs
+from tui_tree.errors import UserError
+from tui_tree.export.spreadsheet import csv_line
+from tui_tree.language.labels import rule
+from tui_tree.render.lines import plain, wrapped
+from tui_tree.render.pairs import NO_PAIRS, method_text, pair_lines, pair_notes, pair_records
+from tui_tree.render.reasons import SCORE_NAMES
+from tui_tree.render.results import plain_count
+from tui_tree.workspace.node import NodeView
+from tui_tree.workspace.state import Workspace
+
+WIDTH = 100
+
+
+def print_pairs(workspace: Workspace, view: NodeView, format: str) -> None:
+    with watching("Ranking pairs") as progress:
+        pairs = rank_pairs(view.dataset, view.rows, workspace.settings.criterion, progress)
+    if not pairs.ranked:
+        raise UserError(" ".join([NO_PAIRS, *pair_notes(pairs)]))
+    tell(pair_notes(pairs))
+    target, records = workspace.tree.target, pair_records(pairs)
+    if format == "json":
+        write_json(
+            {
+                "target": target,
+                "rows": plain_count(view.ranking.summary.size),
+                "criterion": str(pairs.criterion),
+                "impurity": pairs.impurity,
+                "notes": [note.text for note in workspace.notes] + pair_notes(pairs),
+                "method": method_text(pairs),
+                "pairs": records,
+            }
+        )
+    elif format == "csv":
+        write(csv_line(records[0]) + "".join(csv_line(record.values()) for record in records))
+    else:
+        about = [workspace.reading.name, f"target {target}", *[rule(view.path)] * bool(view.path)]
+        title = " · ".join([*about, f"{SCORE_NAMES[pairs.criterion]} of pairs"])
+        table = pair_lines(pairs, pairs.ranked, WIDTH)
+        write(plain([[(title, "")], [], *table, [], *wrapped(method_text(pairs), 80)]))

@@ -1,0 +1,73 @@
+"""The working behind the highlighted attribute's score, or that of the split in use."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from tui_tree.engine.splits import Split
+from tui_tree.render.lines import Line, wrapped
+from tui_tree.render.reasons import SCORE_NAMES
+from tui_tree.render.text import short_number
+from tui_tree.render.working import working_lines
+from tui_tree.ui.pane import PaneKey, TextPane
+from tui_tree.ui.view import View
+from tui_tree.ui.views.highlight import why_no_trial
+from tui_tree.workspace.node import Trial
+
+
+class WorkingView(View, TextPane):
+    KEYS = (PaneKey((" ",), "", "Switch between the highlighted split and the one in use"),)
+    _in_use_at: Hashable = None
+    """The selection at which the split in use was asked for. Moving on forgets it."""
+
+    def _selection(self) -> Hashable:
+        return self.explorer.path, self.explorer.chosen
+
+    def _other_split(self) -> Split | None:
+        """The node's own split, if it isn't the highlighted one."""
+        split, trial = self.explorer.node.split, self.explorer.trial
+        return None if trial and trial.split == split else split
+
+    def _shows_in_use(self) -> bool:
+        if self._in_use_at != self._selection() or not self._other_split():
+            self._in_use_at = None
+        return self._in_use_at is not None
+
+    def _trial(self) -> Trial | None:
+        split = self._other_split()
+        if split and self._shows_in_use():
+            return self.explorer.tried(split, "in use")
+        return self.explorer.trial
+
+    def toggle(self) -> None:
+        self._in_use_at = None if self._shows_in_use() else self._selection()
+
+    def title(self) -> str:
+        entry = self.explorer.highlighted
+        name = "the split in use" if self._shows_in_use() else entry.name if entry else ""
+        return f"The working · {name}" if name else "The working"
+
+    def legend(self) -> Line:
+        line: Line = []
+        if trial := self._trial():
+            name = SCORE_NAMES[self.explorer.workspace.settings.criterion]
+            line += [(f"{name} ", "dim"), (short_number(trial.score), "accent bold")]
+        if self._other_split():
+            other = "highlighted split" if self._shows_in_use() else "split in use"
+            keys = "Space" if self.focused else "3 Space"
+            line += [(" · " * bool(line), "dim"), (keys, "key"), (f" shows the {other}", "dim")]
+        return line
+
+    def lines(self, width: int) -> list[Line]:
+        explorer, trial = self.explorer, self._trial()
+        if not trial:
+            return wrapped(why_no_trial(explorer), width, "dim")
+        tree, criterion = explorer.tree, explorer.workspace.settings.criterion
+        lines = explorer.fetch(
+            "working",
+            (trial, width),
+            lambda _: working_lines(tree, trial, criterion, width),
+            len(trial.branches) * (100 + len(tree.classes)),
+            keeps_rows=False,
+        )
+        return lines or [[(explorer.waiting_text("working"), "dim")]]
