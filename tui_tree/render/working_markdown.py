@@ -34,11 +34,11 @@ def working_markdown(tree: Tree, trial: Counted, criterion: Criterion) -> str:
     blocks += _equations(steps.result())
     for section in steps.sections():
         blocks += [f"### {section.title}", section.note, *_equations(section.equations)]
-    others = _table(["measure", "value", "what it is"], steps.equivalents(), ":--|--:|:--")
+    others = markdown_table(["measure", "value", "what it is"], steps.equivalents(), ":--|--:|:--")
     return "\n\n".join([*blocks, "### The same split in other tools", ROUNDED, others]) + "\n"
 
 
-def _table(headings: Sequence[str], rows: Sequence[Sequence[str]], alignment: str) -> str:
+def markdown_table(headings: Sequence[str], rows: Sequence[Sequence[str]], alignment: str) -> str:
     head, *body = (f"| {' | '.join(cells)} |" for cells in (headings, *rows))
     return "\n".join([head, f"|{alignment}|", *body])
 
@@ -57,7 +57,7 @@ def _counts(steps: Steps) -> str:
         )
         rows.append([markdown_text(row.name), count(node.size), *cells, row.impurity])
     headings = [markdown_text(tree.target), "rows", *middle, steps.measure]
-    table = _table(headings, rows, ":--" + "|--:" * (len(headings) - 1))
+    table = markdown_table(headings, rows, ":--" + "|--:" * (len(headings) - 1))
     rest = len(steps.classes) - len(listed)
     return table + f"\n\n{rest:,} rarer classes have no column." * bool(rest)
 

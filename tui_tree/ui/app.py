@@ -94,8 +94,10 @@ class ExplorerApp(App[None]):
 
     def on_mount(self) -> None:
         start, desk = self.start, self.desk
-        has_data = start.source is not None or start.model
-        self._after(lambda: open_data(desk, start) if has_data else choose_data(desk, start))
+        if start.source is not None or start.model:
+            self._after(lambda: open_data(desk, start))
+        else:
+            self._after(lambda: desk.run(start.then) if start.then else choose_data(desk, start))
 
     def on_unmount(self) -> None:
         for slot in list(self.desk.host.jobs.running):

@@ -45,7 +45,7 @@ class Start:
     model: Model | None = None
     """A saved tree, opened on `source` if there is one and else on its own data."""
     then: str | None = None
-    """An action to run once the data is open."""
+    """An action to run once the data is open, or at once if there is none to open."""
 
 
 def choose_data(desk: Desk, start: Start | None = None) -> None:
