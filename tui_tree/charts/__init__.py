@@ -1,0 +1,1 @@
+"""Charts, each drawn in terminal cells and as an SVG slide."""

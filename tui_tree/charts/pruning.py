@@ -1,0 +1,146 @@
+"""Training and test error against the size of the tree."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tui_tree.charts import slide
+from tui_tree.charts.canvas import Canvas, Plot, gutter
+from tui_tree.charts.scales import Scale
+from tui_tree.engine.learn import SizeCurve
+from tui_tree.engine.table import Floats
+from tui_tree.render import svg
+from tui_tree.render.lines import Line
+from tui_tree.render.text import counted, percent, short_number
+
+LOG_FROM_LEAVES = 30
+GOOD = "#17703c"
+
+
+class PruningChart:
+    """Sizes are numbered as in the curve: 0 is the whole tree."""
+
+    def __init__(self, curve: SizeCurve, is_cross_validated: bool) -> None:
+        self.curve, self.best = curve, curve.best
+        self.is_share = bool(curve.path.tree.classes)
+        self.measure = "error" if self.is_share else "RMSE"
+        self.test_name = "cross-validated" if is_cross_validated else "test"
+        self.train, self.test = (
+            errors if self.is_share else np.sqrt(errors)
+            for errors in (curve.train_error, curve.test_error)
+        )
+        most = float(curve.leaves[0])
+        self.across = Scale(1, max(most, 2), is_count=True, is_log=most >= LOG_FROM_LEAVES)
+        highest = float(max(self.train.max(), self.test.max()))
+        self.up = Scale(0, highest * 1.15 or 1.0, is_share=self.is_share)
+
+    def size(self, index: int) -> str:
+        return counted(round(self.curve.leaves[index]), "leaf", "leaves")
+
+    def figure(self, error: float) -> str:
+        return percent(error, 1) if self.is_share else short_number(error)
+
+    def reading(self, index: int) -> Line:
+        return [
+            (self.size(index), "bold"),
+            (f"   training {self.measure} ", "dim"),
+            (self.figure(self.train[index]), "bold"),
+            (f"   {self.test_name} {self.measure} ", "dim"),
+            (self.figure(self.test[index]), "accent bold"),
+        ]
+
+    def key(self) -> Line:
+        return [
+            ("·· ", "dim"),
+            ("training  ", ""),
+            ("━━ ", "accent"),
+            (f"{self.test_name}  ", ""),
+            ("◆ ", "good"),
+            (f"best: {self.size(self.best)}, {self.figure(self.test[self.best])}", ""),
+        ]
+
+    def nearest(self, share: float) -> int:
+        return int(np.abs(self.across.share(self.curve.leaves) - share).argmin())
+
+    def plot(self, width: int, height: int) -> Plot:
+        """The empty plot, over a line for its axis and, if there is room, one for its name."""
+        ys = range(height - 1 - (height >= 7))
+        xs = range(gutter(self.up.ticks(len(ys) // 2)), width - 4)
+        return Plot(Canvas(width, height), xs, ys, self.across, self.up)
+
+    def lines(self, index: int, width: int, height: int) -> list[Line]:
+        plot, leaves = self.plot(width, height), self.curve.leaves
+        canvas, axis = plot.canvas, plot.ys.stop
+        plot.left_axis(self.up.ticks(len(plot.ys) // 2))
+        plot.bottom_axis(axis)
+        plot.curve(leaves[::-1], self.train[::-1], "dim", dotted=True)
+        plot.curve(leaves[::-1], self.test[::-1], "accent bold")
+        x, best_x = plot.x(leaves[index]), plot.x(leaves[self.best])
+        self._name_curve(plot, self.test_name, self.test, -1, "accent")
+        self._name_curve(plot, "training", self.train, 1, "dim")
+        plot.upright(x, plot.ys, "│", "")
+        canvas.shade(range(x, x + 1), plot.ys, "marked")
+        canvas.put(x, plot.y(self.train[index]), "○", "bold")
+        canvas.put(x, plot.y(self.test[index]), "●", "accent")
+        canvas.put(best_x, plot.y(self.test[self.best]), "◆", "good")
+        canvas.write(1, axis + 1, [("leaves", "bold"), (", log scale" * self.across.is_log, "dim")])
+        for start, text in self._zones(best_x):
+            if canvas.is_clear(start - 1, axis + 1, len(text) + 1):
+                canvas.write(start, axis + 1, [(text, "dim")])
+        return canvas.lines()
+
+    def _name_curve(self, plot: Plot, name: str, errors: Floats, side: int, style: str) -> None:
+        """Just above or below the curve, as far to the right as there is room."""
+        shares = self.across.share(self.curve.leaves[::-1])
+        for end in reversed(range(len(name) + 1, len(plot.xs) - 1)):
+            x = plot.xs[end] - len(name)
+            y = plot.y(np.interp(end / len(plot.xs), shares, errors[::-1])) + side
+            if y in plot.ys and plot.canvas.is_clear(x - 1, y, len(name) + 2):
+                plot.canvas.write(x, y, [(name, style)])
+                return
+
+    @property
+    def _overfits(self) -> bool:
+        return bool(self.test[0] > self.test[self.best] * (1 + 1e-9))
+
+    def _zones(self, best_x: int) -> list[tuple[int, str]]:
+        simple = "too simple ←"
+        return [
+            (best_x - len(simple) - 1, simple),
+            *[(best_x + 2, "→ overfitting")] * self._overfits,
+        ]
+
+    def svg(self, index: int) -> str:
+        panel, leaves, best = slide.Panel(self.across, self.up), self.curve.leaves, self.best
+        parts = []
+        if self._overfits:
+            parts.append(panel.box(leaves[best], leaves[0], 0, self.up.high, fill="#fbf1ef"))
+            parts += slide.callout(slide.RIGHT, panel.top - 8, "overfitting", "#b3261e")
+        parts += [
+            *panel.left_axis(self.measure),
+            *panel.bottom_axis("leaves" + " (log scale)" * self.across.is_log),
+        ]
+        looks = [("training", svg.MUTED, "6 5"), (self.test_name, slide.ACCENT, None)]
+        for errors, (_, colour, dashes) in zip((self.train, self.test), looks, strict=True):
+            parts.append(panel.curve(leaves, errors, colour, stroke_dasharray=dashes))
+        x = panel.x(leaves[index])
+        parts += [
+            slide.rule(x, panel.top, x, panel.bottom, svg.INK, stroke_dasharray="2 4"),
+            panel.spot(leaves[index], self.train[index], svg.MUTED),
+            panel.spot(leaves[index], self.test[index], slide.ACCENT),
+            panel.spot(leaves[best], self.test[best], GOOD, 7),
+            *slide.callout(
+                panel.x(leaves[best]),
+                panel.y(self.test[best]) - 34,
+                f"best: {self.size(best)}, {self.figure(self.test[best])}",
+                GOOD,
+            ),
+        ]
+        for at, (name, colour, dashes) in enumerate(looks):
+            left, y = slide.LEFT + 120 * at, slide.TOP - 18
+            parts.append(
+                slide.rule(left, y, left + 28, y, colour, stroke_width=2.5, stroke_dasharray=dashes)
+            )
+            parts.append(slide.words(left + 36, y + 5, name, "start", font_size=14))
+        title = f"Predicting {self.curve.path.tree.target}: {self.measure} against size"
+        return slide.slide(title, self.reading(index), parts)

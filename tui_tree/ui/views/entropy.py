@@ -1,0 +1,46 @@
+"""The highlighted attribute's gain, as an area."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tui_tree.charts.entropy import EntropyChart
+from tui_tree.engine.progress import Progress
+from tui_tree.render.lines import Line
+from tui_tree.render.reasons import IMPURITY_NAMES
+from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES
+from tui_tree.ui.pane import PaneKey
+from tui_tree.ui.views.chart import SAVE, ChartView, NoChart
+
+
+class EntropyView(ChartView):
+    KEYS = (PaneKey(("up", "down"), "attribute", "Chart the attribute above or below"), SAVE)
+
+    def title(self) -> str:
+        measure = IMPURITY_NAMES[self.explorer.workspace.settings.criterion]
+        return self.titled(f"{measure.capitalize()} chart")
+
+    def move(self, step: int) -> None:
+        view, entry = self.explorer.view, self.explorer.highlighted
+        if view and entry:
+            entries = view.ranking.entries
+            index = max(0, min(entries.index(entry) + step, len(entries) - 1))
+            self.explorer.chosen = entries[index].name
+
+    def _chart(self) -> EntropyChart:
+        view, entry = self.splittable()
+        if entry.ways > MOST_PREVIEWED_BRANCHES:
+            raise NoChart(f"{entry.name} makes {entry.ways:,} branches: too many to draw.")
+        if not (trial := self.explorer.trial):
+            raise self.waiting("trial")
+        criterion = view.ranking.scoring.criterion
+        return EntropyChart(
+            self.explorer.tree, trial.split, trial.parent, trial.branches, criterion
+        )
+
+    def chart_lines(self, width: int, height: int) -> list[Line]:
+        return self._chart().lines(width, height)
+
+    def picture(self) -> tuple[str, Callable[[Progress], str]]:
+        chart, where = self._chart(), self.where
+        return f"{chart.measure}-{chart.split.columns[0]}", lambda _: chart.svg(where)
