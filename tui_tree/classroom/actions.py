@@ -1,10 +1,23 @@
 """The quiz and the tour, as entries for the explorer's action table."""
 
+import getpass
 from pathlib import Path
 
+from tui_tree.storage.autosave import state_folder
 from tui_tree.ui.desk import Action, Desk
 
 LEARN = "Learn"
+
+
+def own_results_folder() -> Path:
+    return state_folder() / "quizzes"
+
+
+def own_name() -> str | None:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return None
 
 
 def classroom_actions(

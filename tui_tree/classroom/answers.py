@@ -16,7 +16,7 @@ from tui_tree.engine.settings import Criterion
 from tui_tree.engine.splits import by_cuts
 from tui_tree.engine.table import Kind as ColumnKind
 from tui_tree.errors import UserError, match_name
-from tui_tree.language.labels import quoted, rule
+from tui_tree.language.labels import quoted
 from tui_tree.render.prediction import prediction
 from tui_tree.render.text import exact_date, exact_number, short_number
 from tui_tree.workspace.node import Trial
@@ -30,8 +30,6 @@ class Verdict:
     is_right: bool
     remark: str = ""
     """The likely slip, or a word about a tie."""
-    trial: Trial | None = None
-    """The split that the student chose."""
 
 
 def choices(question: Question) -> list[str]:
@@ -165,7 +163,7 @@ def _judge_number(question: Question, given: str) -> Verdict:
         return Verdict(not slip, slip)
     if typed and _rounds_to(typed, value):
         return Verdict(False, "That is rounded too far: give at least two figures.")
-    return Verdict(False, "That is no slip that is often made. Check each step below.")
+    return Verdict(False, "Check your steps against the working.")
 
 
 def _typed_cut(question: Question, given: str) -> Trial:
@@ -184,7 +182,7 @@ def _judge_split(question: Question, trial: Trial) -> Verdict:
     best = question.best
     if question.is_best(trial):
         tied = right_answers(question)
-        return Verdict(True, f"{' and '.join(tied)} tie." if tied[1:] else "", trial)
+        return Verdict(True, f"{' and '.join(tied)} tie." if tied[1:] else "")
     measure, name = score_name(question.criterion), choice_name(question, trial)
     scores = [short_number(question.score_of(each)) for each in (trial, best)]
     remark = f"The {measure} of {name} is {scores[0]}, against {scores[1]}."
@@ -194,7 +192,7 @@ def _judge_split(question: Question, trial: Trial) -> Verdict:
         remark += " It looks better only if its branches aren't weighted by their sizes."
     elif question.score_of(trial) <= min(map(question.score_of, question.trials)):
         remark += " It leaves the most mixed branches, and the winner leaves the least."
-    return Verdict(False, remark, trial)
+    return Verdict(False, remark)
 
 
 def _unweighted(question: Question, trial: Trial) -> float:
@@ -216,8 +214,9 @@ def _judge_prediction(question: Question, given: str) -> Verdict:
         picked = prediction(tree, nearest) if is_close and given not in right else given
     if picked in right:
         return Verdict(True, f"{' and '.join(right)} tie in that leaf." if right[1:] else "")
-    takes = "commonest class" if tree.classes else "mean"
-    remark = f"The row ends at {rule(tree.path(question.leaf))}, which predicts its {takes}."
     if picked == prediction(tree, tree.root.summary):
-        remark += f" {picked} is the {takes} of all the rows, before any split."
-    return Verdict(False, remark)
+        takes = "commonest class" if tree.classes else "mean"
+        return Verdict(
+            False, f"That is the {takes} of all the rows, but only those in the leaf count."
+        )
+    return Verdict(False)

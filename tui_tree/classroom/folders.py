@@ -18,7 +18,9 @@ from tui_tree.reading.options import ReadOptions
 from tui_tree.reading.read import Reading, read
 
 WORK = "work"
+AUTOSAVE = "autosave"
 SEATS = "seats.csv"
+CLASS_QUIZ = "class.quiz"
 
 
 def class_folder_of(student_folder: Path) -> Path | None:

@@ -88,6 +88,11 @@ def are_tied(first: float, second: float, view: NodeView) -> bool:
     return math.isclose(first, second, rel_tol=TIE, abs_tol=ROUNDING * view.ranking.impurity)
 
 
+def shuffled(items: Sequence[T], random: Random) -> list[T]:
+    # Of Random's methods, only `random` is promised to be the same in every Python.
+    return sorted(items, key=lambda _: random.random())
+
+
 def score_name(criterion: Criterion) -> str:
     return SCORE_NAMES[criterion].lower().replace("gini", "Gini")
 
@@ -108,7 +113,7 @@ def make_questions(
     for _ in range(wanted):
         for make in makers.values():
             if len(found) < wanted:
-                made = map(make, maker.shuffled(maker.nodes))
+                made = map(make, shuffled(maker.nodes, maker.random))
                 if question := next((q for q in made if q and q.text not in found), None):
                     found[question.text] = question
     return sorted(found.values(), key=lambda question: question.kind.value)
@@ -123,10 +128,6 @@ class _Maker:
         self.tree = self._small_tree()
         self.leaves_asked: set[int] = set()
 
-    def shuffled(self, items: Sequence[T]) -> list[T]:
-        # Of Random's methods, only `random` is promised to be the same in every Python.
-        return sorted(items, key=lambda _: self.random.random())
-
     def _view(self, path: tuple[Condition, ...]) -> NodeView:
         return node_view(self.dataset, path, self.settings.scoring, lambda _: self.progress(0.5))
 
@@ -140,12 +141,15 @@ class _Maker:
             for condition, branch in zip(trial.split.branches, trial.branches, strict=True)
             if not branch.is_pure and branch.size >= min(4, root.ranking.summary.size / 3)
         ]
-        return [root, *(self._view((each,)) for each in self.shuffled(branches)[: NODES - 1])]
+        return [
+            root,
+            *(self._view((each,)) for each in shuffled(branches, self.random)[: NODES - 1]),
+        ]
 
     def _some_splits(self, view: NodeView, most_ways: int) -> list[Split]:
         """A number is cut near its middle, since its best cut may be asked for later."""
         splits = []
-        for entry in self.shuffled(_usable(view, most_ways))[: 2 * NODES]:
+        for entry in shuffled(_usable(view, most_ways), self.random)[: 2 * NODES]:
             column, values = entry.column, _distinct(view, entry.column)
             if column.is_categorical or len(values) < 2:
                 splits.append(_split_of(entry))
@@ -183,7 +187,7 @@ class _Maker:
         numbers = [e.column for e in _usable(view, 2) if not e.column.is_categorical and e.score]
         if not numbers:
             return None
-        column = self.shuffled(numbers)[0]
+        column = shuffled(numbers, self.random)[0]
         if _has_missing(view, column):
             view = self._view((*view.path, by_presence(column).branches[0]))
         entry, values = view.ranking[column.name], _distinct(view, column)
@@ -209,7 +213,7 @@ class _Maker:
         if len(usable) < 2 or not (top := max(usable, key=lambda entry: entry.score)).score:
             return None
         chosen = [top]
-        for entry in self.shuffled(usable):
+        for entry in shuffled(usable, self.random):
             fits = sum(each.ways for each in chosen) + entry.ways <= MOST_LINES
             if entry is not top and len(chosen) < MOST_CHOICES and fits:
                 chosen.append(entry)
@@ -226,7 +230,7 @@ class _Maker:
         leaves = [leaf for leaf in tree.leaves if leaf and leaf not in self.leaves_asked]
         if not leaves:
             return None
-        leaf = max(self.shuffled(leaves), key=lambda number: tree.depths[number])
+        leaf = max(shuffled(leaves, self.random), key=lambda number: tree.depths[number])
         self.leaves_asked.add(leaf)
         rows = tree.rows_at(leaf, dataset)
         row = int(rows[int(self.random.random() * len(rows))])

@@ -11,13 +11,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from tui_tree.classroom.answers import judge
-from tui_tree.classroom.folders import class_folder_of, find_data, read_data
+from tui_tree.classroom.folders import CLASS_QUIZ, class_folder_of, find_data, read_data
 from tui_tree.classroom.questions import MOST_QUESTIONS, Question, make_questions
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.settings import Settings
 from tui_tree.errors import UserError
 from tui_tree.model import Source
 from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.reading.read import Reading
 from tui_tree.storage.atomic import write_atomically, write_error
 from tui_tree.storage.records import Damaged, checked, from_record, one_of, require, to_record
 from tui_tree.workspace.state import Workspace, begin, source_of
@@ -25,7 +26,6 @@ from tui_tree.workspace.state import Workspace, begin, source_of
 FORMAT = "tui-tree-quiz"
 VERSION = 1
 SUFFIX = ".quiz.json"
-CLASS_QUIZ = "class.quiz"
 LARGEST_FILE = 1_000_000
 
 
@@ -110,14 +110,16 @@ def load_attempt(path: Path) -> Attempt:
     raise UserError(f"{path.name} is damaged: {problem}.")
 
 
-def next_attempt(setup: Setup, length: int, folder: Path, student: str | None) -> Attempt:
-    """The attempt that was left unfinished, or else a new one. No earlier file is replaced."""
+def next_attempt(
+    setup: Setup, questions: list[Question], folder: Path, student: str | None
+) -> Attempt:
+    """The attempt that was left unfinished, or else a new one. No answer is ever replaced."""
     attempt = Attempt(setup, student)
     while attempt.path_in(folder).exists():
         with suppress(UserError):
             earlier = load_attempt(attempt.path_in(folder))
-            is_same = replace(earlier.setup, source=setup.source) == setup
-            if is_same and len(earlier.answers) < length:
+            is_same = not earlier.answers or replace(earlier.setup, source=setup.source) == setup
+            if is_same and len(marks(earlier, questions)) < len(questions):
                 return replace(attempt, answers=earlier.answers, sittings=earlier.sittings + 1)
         attempt = replace(attempt, number=attempt.number + 1)
     return attempt
@@ -130,8 +132,12 @@ def class_quiz(folder: Path | None) -> Setup | None:
     return load_attempt(folder / CLASS_QUIZ).setup
 
 
-def questions_on(data: Path, setup: Setup, progress: Progress = unwatched) -> list[Question]:
-    workspace = begin(read_data(data, setup.options), setup.roles, asdict(setup.settings))
+def questions_on(
+    data: Path | Reading, setup: Setup, progress: Progress = unwatched
+) -> list[Question]:
+    choices = asdict(setup.settings) | {"test": 0.0}
+    reading = data if isinstance(data, Reading) else read_data(data, setup.options)
+    workspace = begin(reading, setup.roles, choices)
     return make_questions(workspace.prepared.dataset, workspace.settings, setup.questions, progress)
 
 
@@ -168,8 +174,9 @@ def _scored(
     path: Path, _version: tuple[int, int], class_folder: Path | None
 ) -> tuple[Setup, tuple[int, int]]:
     attempt = load_attempt(path)
-    questions = _shared_questions(find_data(attempt.setup.source, class_folder), attempt.setup)
+    questions = shared_questions(find_data(attempt.setup.source, class_folder), attempt.setup)
     return attempt.setup, (sum(marks(attempt, questions)), len(questions))
 
 
-_shared_questions = lru_cache(maxsize=8)(questions_on)
+shared_questions = lru_cache(maxsize=8)(questions_on)
+"""A class answers the same questions, so they are made once."""

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from tui_tree.classroom.actions import classroom_actions, own_name, own_results_folder
 from tui_tree.cli.learning_options import choices_from, roles_from
 from tui_tree.cli.reading_options import reading_options
 from tui_tree.reading.read import Piped
@@ -25,5 +26,10 @@ def start_from(options: Namespace) -> Start:
     )
 
 
+def explore(start: Start, light: bool) -> None:
+    exercises = classroom_actions(own_results_folder(), own_name())
+    run_in_terminal(ExplorerApp(start, more_actions=exercises, light=light))
+
+
 def run(options: Namespace) -> None:
-    run_in_terminal(ExplorerApp(start_from(options), light=options.light))
+    explore(start_from(options), options.light)

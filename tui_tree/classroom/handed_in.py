@@ -1,0 +1,81 @@
+"""Whose work is in a folder: a served class's, or files that were handed in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from tui_tree.classroom.folders import AUTOSAVE, CLASS_QUIZ, SEATS, WORK
+from tui_tree.errors import UserError
+
+_NOT_PEOPLE = (".", "__MACOSX")
+
+
+@dataclass(frozen=True)
+class Work:
+    path: Path
+    is_in_own_folder: bool
+    """The folder then says whose it is, whatever the file says."""
+    is_automatic: bool = False
+
+
+def handed_in(folder: Path) -> dict[str, list[Work]]:
+    """A student is a folder's name or, for a loose file, the file's."""
+    is_served = (folder / WORK).is_dir() and (folder / SEATS).exists()
+    try:
+        entries = _listed(folder / WORK if is_served else folder)
+    except OSError as error:
+        raise UserError(f"Can't open the folder {folder}: {error.strerror}.") from error
+    students: dict[str, list[Work]] = {}
+    for entry in entries:
+        if entry.is_dir() and not entry.is_symlink():
+            students.setdefault(entry.name, []).extend(_in_own_folder(entry))
+        elif _may_be_work(entry):
+            name = entry.stem.removesuffix(".quiz")
+            students.setdefault(name, []).append(Work(entry, is_in_own_folder=False))
+    return students
+
+
+def _in_own_folder(folder: Path) -> list[Work]:
+    """Saved files, and then those kept automatically, newest first."""
+    paths = list(_files_below(folder))
+    kept = [path for path in paths if path.parent.name == AUTOSAVE]
+    kept.sort(key=lambda path: -path.lstat().st_mtime_ns)
+    saved = [Work(path, True) for path in paths if path.parent.name != AUTOSAVE]
+    return saved + [Work(path, True, is_automatic=True) for path in kept]
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    try:
+        entries = _listed(folder)
+    except OSError:
+        yield folder  # Marking it fails, and so the gradebook tells of it.
+        return
+    for entry in entries:
+        if entry.is_dir() and not entry.is_symlink():
+            yield from _files_below(entry)
+        elif _may_be_work(entry):
+            yield entry
+
+
+def _listed(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith(_NOT_PEOPLE))
+
+
+def _may_be_work(path: Path) -> bool:
+    """Any JSON but a table's records, and any file that says it is ours, as mail renames files."""
+    is_json = path.suffix.lower() == ".json"
+    if path.is_symlink():
+        return is_json
+    if path.name == CLASS_QUIZ or not path.is_file():
+        return False
+    head = _head(path)
+    return b'"format": "tui-tree' in head or (is_json and not head.startswith(b"["))
+
+
+def _head(path: Path) -> bytes:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(100).replace(b"\0", b"")
+    return b""

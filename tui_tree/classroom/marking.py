@@ -1,0 +1,215 @@
+"""Marking a folder of trees and quiz results, all recomputed from the data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, astuple, dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from tui_tree.classroom.departures import Departure, compare_with_algorithm
+from tui_tree.classroom.folders import find_data, read_data
+from tui_tree.classroom.handed_in import Work, handed_in
+from tui_tree.classroom.results import (
+    Attempt,
+    Setup,
+    class_quiz,
+    load_attempt,
+    marks,
+    shared_questions,
+)
+from tui_tree.engine.progress import Progress, unwatched
+from tui_tree.engine.settings import PRESETS
+from tui_tree.engine.splits import Split
+from tui_tree.errors import UserError
+from tui_tree.export.spreadsheet import csv_line
+from tui_tree.language.labels import rule, split_summary
+from tui_tree.model import Model, Source
+from tui_tree.reading.options import Roles
+from tui_tree.reading.read import Reading
+from tui_tree.render.text import counted, visible
+from tui_tree.storage.saved import load_model, looks_like_tree
+from tui_tree.workspace.state import Workspace, begin
+
+NOT_MARKED = "Not marked:"
+
+
+@dataclass(frozen=True)
+class Task:
+    """What the lecturer fixes. The rest is taken from each file."""
+
+    data: Reading | None = None
+    roles: Roles | None = None
+    choices: Mapping[str, Any] | None = None
+    seed: int | None = None
+    """Of the quiz that counts."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A row of the gradebook. Work that doesn't count has no score, and a note that says why."""
+
+    student: str
+    exercise: str = ""
+    data: str = ""
+    target: str = ""
+    method: str = ""
+    score: int | None = None
+    out_of: int | None = None
+    percent: float | None = None
+    first_difference: str = ""
+    note: str = ""
+    file: str = ""
+
+    @property
+    def has_failed(self) -> bool:
+        return self.note.startswith(NOT_MARKED)
+
+    def scored(self, score: int, out_of: int) -> Mark:
+        return replace(self, score=score, out_of=out_of, percent=round(100 * score / out_of, 1))
+
+    def noted(self, *notes: str) -> Mark:
+        return replace(self, note=" ".join(filter(None, (self.note, *notes))))
+
+
+def gradebook(found: list[Mark]) -> str:
+    rows = [[field.name for field in fields(Mark)], *map(astuple, found)]
+    return "".join(csv_line(visible(c) if isinstance(c, str) else c for c in row) for row in rows)
+
+
+def mark_folder(folder: Path, task: Task = Task(), progress: Progress = unwatched) -> list[Mark]:
+    marker, students = _Marker(folder, task), handed_in(folder)
+    found: list[Mark] = []
+    for done, (student, works) in enumerate(students.items()):
+        progress(done / len(students))
+        found += list(marker.mark_all(student, works)) or [Mark(student, note="Nothing handed in.")]
+    return sorted(found, key=lambda mark: mark.student.casefold())
+
+
+class _Marker:
+    def __init__(self, folder: Path, task: Task) -> None:
+        self.folder, self.task = folder, task
+        self.set_quiz = class_quiz(folder)
+
+    def mark_all(self, student: str, works: list[Work]) -> Iterator[Mark]:
+        """A tree that was kept automatically stands in only where none was saved."""
+        covered: set[tuple[str, str]] = set()
+        for work in works:
+            mark = Mark(student, file=str(work.path.relative_to(self.folder)))
+            try:
+                if work.path.is_symlink():
+                    raise UserError("It is a link, which isn't followed. Hand in the file itself.")
+                if not looks_like_tree(work.path):
+                    attempt = load_attempt(work.path)
+                    if not work.is_in_own_folder and attempt.student:
+                        mark = replace(mark, student=attempt.student)
+                    mark = _described(mark, "quiz", attempt.setup.source, attempt.setup.roles)
+                    yield self._quiz(mark, attempt)
+                    continue
+                model = load_model(work.path)
+                subject = (model.source.fingerprint, model.tree.target)
+                if not (work.is_automatic and subject in covered):
+                    covered.add(subject)
+                    mark = _described(mark, "tree", model.source, Roles(model.tree.target))
+                    yield self._tree(mark, model).noted("Kept automatically." * work.is_automatic)
+            except UserError as error:
+                yield mark.noted(NOT_MARKED, str(error).replace(str(work.path), work.path.name))
+
+    def _data(self, source: Source) -> tuple[Path | Reading, str]:
+        """The data for some work, and a note if it isn't exactly what the student had."""
+        given = self.task.data
+        if not given:
+            try:
+                return find_data(source, self.folder), ""
+            except UserError as error:
+                raise UserError(f"{error} Name it with --data.") from error
+        is_same = given.fingerprint == source.fingerprint
+        return given, "" if is_same else f"Made on other data, or another copy: '{source.name}'."
+
+    def _quiz(self, mark: Mark, attempt: Attempt) -> Mark:
+        setup = attempt.setup
+        seed = setup.settings.seed
+        mark = replace(mark, method=f"seed {seed}, {setup.settings.criterion}")
+        data, note = self._data(setup.source)
+        questions = shared_questions(data, setup)
+        right = marks(attempt, questions)
+        result = f"{sum(right)} of {len(questions)} right"
+        if not self._is_as_set(setup):
+            return mark.noted(f"Not the quiz that was set: {result}.")
+        if attempt.number > 1:
+            retake = f"Attempt {attempt.number}, after seeing the answers: {result}."
+            return replace(mark, exercise="retake").noted(retake)
+        wrong = [number for number, is_right in enumerate(right) if not is_right]
+        if wrong:
+            mark = replace(mark, first_difference=f"{wrong[0] + 1}. {questions[wrong[0]].text}")
+        return mark.scored(sum(right), len(questions)).noted(
+            note,
+            f"Answered {len(right)} of {len(questions)}." * (len(right) < len(questions)),
+            f"Taken in {attempt.sittings} sittings." * (attempt.sittings > 1),
+        )
+
+    def _is_as_set(self, setup: Setup) -> bool:
+        task, target = self.task, self.task.roles and self.task.roles.target
+        if target and target.casefold() != (setup.roles.target or "").casefold():
+            return False
+        if task.seed is not None:
+            return setup.settings.seed == task.seed
+        return self.set_quiz in (None, setup)
+
+    def _tree(self, mark: Mark, model: Model) -> Mark:
+        data, note = self._data(model.source)
+        task, tree = self.task, model.tree
+        reading = data if isinstance(data, Reading) else read_data(data, model.options)
+        choices = asdict(model.settings) if task.choices is None else task.choices
+        roles = task.roles or model.roles
+        workspace = begin(reading, replace(roles, target=roles.target or tree.target), choices)
+        _check_fit(model, workspace)
+        comparison = compare_with_algorithm(tree, workspace.train, workspace.settings)
+        by_hand = sum(node.by_hand for node in tree.nodes)
+        splits = counted(len(tree.nodes) - len(tree.leaves), "split")
+        mark = replace(
+            mark,
+            data=reading.name,
+            method=_method(workspace),
+            first_difference="".join(map(_departure_text, comparison.departures[:1])),
+        )
+        return mark.scored(comparison.right, comparison.out_of).noted(
+            note, f"{splits}, {by_hand} by hand."
+        )
+
+
+def _described(mark: Mark, exercise: str, source: Source, roles: Roles) -> Mark:
+    return replace(mark, exercise=exercise, data=source.name, target=roles.target or "")
+
+
+def _check_fit(model: Model, workspace: Workspace) -> None:
+    if model.tree.target != workspace.tree.target:
+        raise UserError(f"Its target is '{model.tree.target}', not '{workspace.tree.target}'.")
+    kinds = {column.name: column.kind for column in workspace.reading.formats}
+    for column in model.formats:
+        if column.name in model.tree.columns and kinds.get(column.name) != column.kind:
+            raise UserError(
+                f"It splits on '{column.name}', but the data has no such {column.kind} column."
+            )
+
+
+def _method(workspace: Workspace) -> str:
+    """The algorithm, and each way in which its task was narrowed."""
+    settings, usual = workspace.settings, asdict(PRESETS[workspace.settings.algorithm])
+    changed = [
+        f"{name.replace('_', '-')} {value}".removesuffix(".0")
+        for name, value in asdict(settings).items()
+        if value != usual[name] and name != "laplace"
+    ]
+    ignored = [f"ignore {name}" for name in workspace.roles.ignore]
+    used = [f"use {name}" for name in workspace.roles.use]
+    return ", ".join([settings.algorithm, *changed, *ignored, *used])
+
+
+def _departure_text(departure: Departure) -> str:
+    def words(split: Split) -> str:
+        return f"splits on {' and '.join(split.columns)} ({split_summary(split)})"
+
+    made = words(departure.made) if departure.made else "stops"
+    wanted = words(departure.wanted) if departure.wanted else "stops"
+    return f"At {rule(departure.path)}: the tree {made}, where the algorithm {wanted}."

@@ -1,0 +1,212 @@
+"""The guided tour. Each step is read off the screen, so it follows a student who wanders."""
+
+from __future__ import annotations
+
+import re
+
+from tui_tree.classroom.departures import compare_with_algorithm
+from tui_tree.engine.impurity import remaining
+from tui_tree.engine.ranking import Entry
+from tui_tree.language.labels import label, rule
+from tui_tree.reading.read import read
+from tui_tree.render.lines import Line
+from tui_tree.render.prediction import prediction
+from tui_tree.render.text import count, short_number
+from tui_tree.ui.desk import Desk
+from tui_tree.ui.views.entropy import EntropyView
+from tui_tree.ui.views.working import WorkingView
+from tui_tree.workspace.node import NodeView, node_view
+from tui_tree.workspace.state import begin
+
+STEPS = 11
+Step = tuple[int, str]
+"""Its number, or 0 for finding the way back, and its words, with {keys} and *terms* marked."""
+
+
+def start_tour(desk: Desk) -> None:
+    # The tour's tree gets a file of its own, so earlier work on golf isn't written over.
+    desk.keeper.flush()
+    desk.keeper.autosave.close()
+    desk.keeper.earlier = None
+    desk.open(begin(read("golf")))
+    desk.host.banner = Tour(desk).banner
+
+
+class Tour:
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.explorer = desk, desk.explorer
+        self.start = start = desk.explorer.workspace
+        self.root = node_view(start.train, (), start.settings.scoring)
+        self.best = self.root.ranking.entries[0]
+        self.seen: set[str] = set()
+
+    def banner(self) -> Line:
+        host = self.desk.host
+        if self.desk.opened is not self.explorer:
+            host.banner = None
+        if not host.banner or any(dialog.fills_screen for dialog in host.dialogs):
+            return []
+        number, words = self._step()
+        line: Line = [(f"Tour {number}/{STEPS} " if number else "Tour ", "accent bold")]
+        for index, piece in enumerate(re.split(r"\{(.+?)\}|\*(.+?)\*", words)):
+            line += [(piece, ("", "key", "bold")[index % 3])] if piece else []
+        return line
+
+    def _step(self) -> Step:
+        explorer, workspace, start = self.explorer, self.explorer.workspace, self.start
+        view, entry = explorer.view, explorer.highlighted
+        question = (workspace.roles, workspace.settings.scoring, workspace.reading.options)
+        if (
+            question != (start.roles, start.settings.scoring, start.reading.options)
+            or workspace.test
+        ):
+            return 0, "That changed the question that the tour is about. Press {u} to undo it."
+        if not view or not entry:
+            return 0, "Press {Esc} to end the tour."
+        if workspace.tree.root.split:
+            return self._stray_split() or self._growing(view, entry)
+        return self._choosing(entry)
+
+    def _choosing(self, entry: Entry) -> Step:
+        """Before the first split."""
+        lower, best = self.desk.panes[2], self.best
+        before, gain = short_number(self.root.ranking.impurity), short_number(entry.score)
+        shown = "working" if isinstance(lower, WorkingView) else ""
+        shown = "chart" if isinstance(lower, EntropyView) else shown
+        self.seen |= {shown, entry.name}
+        if shown == "working":
+            return 4, self._about_working(entry) + self._next_after_working()
+        if shown == "chart":
+            return 5, (
+                "Each branch is a block, as wide as its rows and as tall as its entropy. The "
+                f"space left under the line at {before} is the gain, {gain}. Try {{]}} and {{[}} "
+                "to compare attributes, then press {e} to close the chart."
+            )
+        if self.desk.zoomed or self.desk.has_view:
+            return 0, "Have a look around. Then press {Esc} to go back, and the tour goes on."
+        if self.seen <= {"", best.name}:
+            counts = self.root.ranking.summary.counts
+            assert counts is not None
+            no, yes = map(count, counts.tolist())
+            return 1, (
+                f"When do people play golf? The days below are a mix: {yes} Yes, {no} No. "
+                "*Entropy* measures such *impurity*, from 0 (all alike) to 1 (half and half). "
+                f"Here it is {before}. Press {{]}} to see if {self._runner_up} helps."
+            )
+        if entry.name != best.name:
+            return 6 if "chart" in self.seen else 2, self._about_rival(entry)
+        if "working" not in self.seen:
+            return 3, (
+                f"The ranking lists each *attribute* by its gain, and {best.name} wins with "
+                f"{gain}: one of its branches is all Yes. Where does that number come from? "
+                "Press {w} to see the working."
+            )
+        if "chart" not in self.seen:
+            return 4, "A gain can also be seen as an area. Press {e} for the entropy chart."
+        return 6, (
+            "A decision tree starts with the question that gains the most. "
+            f"Press {{s}} to *split* the rows on {best.name}."
+        )
+
+    @property
+    def _runner_up(self) -> str:
+        return self.root.ranking.entries[1].name
+
+    def _about_rival(self, entry: Entry) -> str:
+        back = f"Press {{[}} until {self.best.name} is highlighted."
+        if entry.set_aside:
+            return (
+                f"{entry.name} only numbers the rows, so it would say nothing about a new day. "
+                f"That is why it is set aside. {back}"
+            )
+        return (
+            f"Asking about {entry.name} sorts the days into {entry.ways} *branches*, shown on the "
+            f"right. They are less mixed: entropy falls by {short_number(entry.score)}, which is "
+            f"the *gain*. Can we do better? {back}"
+        )
+
+    def _about_working(self, entry: Entry) -> str:
+        trial = self.explorer.trial
+        after = remaining(trial.branches, self.start.settings.criterion) if trial else 0.0
+        before, left, gain = map(short_number, (self.root.ranking.impurity, after, entry.score))
+        return (
+            "Each branch has its own entropy. Weighted by their rows, they average "
+            f"{left}. The gain is the entropy that went away: {before} − {left} = {gain}. "
+        )
+
+    def _next_after_working(self) -> str:
+        if "chart" in self.seen:
+            return "Press {w} to close the working."
+        return "Press {e} to see the same thing as a picture."
+
+    def _stray_split(self) -> Step | None:
+        tree = self.explorer.tree
+        wrong = [
+            departure
+            for departure in compare_with_algorithm(
+                tree, self.start.train, self.start.settings
+            ).departures
+            if departure.made
+        ]
+        if not wrong:
+            return None
+        made, wanted = wrong[0].made, wrong[0].wanted
+        assert made
+        verdict = f"{wanted.columns[0]} would do better" if wanted else "none is needed"
+        return 0, (
+            f"You are free to split on {' and '.join(made.columns)}, but {verdict} there, and "
+            "the tour builds the best tree. Press {u} to undo."
+        )
+
+    def _growing(self, view: NodeView, entry: Entry) -> Step:
+        """After the first split."""
+        explorer, tree = self.explorer, self.explorer.tree
+        mixed = [leaf for leaf in tree.leaves if not tree.nodes[leaf].summary.is_pure]
+        if not mixed:
+            return 11, self._finished()
+        if explorer.number in mixed:
+            is_last = len(mixed) == 1
+            return 10 if is_last else 9, self._at_mixed_leaf(view, entry, is_last)
+        goal = mixed[0]
+        if len(mixed) == 1:
+            return 10, (
+                "Both new leaves are pure, so that part is done. Your turn: one leaf's bar is "
+                f"still mixed. {self._way_to(goal)} until you reach it."
+            )
+        if explorer.node.children:
+            return 7, (
+                "Each branch ends in a *leaf*, whose bar shows its mix of No "
+                f"and Yes. {self._way_to(tree.leaves[0])} to visit the first."
+            )
+        node = explorer.node.summary
+        return 8, (
+            f"All {count(node.size)} days here say {prediction(tree, node)}, so the entropy is 0. "
+            "This leaf is *pure*, and needs no more questions. "
+            f"{self._way_to(goal)} to go to {label(tree.path(goal)[-1])}, which is still mixed."
+        )
+
+    def _way_to(self, number: int) -> str:
+        arrow = "{↓}" if number > self.explorer.number else "{↑}"
+        return f"Press {{1}} and then {arrow}" if self.desk.focus else f"Press {arrow}"
+
+    def _at_mixed_leaf(self, view: NodeView, entry: Entry, is_last: bool) -> str:
+        best, size = view.ranking.entries[0], count(view.ranking.summary.size)
+        press = "Press {s} to split on it."
+        if entry.name != best.name:
+            press = "Press {[} until it is highlighted, and then {s}."
+        if is_last:
+            return f"That's the one. Each branch asks its own best question, and here it is {best.name}. {press}"
+        return (
+            f"The same idea again, with only these {size} days. The ranking has changed: "
+            f"{best.name} now gains {short_number(best.score)}, all the entropy there is. {press}"
+        )
+
+    def _finished(self) -> str:
+        tree = self.explorer.tree
+        leaf = tree.leaves[-1]
+        answer = prediction(tree, tree.nodes[leaf].summary)
+        return (
+            f"Finished: all {len(tree.leaves)} leaves are pure. To predict a new day, follow its "
+            f"branches: if {rule(tree.path(leaf))}, then {answer}. Press {{Q}} for a quiz, {{o}} "
+            "for other data, or {Esc} to end the tour."
+        )

@@ -1,0 +1,42 @@
+"""tui-tree mark FOLDER"""
+
+from argparse import Namespace
+from pathlib import Path
+
+from tui_tree.classroom.marking import Task, gradebook, mark_folder
+from tui_tree.cli.console import tell, watching, write
+from tui_tree.cli.learning_options import choices_from, roles_from
+from tui_tree.cli.reading_options import reading_options
+from tui_tree.errors import UserError
+from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.reading.read import read
+from tui_tree.render.text import counted
+from tui_tree.storage.atomic import write_atomically
+from tui_tree.workspace.state import begin
+
+
+def run(options: Namespace) -> None:
+    folder, task = Path(options.folder).expanduser(), _task_from(options)
+    with watching("Marking") as progress:
+        marks = mark_folder(folder, task, progress)
+    if not marks:
+        raise UserError(f"{folder} holds no saved trees or quiz results.")
+    if options.output:
+        write_atomically(options.output, gradebook(marks), private=True)
+    else:
+        write(gradebook(marks))
+    if failed := sum(mark.has_failed for mark in marks):
+        tell([f"{counted(failed, 'file')} couldn't be marked. The note column says why."])
+
+
+def _task_from(options: Namespace) -> Task:
+    if options.test_file:
+        raise UserError("--test-file has no bearing on marks. Leave it out.")
+    if not options.data and reading_options(options) != ReadOptions():
+        raise UserError("Options for reading a file need that file: add --data DATA.")
+    data = read(options.data, reading_options(options)) if options.data else None
+    roles = roles_from(options)
+    choices = {name: value for name, value in choices_from(options).items() if value is not None}
+    if data:
+        begin(data, roles, choices)  # The lecturer's own mistake is told once, not for each file.
+    return Task(data, roles if roles != Roles() else None, choices or None, options.quiz_seed)

@@ -1,0 +1,80 @@
+"""tui-tree quiz DATA: take a quiz, set it for a served class, or write worksheets."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from tui_tree.classroom.folders import CLASS_QUIZ, find_data
+from tui_tree.classroom.questions import MOST_QUESTIONS, USUAL_QUESTIONS, Question, make_questions
+from tui_tree.classroom.results import Attempt, Setup, save_attempt
+from tui_tree.classroom.worksheets import MOST_ROWS, MOST_STUDENTS, worksheets, write_worksheets
+from tui_tree.cli.console import watching, workspace_from, write
+from tui_tree.errors import UserError
+from tui_tree.render.text import counted
+from tui_tree.workspace.state import Workspace
+
+QUESTIONS_ON_PAPER = 5
+
+
+def run(options: Namespace) -> None:
+    limits = {"questions": MOST_QUESTIONS, "students": MOST_STUDENTS, "rows": MOST_ROWS}
+    for name, most in limits.items():
+        if (number := getattr(options, name)) is not None and not 1 <= number <= most:
+            raise UserError(f"--{name} must be from 1 to {most:,}, not {number}.")
+    if not options.worksheets and (options.students or options.rows):
+        raise UserError("--students and --rows are for worksheets. Add --worksheets FOLDER.")
+    workspace = workspace_from(options)
+    if options.worksheets:
+        _write_worksheets(workspace, options)
+        return
+    setup = Setup.of(workspace, workspace.settings.seed, options.questions or USUAL_QUESTIONS)
+    with watching("Writing the questions") as progress:
+        questions = make_questions(workspace.train, setup.settings, setup.questions, progress)
+    if options.set:
+        _set(setup, questions, Path(options.set).expanduser())
+    else:
+        _take(setup, questions, options)
+
+
+def _write_worksheets(workspace: Workspace, options: Namespace) -> None:
+    folder, students = Path(options.worksheets).expanduser(), options.students or 1
+    with watching("Writing") as progress:
+        questions = options.questions or QUESTIONS_ON_PAPER
+        sheets = list(worksheets(workspace, students, questions, options.rows, progress))
+    write_worksheets(sheets, folder)
+    write(f"Wrote {counted(students, 'worksheet')} in {folder}. Only you can read the keys.\n")
+
+
+def _set(setup: Setup, questions: list[Question], folder: Path) -> None:
+    if not folder.is_dir():
+        raise UserError(f"There is no folder '{folder}'. Name the one that you serve.")
+    try:
+        find_data(setup.source, folder)
+    except UserError:
+        raise UserError(f"The seats can't reach that data. Copy it into {folder} first.") from None
+    save_attempt(Attempt(setup), folder / CLASS_QUIZ)
+    write(
+        f"Set {counted(len(questions), 'question')} on {setup.source.name}, with seed "
+        f"{setup.settings.seed}. Students press Q to start.\n"
+    )
+
+
+def _take(setup: Setup, questions: list[Question], options: Namespace) -> None:
+    # Worksheets need none of the screen, which is slow to load.
+    from tui_tree.classroom.actions import LEARN, own_name, own_results_folder
+    from tui_tree.classroom.quiz import Quiz
+    from tui_tree.ui.app import ExplorerApp
+    from tui_tree.ui.commands.opening import Start
+    from tui_tree.ui.desk import Action
+    from tui_tree.ui.terminal import run as run_in_terminal
+
+    folder = Path(options.results).expanduser() if options.results else own_results_folder()
+    quiz = Quiz(setup, questions, folder, options.student or own_name())
+    # No data is opened behind the quiz, so leaving it ends the program.
+    action = Action("quiz", (), LEARN, "", lambda desk: quiz.open(desk.host))
+    run_in_terminal(ExplorerApp(Start(then="quiz"), more_actions=[action], light=options.light))
+    marks = quiz.marks
+    if len(marks) == len(questions):
+        write(f"You got {sum(marks)} of {len(questions)} right. {quiz.closing_text()}\n")
+    else:
+        advice = "Run the same command to carry on." if quiz.is_saved else quiz.closing_text()
+        write(f"You have answered {len(marks)} of {len(questions)}. {advice}\n")
