@@ -42,7 +42,8 @@ def run(options: Namespace) -> None:
         save_model(workspace.model, options.output)
     tree = workspace.tree
     about = [workspace.reading.name, f"target {tree.target}", method_text(workspace.settings)]
-    write(plain([[(" · ".join([*about, tree_size(tree)]), "")], []]))
+    write(plain([[(" · ".join([*about, tree_size(tree)]), "")]]))
+    write("Each node has its training rows, and what it predicts from them.\n\n")
     write(outline_text(tree, test=workspace.test_fit))
     write(plain([[], *_results(workspace, options.cross_validate)]))
 

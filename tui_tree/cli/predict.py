@@ -15,8 +15,8 @@ def run(options: Namespace) -> None:
         result = predicted(model, options.data, reading_options(options), progress)
     frame = result.frame(options.laplace or None)
     tell(result.notes)
-    if ending := frame.columns[-1].removeprefix("leaf"):
-        tell([f"The data has such columns already, so the new ones' names end in '{ending}'."])
+    if ending := frame.columns[-1].removeprefix("leaf").strip():
+        tell([f"The data has such columns already, so the new ones' names end in {ending}."])
     with watching("Writing") as progress:
         text = to_csv(frame, progress)
     write(text)

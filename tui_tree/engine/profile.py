@@ -22,7 +22,7 @@ class Profile:
     commonest: tuple[str, ...] = ()
     """The categories that the bins count."""
     landmarks: tuple[float, ...] = ()
-    """The lowest, middle and highest value."""
+    """The lowest value, the median and the highest."""
 
 
 def profile(column: Column, weights: Floats | None) -> Profile:
@@ -46,7 +46,9 @@ def profile(column: Column, weights: Floats | None) -> Profile:
         distinct, places = np.unique(values[~gaps], return_inverse=True)
         counts = np.bincount(places, weights[~gaps])
     low, high = distinct[0], distinct[-1]
-    middle = distinct[counts.cumsum().searchsorted(counts.sum() / 2)]
+    running = counts.cumsum()
+    below, above = (running.searchsorted(running[-1] / 2, side) for side in ("left", "right"))
+    middle = distinct[below] / 2 + distinct[above] / 2
     # Halves keep the range finite, however far apart its ends are.
     along = (distinct / 2 - low / 2) / ((high / 2 - low / 2) or 1)
     bins = np.bincount(np.minimum((along * BINS).astype(np.intp), BINS - 1), counts) * 1.0

@@ -14,10 +14,10 @@ from tui_tree.engine.tree import Tree
 from tui_tree.render.lines import Line, Span, clipped, columns, fit, line_width, width_of
 from tui_tree.render.outline import WIDEST_ALIGNED, guide, node_label
 from tui_tree.render.results import NONE, plain_count
-from tui_tree.render.text import count, percent, short_number
+from tui_tree.render.text import count, counted, percent, short_number
 
 STANDARD_ERRORS = 3
-MARK_MEANING = f"! moved by more than chance explains ({STANDARD_ERRORS} standard errors)"
+MARK_MEANING = f"Shares change in points. ! is more than chance: {STANDARD_ERRORS} standard errors."
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,14 @@ class Overlay:
         nodes = self.tree.nodes
         before, whole = nodes[number].summary.size, nodes[0].summary.size
         return _share_move(before, whole, float(self.sizes[number]), float(self.sizes[0]))
+
+    def marked(self, focus: int | None) -> list[int]:
+        """The nodes that moved by more than chance would explain."""
+        return [
+            number
+            for number in range(len(self.tree.nodes))
+            if self.size_move(number).is_marked or self.target_move(number, focus).is_marked
+        ]
 
     def class_at(self, number: int, focus: int | None) -> int:
         """With no class in focus, each node is followed by the one that it predicts."""
@@ -110,7 +118,7 @@ def drift_lines(
 ) -> list[Line]:
     """A heading, and a line for each of some nodes. With no width, no label is cut."""
     tree = overlay.tree
-    is_narrow = width is not None and width < 72
+    is_narrow = width is not None and width < 100
     rows = [[("rows now", "dim"), *_headings("size", is_narrow)]]
     rows += [
         [(count(overlay.sizes.item(n)), ""), *_cells(overlay.size_move(n), True, is_narrow)]
@@ -125,7 +133,7 @@ def drift_lines(
                 index = overlay.class_at(number, None)
                 row.append((clipped(tree.classes[index], 10), f"class:{index}"))
             row += _cells(overlay.target_move(number, focus), bool(tree.classes), is_narrow)
-    figures = columns(rows, right=range(len(rows[0])), gap=1 if width and width < 100 else 2)
+    figures = columns(rows, right=range(len(rows[0])), gap=1 if width and width < 70 else 2)
     room = WIDEST_ALIGNED if width is None else max(width - line_width(figures[0]) - 1, 8)
     guides = [
         "",
@@ -133,7 +141,7 @@ def drift_lines(
     ]
     labels = ["", *(node_label(tree, number) for number in numbers)]
     wanted = [len(joint) + width_of(text) for joint, text in zip(guides, labels, strict=True)]
-    room = min(room, max(wanted)) if width is None or width > 120 else room
+    room = min(room, max(wanted) if width is None else WIDEST_ALIGNED)
     return [
         [
             (joint, "frame"),
@@ -145,7 +153,7 @@ def drift_lines(
 
 
 def _headings(name: str, is_narrow: bool) -> list[Span]:
-    texts = [f"{name} now", "change "] if is_narrow else [f" {name} was", "now", "change "]
+    texts = [f"{name} now", "change "] if is_narrow else [f" {name} was", "   now", "change "]
     return [(text, "dim") for text in texts]
 
 
@@ -163,12 +171,16 @@ def _cells(move: Move, is_share: bool, is_narrow: bool) -> list[Span]:
     return [(now, ""), moved] if is_narrow else [(before, "dim"), (now, ""), moved]
 
 
-def drift_summary(overlay: Overlay) -> str:
-    """How the whole tree does on the other data."""
+def drift_summary(overlay: Overlay, marked: int) -> str:
+    """How many nodes moved, and how the whole tree does on the other data."""
+    return f"{counted(marked, 'node') if marked else 'No node'} moved. {_score_text(overlay)}"
+
+
+def _score_text(overlay: Overlay) -> str:
     tree, seen = overlay.tree, overlay.seen
     now = fit_on(tree, seen).figure() if seen else None
     if now is None:
-        return f"The file has no values of '{tree.target}', so only sizes can be compared."
+        return f"With no '{tree.target}' in the file, only sizes are compared."
     before = fit_on(tree, tree).figure() or 0
     if tree.classes:
         return f"Accuracy is {percent(now, 1)} here; training accuracy was {percent(before, 1)}."

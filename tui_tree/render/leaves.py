@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from tui_tree.engine.tree import Tree
 from tui_tree.render.bars import bar
-from tui_tree.render.lines import Line, Span, clipped
+from tui_tree.render.lines import Line, Span, clipped, width_of
 from tui_tree.render.results import NONE
 from tui_tree.render.text import count, percent, short_number
 
@@ -51,6 +51,18 @@ def leaf_cells(
             drawn = bar(figure, BAR_WIDTH) + " " if with_bar and name == "value" else ""
             cells.append((f"{drawn}{percent(figure):>4}", colour))
     return cells
+
+
+def rule_ending(rule: str, width: int) -> str:
+    """Rules start alike and end differently, so a long one gives up its first conditions."""
+    if width_of(rule) <= width:
+        return rule
+    parts = rule.split(" and ")
+    ending = parts.pop()
+    while parts and width_of(longer := f"{parts[-1]} and {ending}") <= width - 2:
+        ending = longer
+        parts.pop()
+    return clipped("… " * bool(parts) + ending, width)
 
 
 def lift_meaning(tree: Tree, focus: int | None) -> Line:

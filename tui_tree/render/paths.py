@@ -26,14 +26,14 @@ def values_text(tree: Tree, number: int, table: Table, row: int) -> str:
     return " and ".join(told)
 
 
-def verdict_line(tree: Tree, stop: int, laplace: bool, truth: str) -> Line:
+def verdict_line(tree: Tree, stop: int, laplace: bool, truth: str | float | None) -> Line:
     """The prediction with its probabilities, and the true value where it is known."""
     summary = tree.nodes[tree.deciders[stop]].summary
     if not tree.classes:
         line = [(prediction(tree, summary), "accent bold"), (" " + certainty(summary), "")]
-        if truth:
-            missed = short_number(abs(float(truth) - summary.mean))
-            line.append((f"  It is really {truth}, so that is off by {missed}.", ""))
+        if isinstance(truth, float):
+            real, missed = short_number(truth), short_number(abs(truth - summary.mean))
+            line.append((f"  It is really {real}, so that is off by {missed}.", ""))
         return [("Predicts ", ""), *line]
     line = [("Predicts ", ""), (prediction(tree, summary), f"class:{summary.majority} bold")]
     shares = summary.probabilities(laplace)
@@ -45,7 +45,7 @@ def verdict_line(tree: Tree, stop: int, laplace: bool, truth: str) -> Line:
     line.append((f"{more}{', Laplace-smoothed' * laplace}).", "dim"))
     if truth == tree.classes[summary.majority]:
         line.append((" That is right.", "good"))
-    elif truth:
+    elif isinstance(truth, str):
         line.append((f" That is wrong: it is really {clipped(truth, 30)}.", "bad"))
     return line
 

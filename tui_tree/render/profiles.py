@@ -22,13 +22,17 @@ def contents_text(profile: Profile, kind: Kind) -> str:
         return "no values"
     if kind is Kind.CATEGORICAL:
         shares = [
-            f"{clipped(name, 24)} {percent(size / profile.size)}"
+            f"{clipped(name, 24)} {_share(size / profile.size)}"
             for name, size in zip(profile.commonest, profile.bins.tolist(), strict=True)
         ]
         rest = profile.distinct - len(shares)
         return ", ".join(shares) + f" and {rest:,} more" * bool(rest)
     low, middle, high = map(exact_date if kind is Kind.DATE else _number, profile.landmarks)
-    return f"always {low}" if profile.distinct == 1 else f"{low} to {high}, half up to {middle}"
+    return f"always {low}" if profile.distinct == 1 else f"{low} to {high}, median {middle}"
+
+
+def _share(share: float) -> str:
+    return percent(share) if share >= 0.01 else "<1%"
 
 
 def _number(value: float) -> str:

@@ -26,6 +26,12 @@ class LeafTable:
     def row(self, index: int) -> dict[str, float]:
         return {name: column.item(index) for name, column in self.columns.items()}
 
+    def order(self, sort_by: str, descending: bool, least_rows: float) -> Ints:
+        """Of equals the larger comes first, and leaves with no figure come last either way."""
+        keys, sizes = self.columns[sort_by], self.columns["rows"]
+        order: Ints = np.lexsort((-sizes, -keys if descending else keys))
+        return order[sizes[order] >= least_rows]
+
 
 def usual_focus(tree: Tree) -> int | None:
     """Of two classes, people look for the rarer. Of more, each node goes by its own."""
@@ -57,8 +63,3 @@ def _figures(tree: Tree, leaves: list[int], classes: Ints) -> dict[str, Floats]:
             values = [s.counts.item(at) for s, at in pairs if s.counts is not None] / sizes
             usual = root.probabilities()[classes]
         return {"rows": sizes, "value": values, "lift": np.where(usual > 0, values / usual, np.nan)}
-
-
-def leaf_order(keys: NDArray[Any], sizes: Floats, descending: bool) -> Ints:
-    """Of equals the larger comes first, and leaves with no figure come last either way."""
-    return np.lexsort((-sizes, -keys if descending else keys))

@@ -98,7 +98,7 @@ class Predicted:
         added["leaf"] = self.stops
         taken = {name.casefold() for name in frame.columns}
         # Every added name gets the same ending, so that it is plain which belong together.
-        endings = (f" {number}" if number > 1 else "" for number in count(1))
+        endings = (f" ({number})" if number > 1 else "" for number in count(1))
         ending = next(e for e in endings if taken.isdisjoint(n.casefold() + e for n in added))
         named = {name + ending: values for name, values in added.items()}
         return frame.join(type(frame)(named, index=frame.index, copy=False))

@@ -17,6 +17,7 @@ from tui_tree.render.lines import (
     fit,
     fit_line,
     indented,
+    line_width,
     width_of,
     wrapped,
 )
@@ -56,6 +57,7 @@ class ColumnsView(View, ListPane):
         super().__init__(explorer)
         self._profiles: dict[Column, Profile] = {}
         self._weights: Floats | None = None
+        self._longest_name = max(map(width_of, explorer.workspace.table.by_name))
         self._noted: Prepared | None = None
         self._notes: dict[str | None, list[str]] = {}
 
@@ -73,13 +75,13 @@ class ColumnsView(View, ListPane):
                 name = note.column if note.column in workspace.table.by_name else None
                 self._notes.setdefault(name, []).append(note.text)
             for name, reason in workspace.train.set_aside.items():
-                self._notes.setdefault(name, []).append(f"'{name}' is set aside: {reason}.")
+                self._notes.setdefault(name, []).append(f"'{name}' is set aside as an {reason}.")
         return self._notes
 
     def title(self) -> str:
         workspace = self.explorer.workspace
         ignored = len(workspace.roles.ignore)
-        return counted(self.length(), "column") + f" · {ignored:,} ignored" * bool(ignored)
+        return f"Columns · {self.length():,}" + f" · {ignored:,} ignored" * bool(ignored)
 
     def legend(self) -> Line:
         total = sum(map(len, self.notes.values()))
@@ -157,21 +159,22 @@ class ColumnsView(View, ListPane):
         sight = self.in_sight(height - self.heading_lines - below)
         shown = self.explorer.workspace.table.columns[sight.start : sight.stop]
         self._fetch_profiles(shown)
-        name_width = min(max(width_of(column.name) for column in shown), max(width - 58, 10), 32)
+        name_width = max(min(self._longest_name, max(width - 62, 12), 32), 6)
+        # Headings as wide as their cells can be keep the table still while it scrolls.
         headings = (
-            fit("column", max(name_width, 6)),
-            "role     ",
-            "kind      ",
-            "values",
+            fit("column", name_width),
+            fit("role", 9),
+            fit("kind", 10),
+            " values",
             "missing",
-            fit("", BINS),
         )
-        rows = [[(text, "dim") for text in headings]]
-        rows += [self._cells(column, max(name_width, 6)) for column in shown]
-        heading, *figures = columns(rows, right=(3, 4), gap=1 + (width >= 70))
+        rows = [[(text, "dim") for text in (*headings, fit("", BINS))]]
+        rows += [self._cells(column, name_width) for column in shown]
+        heading, *figures = columns(rows, right=(3, 4), gap=1 + (width >= 76))
         lines.append([(" ", ""), *heading])
         for index, column, line in zip(sight, shown, figures, strict=True):
-            lines.append(self.with_cursor(index, [*line, self._remark(column)], width))
+            remark = self._remark(column, width - line_width(heading) - 3)
+            lines.append(self.with_cursor(index, [*line, remark], width))
         if below:
             lines += [[]] * (height - below - len(lines)) + self._details(width)
         return lines
@@ -210,11 +213,13 @@ class ColumnsView(View, ListPane):
             (histogram(found) if found else "", faded or "accent"),
         ]
 
-    def _remark(self, column: Column) -> Span:
+    def _remark(self, column: Column, room: int) -> Span:
+        has_room = room >= 24
         if notes := self.notes.get(column.name):
-            return "  ! " + notes[0].removeprefix(f"'{column.name}' "), "accent"
+            text = notes[0].removeprefix(f"'{column.name}' ") if has_room else "note"
+            return f" ! {text}", "accent"
         found = self._profiles.get(column)
-        return "  " + contents_text(found, column.kind) if found else "", "dim"
+        return f" {contents_text(found, column.kind)}" if found and has_room else "", "dim"
 
     def _details(self, width: int) -> list[Line]:
         column, found = self.column, self._profiles.get(self.column)

@@ -12,7 +12,7 @@ from tui_tree.render.drift import MARK_MEANING, Overlay, drift_lines, drift_summ
 from tui_tree.render.lines import Line, indented, wrapped
 from tui_tree.ui.explorer import NODE_COST
 from tui_tree.ui.focus import FOCUS_KEY, FocusView
-from tui_tree.ui.pane import ListPane
+from tui_tree.ui.pane import ListPane, PaneKey
 from tui_tree.workspace.scoring import overlay
 
 
@@ -22,12 +22,22 @@ class OtherFile:
     like: tuple[ColumnFormat, ...]
 
 
+@dataclass(frozen=True)
+class _Compared:
+    overlay: Overlay
+    marked: list[int]
+    summary: str
+
+
 class DriftView(FocusView, ListPane):
-    KEYS = (FOCUS_KEY,)
+    KEYS = (
+        PaneKey(("left", "right"), "next move", "Go to the next node that moved, or the last"),
+        FOCUS_KEY,
+    )
     other: OtherFile
 
     def title(self) -> str:
-        return f"Laid over {self.other.reading.name} · training rows against its rows"
+        return f"The tree laid over {self.other.reading.name}"
 
     def legend(self) -> Line:
         return [(MARK_MEANING, "dim")]
@@ -39,10 +49,15 @@ class DriftView(FocusView, ListPane):
         self.cursor = index
         self.explorer.select(index)
 
-    def _overlay(self) -> tuple[Overlay, str] | str:
-        workspace, other = self.explorer.workspace, self.other
+    def sideways(self, step: int) -> None:
+        if not isinstance(found := self._compared(), str):
+            ahead = (n for n in found.marked[::step] if (n - self.explorer.number) * step > 0)
+            self.place(next(ahead, self.explorer.number))
 
-        def work(_: Progress) -> tuple[Overlay, str] | str:
+    def _compared(self) -> _Compared | str:
+        workspace, other, focus = self.explorer.workspace, self.other, self.focus
+
+        def work(_: Progress) -> _Compared | str:
             model = workspace.model
             if model.formats != other.like:
                 return (
@@ -56,21 +71,23 @@ class DriftView(FocusView, ListPane):
                 moved = overlay(model, other.reading)
             except UserError as error:
                 return str(error)
-            return moved, drift_summary(moved)
+            marked = moved.marked(focus)
+            return _Compared(moved, marked, drift_summary(moved, len(marked)))
 
         nodes = len(workspace.tree.nodes)
         cost = 2 * other.reading.table.length * (4 + nodes.bit_length()) + NODE_COST * nodes
-        found = self.explorer.fetch("drift", (workspace, other), work, cost, "Comparing", False)
+        found = self.explorer.fetch(
+            "drift", (workspace, other, focus), work, cost, "Comparing", False
+        )
         return found or self.explorer.waiting_text("drift")
 
     def draw(self, width: int, height: int) -> list[Line]:
-        found = self._overlay()
+        found = self._compared()
         if isinstance(found, str):
             return indented(wrapped(found, width - 2, "dim"))
-        moved, summary = found
-        lines = indented(wrapped(summary, width - 2))[: height // 5]
+        lines = indented(wrapped(found.summary, width - 2))[: height // 5]
         self.heading_lines, self.cursor = len(lines) + 1, self.explorer.number
         sight = self.in_sight(height - self.heading_lines)
-        heading, *nodes = drift_lines(moved, sight, self.focus, width - 1)
+        heading, *nodes = drift_lines(found.overlay, sight, self.focus, width - 1)
         lines.append([(" ", ""), *heading])
         return lines + [self.with_cursor(n, ln, width) for n, ln in zip(sight, nodes, strict=True)]

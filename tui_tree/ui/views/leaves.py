@@ -8,17 +8,16 @@ from functools import lru_cache
 import numpy as np
 
 from tui_tree.engine.conditions import merged
-from tui_tree.engine.table import Floats, Ints
+from tui_tree.engine.table import Ints
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import ALL_ROWS, label, rule
-from tui_tree.render.leaves import leaf_cells, leaf_headings, lift_meaning
+from tui_tree.render.leaves import leaf_cells, leaf_headings, lift_meaning, rule_ending
 from tui_tree.render.lines import Line, clipped, columns, fit_line, indented, line_width, wrapped
-from tui_tree.render.text import counted
 from tui_tree.ui.dialogs.text import TextDialog
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.focus import FOCUS_KEY, FocusView
 from tui_tree.ui.pane import ListPane, PaneKey
-from tui_tree.workspace.leaves import LeafTable, leaf_order, leaf_table
+from tui_tree.workspace.leaves import LeafTable, leaf_table
 
 LEAF_COST = 100
 
@@ -26,7 +25,8 @@ LEAF_COST = 100
 class LeavesView(FocusView, ListPane):
     KEYS = (
         PaneKey(("left", "right"), "sort", "Sort by the next column"),
-        PaneKey(("-",), "reverse", "Reverse the order", "reverse"),
+        PaneKey(("-",), "flip", "Reverse the order", "reverse"),
+        PaneKey(("+",), "hide small", "Hide ever larger leaves, then show them all", "hide_small"),
         FOCUS_KEY,
         PaneKey((" ",), "rule", "Read the whole rule, a condition to a line"),
         PaneKey(("enter",), "", "Select this leaf in the tree, as moving does"),
@@ -36,7 +36,8 @@ class LeavesView(FocusView, ListPane):
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.sort_by, self.descending = "value", True
-        self._sorted: tuple[LeafTable, str, bool] | None = None
+        self.least_rows = 0
+        self._sorted: tuple[LeafTable, str, bool, int] | None = None
         self._order: Ints = np.zeros(0, np.intp)
         self._followed: tuple[Tree, int] | None = None
 
@@ -56,10 +57,11 @@ class LeavesView(FocusView, ListPane):
             return None
         if self.sort_by not in table.columns:
             self.sort_by = "value"
-        if self._sorted != (sorting := (table, self.sort_by, self.descending)):
-            keys: Floats = table.columns[self.sort_by]
+        if self.least_rows > table.columns["rows"].max():
+            self.least_rows = 0
+        if self._sorted != (sorting := (table, self.sort_by, self.descending, self.least_rows)):
             self._sorted, self.cursor = sorting, 0
-            self._order = leaf_order(keys, table.columns["rows"], self.descending)
+            self._order = table.order(self.sort_by, self.descending, self.least_rows)
         if self._followed != (selected := (table.tree, explorer.number)):
             self._followed = selected
             if not explorer.node.children:
@@ -68,7 +70,10 @@ class LeavesView(FocusView, ListPane):
         return table
 
     def title(self) -> str:
-        return counted(len(self.explorer.tree.leaves), "leaf", "leaves")
+        total = len(self.explorer.tree.leaves)
+        if self.length() and self.least_rows:
+            return f"Leaves · {self.length():,} of {total:,} have {self.least_rows:,} rows or more"
+        return f"Leaves · {total:,}"
 
     def legend(self) -> Line:
         return lift_meaning(self.explorer.tree, self.focus)
@@ -98,6 +103,11 @@ class LeavesView(FocusView, ListPane):
     def reverse(self) -> None:
         self.descending = not self.descending
 
+    def hide_small(self) -> None:
+        """At least 10 rows, then 30, 100, 300 and so on."""
+        least = self.least_rows
+        self.least_rows = least * 3 if str(least)[0] == "1" else max(least // 3 * 10, 10)
+
     def toggle(self) -> None:
         if self.length():
             leaf = self._leaf(self.cursor)
@@ -121,10 +131,10 @@ class LeavesView(FocusView, ListPane):
             *(leaf_cells(table.tree, self.focus, table.row(at), is_wide) for at in indices),
         ]
         heading, *figures = columns(rows, right=range(len(headings)), gap=1 + is_wide)
-        room = width - line_width(heading) - 3
+        room = width - line_width(heading) - 4
         lines = [[(" ", ""), *heading, ("  rule", "dim")]]
         for index, line in zip(sight, figures, strict=True):
-            text = clipped(_rule(table.tree, self._leaf(index)), room)
+            text = rule_ending(_rule(table.tree, self._leaf(index)), room)
             lines.append(self.with_cursor(index, [*line, ("  " + text, "")], width))
         whole = _rule(table.tree, self._leaf(self.cursor))
         if below and clipped(whole, room) != whole:
@@ -139,7 +149,7 @@ def _rule(tree: Tree, leaf: int) -> str:
 
 def _in_full(text: str, width: int, height: int) -> list[Line]:
     lines = wrapped(text[: width * height], width - 2)
-    label: Line = [("─ its rule ", "frame")]
+    label: Line = [("─ ", "frame"), ("its rule ", "dim")]
     if len(lines) >= height:
         label = [("─ ", "frame"), ("Space", "key"), (" shows the rest of its rule ", "dim")]
     return [fit_line(label, width, ("─", "frame")), *indented(lines)][:height]

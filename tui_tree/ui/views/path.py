@@ -93,7 +93,14 @@ class PathView(View, ListPane):
     def title(self) -> str:
         if self.row is None:
             return "Prediction · a typed row"
-        return f"Prediction · row {self.row + 1}" + ", with changes" * bool(self.typed)
+        train, about = self.explorer.workspace.train, "which the tree hasn't seen"
+        if self.typed:
+            about = "with changes"
+        elif cell_text(train.target, self.row) and (
+            train.weights is None or train.weights[self.row]
+        ):
+            about = "a training row"
+        return f"Prediction · row {self.row + 1}, {about}"
 
     def length(self) -> int:
         return len(self.walk.numbers)
@@ -107,7 +114,7 @@ class PathView(View, ListPane):
             return indented(wrapped(f"{walk.problem} Press Enter to change it.", width - 2))
         tree, stop, laplace = explorer.tree, walk.numbers[-1], walk.workspace.settings.laplace
         is_known = self.row is not None and not self.typed
-        truth = cell_text(walk.workspace.train.target, self.row or 0) if is_known else ""
+        truth = walk.workspace.train.target.cell(self.row or 0) if is_known else None
         lines = wrapped(verdict_line(tree, stop, laplace, truth), width - 2)
         if tree.children[stop]:
             lines += wrapped(early_text(tree, stop, walk.table, 0), width - 2, "bad")

@@ -108,8 +108,11 @@ class ResultsView(View, TextPane):
         is_on_test = shown not in (TRAINING, FOLDS)
         classes = workspace.test.classes if workspace.test and is_on_test else tree.classes
         lines = results_lines(tree, results, shown, classes, width)
+        if folds and tree.classes:  # Their matrix pushes the full account out of sight.
+            regrown = f"  {workspace.settings.algorithm} regrown {len(folds)} times"
+            lines[len(results)].append((regrown, "dim"))
         if stopped := results[shown].stopped_early:
-            lines += wrapped(stopped_text(stopped), width, "dim")
+            lines += [[], *wrapped(f"On {shown}, {stopped_text(stopped)}", width, "dim")]
         if folds is not None:
             lines += [[], *wrapped(folds_text(tree, workspace.settings, folds), width, "dim")]
         return lines
