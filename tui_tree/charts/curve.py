@@ -79,7 +79,7 @@ class CurveChart:
                 canvas.put(GUTTER - 1, y, "│", "frame")
             canvas.write(0, bottom, [(fit(clipped(name, GUTTER - 2), GUTTER - 2, "right"), style)])
             for x, share in zip(xs, heights[bins].tolist(), strict=True):
-                canvas.column(x, bottom, share * (each - 1 / 8), style)
+                canvas.column(x, bottom, share * each * 7 / 8, style)
         plot.bottom_axis(axis)
         for index in [cursor, *kept]:
             x, is_kept = plot.x(self.places[index]), index in kept

@@ -103,9 +103,9 @@ class EntropyChart:
             canvas.put(left - 1, y, "│", "frame")
         canvas.write(left - 3, axis, [("0 ", "dim"), ("└", "frame")])
         canvas.write(left - 2 - len(top_label), line_y, [(top_label, "accent")])
-        if line_y > has_sum + 1:
-            highest = short_number(rows / per_unit)
-            canvas.write(left - 2 - len(highest), has_sum, [(highest, "dim")])
+        if (top_y := axis - math.ceil(self.highest * per_unit)) < line_y:
+            highest = short_number(self.highest)
+            canvas.write(left - 2 - len(highest), top_y, [(highest, "dim")])
         if below > 1:
             canvas.write(1, axis + 1, [("class" if self.tree.classes else "mean", "dim")])
         if below > 2:
@@ -118,14 +118,11 @@ class EntropyChart:
             if xs:
                 _draw_bar(canvas, xs, axis, min(bar.height * per_unit, rows + 1), level)
                 self._draw_foot(canvas, bar, xs, axis)
+                _draw_height(canvas, bar, xs, axis, level)
         self._draw_gain(canvas, range(left, left + cells), range(line_y + 1, axis))
-        for bar, xs in spans:
-            text = short_number(bar.height) if bar.height else "pure"
-            x, y = _centred(xs, text), axis - 1 - math.ceil(round(bar.height * per_unit * 8) / 8)
-            y -= y == line_y
-            y -= bool(bar.height) and y == axis - 1
-            if len(xs) > len(text) and y >= has_sum and canvas.is_clear(x, y, len(text)):
-                canvas.write(x, y, [(text, "dim")])
+        hint = "what rises above the line counts against the gain"
+        if line_y > has_sum + 1 and canvas.is_clear(left + 1, has_sum + 1, len(hint) + 1):
+            canvas.write(left + 1, has_sum + 1, [(hint, "dim")])
         if has_sum:
             canvas.write(max(min(left, width - line_width(self.sum())), 0), 0, self.sum())
         return canvas.lines()
@@ -230,6 +227,17 @@ def _draw_bar(canvas: Canvas, xs: range, axis: int, cells: float, level: int) ->
         character, style = canvas.at(xs[-1], y)
         if character == "█":
             canvas.put(xs[-1], y, "▉", style)
+
+
+def _draw_height(canvas: Canvas, bar: Bar, xs: range, axis: int, level: int) -> None:
+    """Inside the foot of a bar, or just over one that is too low for that."""
+    text = short_number(bar.height) if bar.height else "pure"
+    x = _centred(xs[:-1], text)
+    if len(text) < len(xs) and level > 1:
+        if canvas.at(x, axis - 1)[0] == "█":
+            canvas.write(x, axis - 1, [(text, "dim caret")])
+        else:
+            canvas.write(x, axis - 1 - bool(bar.height), [(text, "dim")])
 
 
 def _centred(xs: range, text: str) -> int:

@@ -14,7 +14,7 @@ from tui_tree.render.bars import NodeColumns
 from tui_tree.render.lines import Line, fit, width_of
 from tui_tree.render.palette import class_colour
 from tui_tree.render.prediction import outcome
-from tui_tree.render.text import count
+from tui_tree.render.text import counted
 
 GROUP_NAMES = "ABCDEF"
 MOST_ON_A_SLIDE = 20
@@ -48,8 +48,8 @@ def groups_svg(tree: Tree, values: Values, groups: Sequence[int], where: str, ve
     summaries = values.summaries
     largest = sorted(range(len(groups)), key=lambda index: -summaries[index].size)[:MOST_ON_A_SLIDE]
     shown = sorted({groups[index] for index in largest})
-    pitch = min(44, (390 - 16 * len(shown)) / len(largest))
-    left, per_row = 330, 430 / summaries[largest[0]].size
+    pitch = min(80, (390 - 16 * len(shown)) / len(largest))
+    left, per_row = 330, 380 / summaries[largest[0]].size
     parts, y = slide.key(list(enumerate(tree.classes))), float(slide.TOP + 4)
     for group in shown:
         members = sorted(index for index in largest if groups[index] == group)
@@ -79,7 +79,7 @@ def groups_svg(tree: Tree, values: Values, groups: Sequence[int], where: str, ve
                         )
                     )
                 x += size * per_row
-            figures = f"{count(summary.size)} · {outcome(tree, summary)}"
+            figures = f"{counted(summary.size, 'row')} · {outcome(tree, summary)}"
             parts.append(
                 svg.text(x + 8, baseline, slide.shortened(figures, 915 - x), fill=svg.MUTED)
             )

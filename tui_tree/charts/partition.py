@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,7 +27,7 @@ BANDS = (0, 2, 1)
 """The classes whose looks stand for low, middling and high values of a numeric target."""
 UP, DOWN, LEFT, RIGHT = 1, 2, 4, 8
 # Indexed by the sum of the ways that a line leaves the cell.
-LIGHT, HEAVY = " │││─┘┐┤─└┌├─┴┬┼", " ┃┃┃━┛┓┫━┗┏┣━┻┳╋"
+LIGHT, HEAVY = "┼│││─┘┐┤─└┌├─┴┬┼", "╋┃┃┃━┛┓┫━┗┏┣━┻┳╋"
 CROWDED = 0.3
 """With this share of the cells filled, points would hide the cuts, so the cuts go on top."""
 SLIDE_GRID = (134, 58)
@@ -96,7 +96,7 @@ class PartitionChart:
     def __init__(self, cloud: Cloud, tree: Tree, selected: int, wide: int, tall: int) -> None:
         def is_roomy(box: Box) -> bool:
             across, up = self._extent(box)
-            return across * wide >= 4 and up * tall >= 2
+            return across * wide >= 6 and up * tall >= 2.5
 
         self.cloud, self.tree, self.selected, self.grid = cloud, tree, selected, (wide, tall)
         self.parts: Partition = partition(tree, selected, cloud.axes, is_roomy)
@@ -149,23 +149,24 @@ class PartitionChart:
         plot = Plot(canvas, range(left, left + wide), range(tall), cloud.across, cloud.up)
         plot.left_axis(cloud.up.ticks(_tick_count(tall)))
         plot.bottom_axis(tall)
-        outlines: dict[tuple[int, int], int] = defaultdict(int)
         for region in self.regions:
             if self.tree.root.split and region not in self.elsewhere:
                 canvas.shade(*_cells(plot, region.box), f"tint:{self._look(region)}")
-            for x, y, ways in _outline(plot, region.box, only_cuts=True):
-                outlines[x, y] |= ways
-        strokes = {at: (LIGHT[ways], "dim") for at, ways in outlines.items()}
-        if self.selected and self.parts.selected and self._shows(self.parts.selected):
-            frame: dict[tuple[int, int], int] = defaultdict(int)
-            for x, y, ways in _outline(plot, self.parts.selected, only_cuts=False):
-                frame[x, y] |= ways
-            strokes |= {at: (HEAVY[ways].strip() or "╋", "accent") for at, ways in frame.items()}
+        cuts = _outlines(plot, (region.box for region in self.regions), only_cuts=True)
+        strokes = {at: (LIGHT[ways], "dim") for at, ways in cuts.items()}
+        box, frame = self.parts.selected, {}
+        if self.selected and box and self._shows(box):
+            sides = _outlines(plot, [box], only_cuts=False)
+            frame = {at: (HEAVY[ways], "accent") for at, ways in sides.items()}
         marks = {
             (plot.x(x), plot.y(y)): (class_mark(look), f"class:{look}") for x, y, look in points
         }
-        is_crowded = len(marks) > CROWDED * wide * tall
-        for at, span in (marks | strokes if is_crowded else strokes | marks).items():
+        drawn = strokes | frame | marks
+        if len(marks) > CROWDED * wide * max(tall, 8):
+            # Many cuts would hide the points in turn, so they take every other cell.
+            every = 1 + (len(strokes) > CROWDED / 2 * wide * tall)
+            drawn |= {at: span for at, span in strokes.items() if not sum(at) % every} | frame
+        for at, span in drawn.items():
             canvas.put(*at, *span)
         for region in self.regions if self.tree.root.split else ():
             self._draw_name(plot, region)
@@ -252,15 +253,20 @@ def _cells(plot: Plot, box: Box) -> tuple[range, range]:
     )
 
 
-def _outline(plot: Plot, box: Box, only_cuts: bool) -> Iterator[tuple[int, int, int]]:
-    """The cells on a box's sides, with the ways that the line leaves each."""
-    xs, ys = _cells(plot, box)
-    for x, value in ((xs[0], box.left), (xs[-1], box.right)):
-        if not only_cuts or plot.across.low < value < plot.across.high:
-            yield from ((x, y, UP * (y > ys[0]) + DOWN * (y < ys[-1])) for y in ys)
-    for y, value in ((ys[0], box.high), (ys[-1], box.low)):
-        if not only_cuts or plot.up.low < value < plot.up.high:
-            yield from ((x, y, LEFT * (x > xs[0]) + RIGHT * (x < xs[-1])) for x in xs)
+def _outlines(plot: Plot, boxes: Iterable[Box], only_cuts: bool) -> dict[tuple[int, int], int]:
+    """The cells on the boxes' sides, with the ways that lines leave each."""
+    ways: dict[tuple[int, int], int] = defaultdict(int)
+    for box in boxes:
+        xs, ys = _cells(plot, box)
+        for x, value in ((xs[0], box.left), (xs[-1], box.right)):
+            if not only_cuts or plot.across.low < value < plot.across.high:
+                for y in ys:
+                    ways[x, y] |= UP * (y > ys[0]) + DOWN * (y < ys[-1])
+        for y, value in ((ys[0], box.high), (ys[-1], box.low)):
+            if not only_cuts or plot.up.low < value < plot.up.high:
+                for x in xs:
+                    ways[x, y] |= LEFT * (x > xs[0]) + RIGHT * (x < xs[-1])
+    return ways
 
 
 def _svg_box(panel: slide.Panel, box: Box, **looks: svg.Attribute) -> str:

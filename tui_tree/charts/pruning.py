@@ -45,7 +45,7 @@ class PruningChart:
             (self.size(index), "bold"),
             (f"   training {self.measure} ", "dim"),
             (self.figure(self.train[index]), "bold"),
-            (f"   {self.test_name} {self.measure} ", "dim"),
+            (f"   {self.test_name} ", "dim"),
             (self.figure(self.test[index]), "accent bold"),
         ]
 

@@ -109,12 +109,12 @@ def partition(tree: Tree, selected: int, axes: Axes, is_roomy: Callable[[Box], b
 
 
 def columns_by_use(tree: Tree) -> list[str]:
-    """The columns that the tree tests, first those that the most cases are tested on."""
+    """The columns that the tree tests: the root's, then those that most cases are tested on."""
     uses: Counter[str] = Counter()
     for node in tree.nodes:
         for name in node.split.columns if node.split else ():
             uses[name] += math.ceil(node.summary.size)
-    return [name for name, _ in uses.most_common()]
+    return sorted(uses, key=lambda name: (name != tree.columns[0], -uses[name]))
 
 
 def one_row_per_cell(dataset: Dataset, rows: Rows, cells: Ints, count: int) -> Rows:

@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -47,7 +48,7 @@ async def test_the_shaded_area_is_what_remains_of_the_entropy():
             assert f"= gain {gain:.3f}" in screen.text
             _, top, *rest = drawn(screen, 140, 30).splitlines()
             plot = [line for line in rest if "│" in line]
-            cells = "".join(plot).replace("▉", "█")
+            cells = re.sub(r"(?<=█)[\d.]{5}|▉", lambda found: "█" * len(found[0]), "".join(plot))
             shaded = sum(RISING.find(cell) / 8 for cell in cells if cell in RISING)
             assert shaded / (top.count("▁") * len(plot)) == pytest.approx(1 - gain, abs=0.02)
             await screen.press("]")
@@ -98,7 +99,7 @@ async def test_values_move_between_groups():
 async def test_dates_are_cut_and_labelled_as_dates(awkward):
     async with exploring(awkward, roles=Roles("y")) as screen:
         await screen.press("v")
-        screen.line_with("┴2022-01")
+        screen.line_with("┴2021", "┴2022", "┴2023")
         screen.line_with("day <= 2022-02")
 
 
@@ -147,10 +148,10 @@ async def test_pruning_is_one_undo_step_and_owns_up_to_removing_hand_splits():
         explorer = screen.desk.explorer
         assert "grow the tree first" in await screen.press("X")
         await screen.press("s", "a", "end")
-        screen.line_with("9 leaves", "training error 0.0%", "cross-validated error", "in use")
+        screen.line_with("9 leaves", "training error 0.0%", "cross-validated", "in use")
         await screen.press("home", "down", "enter")
         assert len(explorer.tree.leaves) == 2
-        screen.line_with("training error 33.3%", "cross-validated error 33.3%", "in use")
+        screen.line_with("training error 33.3%", "cross-validated 33.3%", "in use")
         assert "by hand" not in screen.text
         assert "removing 1 split made by hand" in await screen.press("left", "enter")
         await screen.press("u", "u")
@@ -161,7 +162,7 @@ async def test_the_plot_uses_test_rows_and_rmse_as_the_header_does():
     async with exploring("cars") as screen:
         await screen.press("H", "enter", "a", "X", "enter")
         figure = screen.desk.explorer.workspace.test_fit.figure()
-        screen.line_with("training RMSE", f"test RMSE {figure:.3f}", "in use")
+        screen.line_with("training RMSE", f"test {figure:.3f}", "in use")
 
 
 @pytest.mark.parametrize("target", ["y", "amount"])

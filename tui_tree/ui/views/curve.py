@@ -176,7 +176,8 @@ class CurveView(ChartView, ListPane):
         self.heading_lines, shown = heading_lines, self.in_sight(height - 1)
         heading, *lines = value_lines(self.explorer.tree, values, self._groups, shown, width - 2)
         listed = [self.with_cursor(*pair, width) for pair in zip(shown, lines, strict=True)]
-        return [[(" ", ""), *heading], *listed]
+        lines = [[(" ", ""), *heading], *listed, []]
+        return lines[:height]
 
     def _verdict(self, view: NodeView, subject: GainCurve | Values, trial: Trial | None) -> Line:
         """The gain of the split shown, and how it stands against the best split in two."""
