@@ -29,7 +29,7 @@ def branch_lines(
         order = sorted(sorted(order, key=lambda index: -branches[index].size)[: max(height - 1, 1)])
     shown = [branches[index] for index in order]
     labels = [(label if full_labels else branch_label)(split.branches[index]) for index in order]
-    wanted = min(max(map(width_of, labels)), width // 2)
+    wanted = min(max(4, *map(width_of, labels)), width // 2)
     name = IMPURITY_NAMES[criterion] + " " if width >= 56 else ""
     mixes = [f"  {name}{short_number(value)}" for value in impurities(shown, criterion).tolist()]
     room = width - max(map(len, mixes))
