@@ -12,7 +12,7 @@ from tui_tree.render.results import plain_count
 from tui_tree.workspace.node import NodeView
 from tui_tree.workspace.state import Workspace
 
-WIDTH = 100
+WIDTH = 120
 
 
 def print_pairs(workspace: Workspace, view: NodeView, format: str) -> None:
@@ -39,5 +39,5 @@ def print_pairs(workspace: Workspace, view: NodeView, format: str) -> None:
     else:
         about = [workspace.reading.name, f"target {target}", *[rule(view.path)] * bool(view.path)]
         title = " · ".join([*about, f"{SCORE_NAMES[pairs.criterion]} of pairs"])
-        table = pair_lines(pairs, pairs.ranked, WIDTH)
+        table = pair_lines(pairs, pairs.ranked, WIDTH, decimals=6)
         write(plain([[(title, "")], [], *table, [], *wrapped(method_text(pairs), 80)]))

@@ -38,7 +38,7 @@ CHUNK = 1 << 15
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """The attribute that gains more alone comes first."""
+    """Two attributes, in the order of their columns."""
 
     names: tuple[str, str]
     splits: tuple[Split, Split]
@@ -50,6 +50,13 @@ class Pair:
         """Beyond the sum of the two alone; below zero where they say the same thing."""
         extra = self.joint - sum(self.alone)
         return extra if abs(extra) > TIE * self.joint else 0.0
+
+    @property
+    def stronger_first(self) -> Pair:
+        """The pair in the order that it is split on."""
+        if self.alone[0] >= self.alone[1]:
+            return self
+        return Pair(self.names[::-1], self.splits[::-1], self.alone[::-1], self.joint)
 
 
 @dataclass(frozen=True)
@@ -204,7 +211,8 @@ def rank_pairs(
     columns = [column for column in dataset.attributes if column.name not in dataset.set_aside]
     ranking = rank(dataset, rows, scoring, portion(progress, 0, 0.05), columns)
     crowded = [entry.name for entry in ranking.entries if entry.ways > MOST_VALUES]
-    entries = [entry for entry in ranking.entries if 0 < entry.ways <= MOST_VALUES]
+    usable = {entry.name: entry for entry in ranking.entries if 0 < entry.ways <= MOST_VALUES}
+    entries = [usable[column.name] for column in columns if column.name in usable]
     if len(entries) < 2 or ranking.summary.is_pure:
         return Pairs(scoring.criterion, ranking.impurity, [], 0, crowded, False)
     search = _Search(Batch(dataset, [(rows, ranking.summary)], scoring))
@@ -233,9 +241,8 @@ def rank_pairs(
         first, second = (sides[name] for name in pairs[at].names)
         pairs[at] = search.pair(first, second, sharpen=True)
         advance(5)
-    place = {column.name: index for index, column in enumerate(columns)}
     # Rounding lets the earlier columns win a tie.
-    pairs.sort(key=lambda p: (-float(f"{p.joint:.12g}"), sorted(place[name] for name in p.names)))
+    pairs.sort(key=lambda pair: -float(f"{pair.joint:.12g}"))
     has_numbers = any(side.ways for side in sides.values())
     return Pairs(scoring.criterion, ranking.impurity, pairs, tried, crowded, has_numbers)
 
@@ -246,11 +253,12 @@ def _leaders(pairs: Sequence[Pair], most: int) -> list[int]:
     return sorted({at for key in keys for at in heapq.nlargest(most, range(len(pairs)), key)})
 
 
-def pair_node(dataset: Dataset, rows: Rows, pair: Pair) -> Node:
+def pair_node(dataset: Dataset, rows: Rows, pair: Pair, progress: Progress = unwatched) -> Node:
     """Both levels of a pair's split, less the second split wherever it has nothing to part."""
     first, second = pair.splits
     children = []
-    for part in first.divide(dataset.table, rows):
+    for index, part in enumerate(first.divide(dataset.table, rows)):
+        progress(index / len(first.branches))
         summary = dataset.summarize(part)
         reached = zip(second.branches, second.divide(dataset.table, part), strict=True)
         split = Split(tuple(condition for condition, taken in reached if len(taken)))

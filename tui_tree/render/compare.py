@@ -59,7 +59,7 @@ def compare_lines(
         name = [("pinned  " * (not index), "accent"), (split_name(trial.split), "bold")]
         branches = branch_lines(tree, trial.split, trial.branches, criterion, half, depth)
         blank: list[Line] = [[]] * (depth - len(branches) + (gaps > 0))
-        scores = [_score_line(side, each, index, winners, half) for each in criteria]
+        scores = [_score_line(sides, index, each, winners, half) for each in criteria]
         halves.append([name, *branches, *blank, *scores] if room >= 2 else [name, *scores])
     if isinstance(other, str):
         halves.append(wrapped(other, half, "dim"))
@@ -78,25 +78,24 @@ def _winner(sides: Sequence[Working], criterion: Criterion) -> int | None:
 
 
 def _score_line(
-    side: Working,
-    criterion: Criterion,
+    sides: Sequence[Working],
     index: int,
+    criterion: Criterion,
     winners: dict[Criterion, int | None],
     width: int,
 ) -> Line:
-    """A tick marks the winner, and a word marks it as going against the criterion in use."""
-    working, wins = side.under(criterion), winners[criterion] == index
-    disagrees = wins and winners[side.criterion] == 1 - index
-    mark = ("✓ differs", "bad") if disagrees else ("✓" * wins, "good")
+    """The winner fills its bar and has a tick, and ≠ if the criterion in use prefers the other."""
+    scores, in_use = [side.under(criterion).score for side in sides], sides[0].criterion
+    wins = winners[criterion] == index
     name = fit(SCORE_NAMES[criterion], max(len(SCORE_NAMES[each]) for each in winners))
-    score = f" {short_number(working.score):>5} "
-    full = 1.0 if criterion is Criterion.GAIN_RATIO else working.impurity or 1.0
-    length = min(max(width - len(name) - len(score) - 10, 0), 24)
+    score = f" {short_number(scores[index]):>6} "
+    length = min(max(width - len(name) - len(score) - 4, 0), 24)
     return [
-        (name, "" if criterion is side.criterion else "dim"),
+        (name, "" if criterion is in_use else "dim"),
         (score, "bold" if wins else ""),
-        (bar(working.score / full, length) + " " * bool(length), "accent" if wins else "dim"),
-        mark,
+        (bar(scores[index] / (max(scores) or 1), length), "accent" if wins else "dim"),
+        (" ✓" * wins, "good"),
+        (" ≠" * (wins and winners[in_use] == 1 - index), "bad"),
     ]
 
 
@@ -126,7 +125,7 @@ def _verdict(sides: Sequence[Working], winners: dict[Criterion, int | None]) -> 
         reason += "few or uneven branches."
     else:
         reason = " Entropy values a nearly pure branch more highly than Gini does."
-    return [("The criteria disagree.", "bad"), (reason + stopped, "")]
+    return [("≠ The criteria disagree.", "bad"), (reason + stopped, "")]
 
 
 def _small_pure_branch(sides: Sequence[Working], names: Sequence[str], loser: int) -> str:

@@ -9,7 +9,7 @@ from tui_tree.engine.pairs import CUTS, MOST_VALUES, Pair, Pairs
 from tui_tree.engine.splits import Split
 from tui_tree.language.labels import split_summary
 from tui_tree.render.bars import bar
-from tui_tree.render.lines import Line, Span, clipped, columns, line_width
+from tui_tree.render.lines import Line, Span, columns, line_width, shortened
 from tui_tree.render.ranking import threshold_of
 from tui_tree.render.text import counted, short_number
 
@@ -37,8 +37,8 @@ def method_text(pairs: Pairs) -> str:
     if not pairs.has_numbers:
         return "Each value of one attribute is crossed with each value of the other."
     return (
-        f"Each number is cut once. A pair's cuts are chosen together, from {CUTS} spread over the "
-        "values and the best one alone; the leading pairs' cuts are then fine-tuned."
+        f"Each number is cut once. Both cuts are chosen together, from {CUTS} spread over its "
+        "values and its best alone. The top pairs' cuts are then fine-tuned."
     )
 
 
@@ -66,14 +66,15 @@ def extra_text(pair: Pair) -> str:
     return "Together they gain just their two gains added up."
 
 
-def pair_lines(pairs: Pairs, shown: Sequence[Pair], width: int) -> list[Line]:
+def pair_lines(pairs: Pairs, shown: Sequence[Pair], width: int, decimals: int = 3) -> list[Line]:
     """A heading, and a line for each pair shown."""
+    names = {name for pair in shown for name in pair.names}
 
     def table(name_width: int, bar_width: int, with_cuts: bool) -> list[Line]:
         rows = [[(text, "dim") for text in ("pair", "", "", "together", "each alone", "extra")]]
         for pair in shown:
             first, second = (
-                _named(name, split, name_width, with_cuts)
+                _named(name, split, name_width, with_cuts, names)
                 for name, split in zip(pair.names, pair.splits, strict=True)
             )
             rows.append(
@@ -81,26 +82,26 @@ def pair_lines(pairs: Pairs, shown: Sequence[Pair], width: int) -> list[Line]:
                     (first, ""),
                     (f"with {second}", ""),
                     (bar(pair.joint / (pairs.impurity or 1), bar_width), "accent"),
-                    (short_number(pair.joint), "bold"),
-                    (" + ".join(map(short_number, pair.alone)), "dim"),
-                    _extra(pair),
+                    (short_number(pair.joint, decimals), "bold"),
+                    (" + ".join(short_number(each, decimals) for each in pair.alone), "dim"),
+                    _extra(pair, pairs.impurity, decimals),
                 ]
             )
         return columns(rows, right=[3, 4, 5], gap=1 + (width >= 70))
 
-    for name_width, with_cuts in ((40, True), (40, False), (16, False), (12, False), (7, False)):
+    for name_width, with_cuts in ((40, True), (40, False), (17, False), (13, False), (7, False)):
         spare = width - line_width(table(name_width, 0, with_cuts)[0])
         if spare >= 3:
             break
     return table(name_width, min(max(spare, 0), 30), with_cuts)
 
 
-def _named(name: str, split: Split, width: int, with_cut: bool) -> str:
+def _named(name: str, split: Split, width: int, with_cut: bool, others: set[str]) -> str:
     cut = f" {split_summary(split)}" if with_cut and split.threshold is not None else ""
-    return clipped(name, width) + cut
+    return shortened(name, width, others) + cut
 
 
-def _extra(pair: Pair) -> Span:
+def _extra(pair: Pair, impurity: float, decimals: int) -> Span:
     sign = "+" if pair.extra > 0 else "−" if pair.extra < 0 else ""
-    style = "good bold" if pair.extra > sum(pair.alone) else "good" if pair.extra > 0 else "dim"
-    return sign + short_number(abs(pair.extra)), style
+    style = "good bold" if pair.extra > impurity / 100 else "dim"
+    return sign + short_number(abs(pair.extra), decimals), style

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tui_tree.engine.reality import Check, Reality, Verdict
 from tui_tree.render.bars import bar
-from tui_tree.render.lines import Line, clipped, columns, line_width
+from tui_tree.render.lines import Line, columns, line_width, shortened
 from tui_tree.render.text import counted, percent, short_number
 
 VERDICTS = {
@@ -19,6 +19,7 @@ VERDICTS = {
 
 def check_lines(reality: Reality, shown: Sequence[Check], width: int) -> list[Line]:
     """A heading, and a line for each attribute shown. A gain and its shuffle share one scale."""
+    names = [check.entry.name for check in shown]
     full = max(max(check.entry.score, check.shuffled) for check in reality.checks) or 1.0
 
     def table(name_width: int, bar_width: int) -> list[Line]:
@@ -28,7 +29,7 @@ def check_lines(reality: Reality, shown: Sequence[Check], width: int) -> list[Li
             entry = check.entry
             rows.append(
                 [
-                    (clipped(entry.name, name_width), "dim" if entry.obstacle else ""),
+                    (shortened(entry.name, name_width, names), "dim" if entry.obstacle else ""),
                     (short_number(entry.score) if entry.ways else "–", "bold"),
                     (bar(entry.score / full, bar_width), "accent"),
                     (short_number(check.shuffled) if entry.ways else "–", ""),
@@ -54,9 +55,9 @@ def check_text(reality: Reality, check: Check) -> str:
         return "It gains nothing here, so there is nothing to test."
     reason = f"{check.matched or 'None'} of {reality.rounds} shuffles gained as much"
     if check.verdict is Verdict.REAL:
-        return f"{reason}, so this is very unlikely to be chance."
+        return f"{reason}, so it is very unlikely to be chance."
     if check.verdict is Verdict.MAYBE:
-        return f"{reason}, but among {len(reality.checks):,} attributes one is often that lucky."
+        return f"{reason}, but one attribute in {len(reality.checks):,} is often that lucky."
     return f"{reason}, so these rows don't show that it matters."
 
 

@@ -57,7 +57,7 @@ def _table(steps: Steps, width: int) -> tuple[list[Line], bool]:
         room = width - line_width(figures[0]) - 2
         if room >= min(wanted, 26 if detail == "decimals" else 16):
             break
-    names = [(steps.tree.target, "dim"), (steps.rows[0].name, "bold")]
+    names = [(f"target {steps.tree.target}", "dim"), (steps.rows[0].name, "bold")]
     names += [(row.name, "") for row in steps.rows[1:]]
     lines: list[Line] = [
         [(fit(name, max(min(wanted, room), 4)) + "  ", style), *line]

@@ -75,7 +75,7 @@ _NUMERIC_EQUIVALENTS = {
     "standard_deviation": ("standard deviation", "its fall, by which M5 ranks"),
 }
 _RULES = {
-    "entropy": "Add up −p log₂ p for each class's probability p. A class with no rows adds 0.",
+    "entropy": "Add up −p log₂ p for each class's probability p. An absent class adds 0.",
     "Gini": "Add up p × (1 − p) for each class's probability p.",
     "variance": "Add up each row's squared distance from the mean, and divide by the number of "
     "rows. (A sample variance would divide by one fewer.)",

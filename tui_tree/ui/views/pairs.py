@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from tui_tree.engine.pairs import Pair, Pairs, pair_node, rank_pairs
 from tui_tree.engine.progress import Progress
+from tui_tree.errors import UserError
 from tui_tree.language.labels import split_summary
 from tui_tree.render.lines import Line, indented, wrapped
 from tui_tree.render.pairs import NO_PAIRS, extra_text, method_text, pair_lines, pair_notes
 from tui_tree.render.reasons import SCORE_NAMES
 from tui_tree.render.text import short_number
+from tui_tree.ui.commands.splitting import MOST_BRANCHES
 from tui_tree.ui.explorer import NODE_COST, Moment
 from tui_tree.ui.pane import ListPane, PaneKey
 from tui_tree.ui.view import View
@@ -20,9 +22,7 @@ PAIR_COST = 8000
 
 class PairsView(View, ListPane):
     KEYS = (
-        PaneKey(
-            ("enter",), "split on both", "Split on the pair's first attribute, then its second"
-        ),
+        PaneKey(("enter",), "split on both", "Split on one of the pair, then on the other"),
         PaneKey((" ",), "sort", "Sort the pairs by their joint gain, or by their extra gain"),
     )
     heading_lines = 1
@@ -71,19 +71,20 @@ class PairsView(View, ListPane):
         now, view = explorer.now, explorer.view
         if not listed or not view:
             return
-        pair = listed[self.cursor]
+        pair = listed[self.cursor].stronger_first
         said = "Split on {}, then on {}: together they gain {}.".format(
             *pair.names, short_number(pair.joint)
         )
         said += " It replaces the old split." * bool(explorer.node.split)
 
-        def work(_: Progress) -> Moment:
-            tree = now.workspace.tree.with_nodes(
-                {now.number: pair_node(view.dataset, view.rows, pair)}
-            )
+        def work(progress: Progress) -> Moment:
+            node = pair_node(view.dataset, view.rows, pair, progress)
+            tree = now.workspace.tree.with_nodes({now.number: node})
             return Moment(replace(now.workspace, tree=tree), now.address, said)
 
         leaves = len(pair.splits[0].branches) * len(pair.splits[1].branches)
+        if min(leaves, len(view.rows)) > MOST_BRANCHES:
+            raise UserError(f"That could make {leaves:,} branches; the most is {MOST_BRANCHES:,}.")
         explorer.edit("Splitting", work, explorer.table_cost + NODE_COST * leaves)
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -97,11 +98,11 @@ class PairsView(View, ListPane):
         method = wrapped(" ".join([method_text(pairs), *pair_notes(pairs)]), width - 2, "dim")[:4]
         # The cursor's pair is described in two lines, under a blank one if there is room.
         room = height - 1 - len(method) - 2
-        sight = self.in_sight(room - (room > 8) if room >= 3 else height - 1)
+        sight = self.in_sight(room - (room > 5) if room >= 3 else height - 1)
         heading, *rows = pair_lines(pairs, listed[sight.start : sight.stop], width - 2)
         lines = indented([heading])
         lines += [self.with_cursor(at, row, width) for at, row in zip(sight, rows, strict=True)]
-        below = _described(listed[self.cursor], width - 2) + method
+        below = _described(listed[self.cursor].stronger_first, width - 2) + method
         return lines + [[]] * (height - len(lines) > len(below)) + indented(below)
 
 

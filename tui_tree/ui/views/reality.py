@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tui_tree.engine.reality import Reality, check_reality, rounds_for
-from tui_tree.render.lines import Line, clipped, indented, wrapped
+from tui_tree.render.lines import Line, indented, wrapped
 from tui_tree.render.reality import check_lines, check_text, method_text
 from tui_tree.render.reasons import SCORE_NAMES
 from tui_tree.ui.explorer import COLUMN_COST
@@ -58,11 +58,9 @@ class RealityView(View, ListPane):
             return [[(" " + self.explorer.waiting_text("reality" if view else "ranking"), "dim")]]
         method = wrapped(method_text(reality), width - 2, "dim")
         room = height - 1 - len(method) - 2
-        sight = self.in_sight(room - (room > 8) if room >= 3 else height - 1)
+        sight = self.in_sight(room if room >= 3 else height - 1)
         heading, *rows = check_lines(reality, reality.checks[sight.start : sight.stop], width - 2)
-        check = reality.checks[self.cursor]
-        verdict = [(clipped(check.entry.name, 30) + ": ", "bold"), (check_text(reality, check), "")]
-        below = wrapped(verdict, width - 2)[:2] + method
+        below = wrapped(check_text(reality, reality.checks[self.cursor]), width - 2) + method
         lines = indented([heading])
         lines += [self.with_cursor(at, row, width) for at, row in zip(sight, rows, strict=True)]
         gap: list[Line] = [[]] * (height - len(lines) > len(below))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable
 
 from tui_tree.engine.splits import Split
@@ -70,4 +71,20 @@ class WorkingView(View, TextPane):
             len(trial.branches) * (100 + len(tree.classes)),
             keeps_rows=False,
         )
-        return lines or [[(explorer.waiting_text("working"), "dim")]]
+        if not lines:
+            return [[(explorer.waiting_text("working"), "dim")]]
+        return self._charge(trial, width) + lines
+
+    def _charge(self, trial: Trial, width: int) -> list[Line]:
+        """The one case in which the ranking's score isn't the split's own."""
+        entry, guarded = (
+            self.explorer.highlighted,
+            self.explorer.workspace.settings.scoring.c45_guards,
+        )
+        if not (guarded and entry and entry.split == trial.split):
+            return []
+        text = (
+            f"The ranking has {short_number(entry.score)}, because c45 first takes "
+            "log₂(cuts tried) / rows off a number's gain."
+        )
+        return [] if math.isclose(entry.score, trial.score) else wrapped(text, width, "good")
