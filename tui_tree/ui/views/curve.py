@@ -23,23 +23,20 @@ from tui_tree.ui.pane import ListPane, PaneKey
 from tui_tree.ui.views.chart import SAVE, ChartView, NoChart
 from tui_tree.workspace.node import NodeView, Trial
 
-GROUP_KEYS: tuple[PaneKey, ...] = (
-    PaneKey(("left", "right"), "move", "Move the cut, or move a value to another group"),
-    PaneKey(("up", "down"), "", "Go to the very next cut, or to the next value"),
-    PaneKey(("pageup", "pagedown"), "", "Go several cuts or values at a time"),
-    PaneKey(("enter",), "split", "Split the node as shown"),
-    PaneKey(("s",), "", "Split the node as shown", "choose"),
-    PaneKey(("B",), "best", "Go back to the best cut, or the best two groups", "reset"),
-    SAVE,
-)
-KEEP = PaneKey((" ",), "keep cut", "Keep this cut while you choose another, to make ranges")
-CUT_KEYS = (GROUP_KEYS[0], KEEP, *GROUP_KEYS[1:])
-
 
 class CurveView(ChartView, ListPane):
     """The cursor is on one of the cuts, or on one of the values."""
 
-    KEYS = CUT_KEYS
+    KEYS = (
+        PaneKey(("left", "right"), "move", "Move the cut, or move a value to another group"),
+        PaneKey(("up", "down"), "step", "Go to the very next cut, or to the next value"),
+        PaneKey(("pageup", "pagedown"), "", "Go several cuts or values at a time"),
+        PaneKey((" ",), "", "Keep this cut while you choose another, to make ranges"),
+        PaneKey(("enter",), "split", "Split the node as shown"),
+        PaneKey(("s",), "", "Split the node as shown", "choose"),
+        PaneKey(("B",), "best", "Go back to the best cut, or the best two groups", "reset"),
+        SAVE,
+    )
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
@@ -55,14 +52,16 @@ class CurveView(ChartView, ListPane):
     def legend(self) -> Line:
         try:
             view, subject = self._current()
-            note = (
-                self._note(view, self._chart(view, subject))
-                if isinstance(subject, GainCurve)
-                else ""
-            )
+            if isinstance(subject, Values):
+                return super().legend()
+            note = self._note(view, self._chart(view, subject))
         except NoChart:
             return []
-        return [(note, "dim")] if note else super().legend()
+        return [
+            (note and note + " · ", "dim"),
+            ("Space", "key"),
+            (" keeps a cut, for ranges", "dim"),
+        ]
 
     def _current(self) -> tuple[NodeView, GainCurve | Values]:
         """What there is to choose among. When that changes, the choice starts at the best."""
@@ -83,7 +82,6 @@ class CurveView(ChartView, ListPane):
             raise NoChart(subject)
         if subject is not self._subject:
             self._subject = subject
-            self.KEYS = GROUP_KEYS if isinstance(subject, Values) else CUT_KEYS
             self.reset()
         return view, subject
 
