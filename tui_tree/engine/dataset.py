@@ -10,7 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_tree.engine.table import Column, Floats, Rows, Table
+from tui_tree.engine.table import Column, Floats, Ints, Rows, Table
+
+
+def majorities(counts: Floats) -> Ints:
+    """The commonest class in each row of counts; the earliest, if they tie."""
+    return np.asarray((counts >= counts.max(axis=-1, keepdims=True) * (1 - 1e-12)).argmax(axis=-1))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -24,9 +29,8 @@ class Summary:
 
     @property
     def majority(self) -> int:
-        """The commonest class; the earliest, if they tie."""
         assert self.counts is not None
-        return int((self.counts >= self.counts.max() * (1 - 1e-12)).argmax())
+        return int(majorities(self.counts))
 
     @property
     def is_pure(self) -> bool:

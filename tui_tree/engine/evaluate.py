@@ -61,8 +61,7 @@ def _share(part: float, whole: float) -> float | None:
 
 def predictions(tree: Tree) -> np.ndarray:
     """Each node's class index or mean."""
-    summaries = [tree.nodes[number].summary for number in tree.deciders]
-    return np.array([s.majority if tree.classes else s.mean for s in summaries])
+    return tree.predictions
 
 
 def probabilities(tree: Tree, laplace: bool) -> Floats:
@@ -77,7 +76,6 @@ def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
     predicted = predictions(tree)
     actual = dataset.target.values[rows]
     weights = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
-    is_inner = np.array([bool(node.split) for node in tree.nodes])
     confusion = None
     if tree.classes:
         count = len(dataset.classes)
@@ -93,7 +91,7 @@ def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
         dataset.size,
         error(predicted[stops]),
         error(predicted[0]),
-        float(weights[is_inner[stops]].sum()),
+        float(weights[tree.is_split[stops]].sum()),
         confusion,
         0.0 if tree.classes else dataset.summarize(rows).error,
     )

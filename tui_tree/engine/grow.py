@@ -17,9 +17,9 @@ from tui_tree.engine.scores import Scores
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Rows
-from tui_tree.engine.tree import Node, Tree, assemble
+from tui_tree.engine.tree import Node, Tree, assemble, check_size
 
-BATCH_ROWS = 1 << 18
+BATCH_ROWS, BATCH_CELLS = 1 << 18, 1 << 23
 
 
 class Stop(Enum):
@@ -84,7 +84,9 @@ def choose(
         return choices
     lengths = [len(rows) for rows, _ in nodes]
     done, total = 0, sum(lengths)
-    for members in _batches(lengths):
+    for members in _batches(
+        lengths, min(BATCH_ROWS, BATCH_CELLS // max(len(columns), len(dataset.classes) // 2))
+    ):
         batch = Batch(dataset, [nodes[member] for member in members], settings.scoring)
         watch = portion(progress, done / total, (done := done + len(batch.rows)) / total)
         scores = Scores(batch, columns, watch, only_best=True)
@@ -104,13 +106,13 @@ def choose(
     return choices
 
 
-def _batches(lengths: list[int]) -> Iterator[list[int]]:
+def _batches(lengths: list[int], most_rows: int) -> Iterator[list[int]]:
     """Nodes of like size go together, since they are best counted equally finely."""
     members: list[int] = []
     rows = 0
     for node in sorted(range(len(lengths)), key=lengths.__getitem__):
         unlike = members and lengths[node] > 4 * max(lengths[members[0]], 4) and rows > 2048
-        if unlike or (members and rows + lengths[node] > BATCH_ROWS):
+        if unlike or (members and rows + lengths[node] > most_rows):
             yield members
             members, rows = [], 0
         members.append(node)
@@ -169,6 +171,7 @@ def grow_below(
             if not choice:
                 continue
             parts = choice.split.divide(dataset.table, rows)
+            check_size(len(made) + len(parts), dataset)
             made[index] = Node(made[index].summary, choice.split)
             children[index] = range(len(made), len(made) + len(parts))
             for part in parts:

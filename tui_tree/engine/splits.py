@@ -37,13 +37,15 @@ class Split:
 
     def divide(self, table: Table, rows: Rows) -> list[Rows]:
         """The rows that go down each branch."""
-        tests = [branch for branch in self.branches if isinstance(branch, Test)]
-        if len(tests) < len(self.branches) or any(t.column != tests[0].column for t in tests):
+        name = getattr(self.branches[0], "column", None)
+        tests = [each for each in self.branches if isinstance(each, Test) and each.column == name]
+        if len(tests) < len(self.branches):
             return [rows.compress(meets(branch, table, rows)) for branch in self.branches]
         column = table[tests[0].column]
-        values = column.values.take(rows)
-        groups = [test for test in tests if isinstance(test, OneOf) and not test.negated]
-        if len(groups) < max(len(tests), 4) or not column.is_categorical:
+        values = column.values.take(rows, mode="wrap")
+        is_many = len(tests) > 3 and column.is_categorical
+        groups = [t for t in tests if isinstance(t, OneOf) and not t.negated] if is_many else []
+        if len(groups) < len(tests):
             return [rows.compress(test.test(column, values)) for test in tests]
         # One sort serves any number of branches.
         branch_of = np.full(len(column.levels) + 1, len(groups), np.min_scalar_type(len(groups)))

@@ -31,6 +31,8 @@ from tui_tree.engine.table import Column, Floats, Ints, Mask
 SAFETY = 1e-10
 """Ranges that fall short by less than this are still opened, so that rounding never hides a tie."""
 CHUNK = 1 << 16
+MOST_CELLS = 1 << 20
+"""In one column's count table."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,7 @@ class Layout:
         # when all the columns share one floor, as it is higher.
         rows = len(batch.rows) / batch.count
         wanted = (3 if shares_floor else 12) * rows**0.5 if rows > 16 else 1
-        affordable = (1 << 19) / len(batch.totals)
+        affordable = max(MOST_CELLS / batch.totals.size, 1)
         self.ranges = 1 << round(np.log2(min(wanted, affordable, MOST_RANGES)))
         self.batch = batch
         # A numeric target's rises and falls are summed apart, as they bound a range's sums.

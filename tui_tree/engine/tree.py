@@ -12,10 +12,12 @@ from functools import cached_property
 import numpy as np
 
 from tui_tree.engine.conditions import Condition, rows_meeting
-from tui_tree.engine.dataset import Dataset, Summary
+from tui_tree.engine.dataset import Dataset, Summary, majorities
 from tui_tree.engine.splits import Split
-from tui_tree.engine.table import Ints, Rows, Table
+from tui_tree.engine.table import Ints, Mask, Rows, Table
+from tui_tree.errors import UserError
 
+MOST_COUNTS = 100_000_000
 Address = tuple[int, ...]
 """The branch taken at each step down from the root, which is `()`."""
 
@@ -101,6 +103,18 @@ class Tree:
         for number, node in enumerate(self.nodes[1:], 1):
             deciders.append(number if node.summary.size else deciders[self.parents[number]])
         return deciders
+
+    @cached_property
+    def predictions(self) -> np.ndarray:
+        """Each node's class index or mean."""
+        summaries = [self.nodes[number].summary for number in self.deciders]
+        if not self.classes:
+            return np.array([summary.mean for summary in summaries])
+        return majorities(np.array([summary.counts for summary in summaries]))
+
+    @cached_property
+    def is_split(self) -> Mask:
+        return np.array([bool(node.split) for node in self.nodes])
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -194,7 +208,17 @@ def stump(dataset: Dataset) -> Tree:
     return Tree(Node(dataset.summarize(dataset.rows)), dataset.target.name, dataset.classes)
 
 
+def check_size(nodes: int, dataset: Dataset) -> None:
+    """Each node keeps a count for every class, so memory goes with the two multiplied."""
+    if nodes * len(dataset.classes) > MOST_COUNTS:
+        raise UserError(
+            f"With {len(dataset.classes):,} classes, a tree can have at most "
+            f"{MOST_COUNTS // len(dataset.classes):,} nodes. Set a depth or a leaf size."
+        )
+
+
 def split_node(dataset: Dataset, rows: Rows, split: Split, by_hand: bool = True) -> Node:
+    check_size(len(split.branches), dataset)
     children = tuple(Node(dataset.summarize(part)) for part in split.divide(dataset.table, rows))
     return Node(dataset.summarize(rows), split, children, by_hand)
 

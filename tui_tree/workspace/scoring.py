@@ -68,7 +68,7 @@ class Predicted:
 
     @cached_property
     def stopped_early(self) -> Mask:
-        return np.array([bool(node.split) for node in self.model.tree.nodes]).take(self.stops)
+        return self.model.tree.is_split.take(self.stops)
 
     @property
     def notes(self) -> list[str]:
