@@ -55,7 +55,7 @@ def _table(steps: Steps, width: int) -> tuple[list[Line], bool]:
         cells = _cells(steps, detail)
         figures = columns(cells, right=range(len(cells[0])))
         room = width - line_width(figures[0]) - 2
-        if room >= min(wanted, 26 if detail == "decimals" else 16):
+        if room >= min(wanted, 40 if detail == "decimals" else 16):
             break
     names = [(f"target {steps.tree.target}", "dim"), (steps.rows[0].name, "bold")]
     names += [(row.name, "") for row in steps.rows[1:]]
