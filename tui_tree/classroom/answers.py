@@ -7,11 +7,9 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-import numpy as np
-
-from tui_tree.classroom.questions import Kind, Question, score_name
+from tui_tree.classroom.questions import Kind, Question, commonest, score_name
 from tui_tree.classroom.slips import slips
-from tui_tree.engine.impurity import TIE, impurity
+from tui_tree.engine.impurity import impurity
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.splits import by_cuts
 from tui_tree.engine.table import Kind as ColumnKind
@@ -55,18 +53,14 @@ def choice_name(question: Question, trial: Trial) -> str:
 def right_answers(question: Question) -> list[str]:
     """There are several if they tie."""
     if question.kind in (Kind.IMPURITY, Kind.GAIN):
-        return [short_number(_true_value(question))]
+        value = _true_value(question)
+        is_small = question.criterion is Criterion.VARIANCE and value < 0.1
+        return [f"{value:.3g}" if is_small else short_number(value)]
     if question.kind is not Kind.PREDICTION:
         return [choice_name(question, t) for t in question.trials if question.is_best(t)]
     tree = question.tree
     leaf = tree.nodes[question.leaf].summary
-    if leaf.counts is None:
-        return [prediction(tree, leaf)]
-    return [tree.classes[code] for code in np.flatnonzero(_are_commonest(leaf.counts))]
-
-
-def _are_commonest(counts: np.ndarray) -> np.ndarray:
-    return np.asarray(counts >= counts.max() * (1 - TIE))
+    return [tree.classes[code] for code in commonest(leaf)] or [prediction(tree, leaf)]
 
 
 def judge(question: Question, given: str) -> Verdict:
@@ -95,6 +89,8 @@ def understood(question: Question, given: str) -> Verdict:
 
 def _picked(given: str, names: list[str], what: str) -> str:
     """A name, or enough of its start."""
+    if given in names:
+        return given
     begun = [name for name in names if name.casefold().startswith(given.casefold())]
     return begun[0] if len(begun) == 1 else match_name(given, names, what)
 

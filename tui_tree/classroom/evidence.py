@@ -16,7 +16,7 @@ from tui_tree.render.outline import guide, node_label
 from tui_tree.render.prediction import prediction
 from tui_tree.render.reasons import IMPURITY_NAMES
 from tui_tree.render.text import count, exact_number, short_number
-from tui_tree.render.working_steps import Notation, Section, Steps
+from tui_tree.render.working_steps import Notation, Steps
 
 Grid = list[list[str]]
 """Headings first. The first column names each row, and the rest hold figures."""
@@ -103,9 +103,10 @@ def reminder(question: Question) -> str:
         return f"Follow the branches that the row meets. A leaf predicts its {takes}."
     if question.kind is not Kind.GAIN:
         return "Look for the split whose branches are the least mixed; big branches count most."
-    text = f"Gain: the {name} before, minus the branches' {name} weighted by their rows."
+    text = f"Gain: the {name} before, minus the branches' {name} weighted by size."
     is_ratio = question.criterion is Criterion.GAIN_RATIO
-    return text + " Divide it by the entropy of the branch sizes." * is_ratio
+    text += " Divide it by the entropy of the branch sizes." * is_ratio
+    return text if question.criterion is Criterion.VARIANCE else f"{text} {_FORMULAS[name]}"
 
 
 def comparison(question: Question) -> Grid:
@@ -125,7 +126,7 @@ def impurity_working(question: Question, notation: Notation) -> tuple[str, Seque
     """The rule and the stages, taken from the working of a split that keeps every row together."""
     whole = question.view.trial(Split((AllOf(()),)))
     steps = Steps(question.tree, Working(whole, question.criterion), notation)
-    section: Section = steps.sections()[0]
+    section = steps.sections()[0]
     return section.note, [stage.replace("~", " ") for stage in section.equations[0].stages]
 
 

@@ -23,8 +23,10 @@ class Work:
 
 def handed_in(folder: Path) -> dict[str, list[Work]]:
     """A student is a folder's name or, for a loose file, the file's."""
-    is_served = (folder / WORK).is_dir() and (folder / SEATS).exists()
     try:
+        is_served = (folder / WORK).is_dir() and (
+            (folder / SEATS).exists() or any(path.is_dir() for path in _listed(folder / WORK))
+        )
         entries = _listed(folder / WORK if is_served else folder)
     except OSError as error:
         raise UserError(f"Can't open the folder {folder}: {error.strerror}.") from error

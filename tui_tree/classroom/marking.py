@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tui_tree.classroom.departures import Departure, compare_with_algorithm
-from tui_tree.classroom.folders import find_data, read_data
+from tui_tree.classroom.folders import CLASS_QUIZ, find_data, read_data
 from tui_tree.classroom.handed_in import Work, handed_in
 from tui_tree.classroom.results import (
     Attempt,
@@ -19,7 +19,7 @@ from tui_tree.classroom.results import (
     shared_questions,
 )
 from tui_tree.engine.progress import Progress, unwatched
-from tui_tree.engine.settings import PRESETS
+from tui_tree.engine.settings import PRESETS, Criterion
 from tui_tree.engine.splits import Split
 from tui_tree.errors import UserError
 from tui_tree.export.spreadsheet import csv_line
@@ -78,8 +78,13 @@ def gradebook(found: list[Mark]) -> str:
 
 
 def mark_folder(folder: Path, task: Task = Task(), progress: Progress = unwatched) -> list[Mark]:
-    marker, students = _Marker(folder, task), handed_in(folder)
+    students, set_quiz = handed_in(folder), None
     found: list[Mark] = []
+    try:
+        set_quiz = class_quiz(folder)
+    except UserError as error:
+        found.append(Mark("", file=CLASS_QUIZ).noted(NOT_MARKED, str(error), "Every quiz counts."))
+    marker = _Marker(folder, task, set_quiz)
     for done, (student, works) in enumerate(students.items()):
         progress(done / len(students))
         found += list(marker.mark_all(student, works)) or [Mark(student, note="Nothing handed in.")]
@@ -87,9 +92,9 @@ def mark_folder(folder: Path, task: Task = Task(), progress: Progress = unwatche
 
 
 class _Marker:
-    def __init__(self, folder: Path, task: Task) -> None:
+    def __init__(self, folder: Path, task: Task, set_quiz: Setup | None) -> None:
         self.folder, self.task = folder, task
-        self.set_quiz = class_quiz(folder)
+        self.set_quiz = set_quiz
 
     def mark_all(self, student: str, works: list[Work]) -> Iterator[Mark]:
         """A tree that was kept automatically stands in only where none was saved."""
@@ -154,7 +159,7 @@ class _Marker:
             return False
         if task.seed is not None:
             return setup.settings.seed == task.seed
-        return self.set_quiz in (None, setup)
+        return self.set_quiz is None or self.set_quiz.matches(setup)
 
     def _tree(self, mark: Mark, model: Model) -> Mark:
         data, note = self._data(model.source)
@@ -199,11 +204,12 @@ def _method(workspace: Workspace) -> str:
     changed = [
         f"{name.replace('_', '-')} {value}".removesuffix(".0")
         for name, value in asdict(settings).items()
-        if value != usual[name] and name != "laplace"
+        if value != usual[name] and name != "laplace" and value is not Criterion.VARIANCE
     ]
     ignored = [f"ignore {name}" for name in workspace.roles.ignore]
     used = [f"use {name}" for name in workspace.roles.use]
-    return ", ".join([settings.algorithm, *changed, *ignored, *used])
+    regrouped = [f"categorical {name}" for name in workspace.reading.options.categorical]
+    return ", ".join([settings.algorithm, *changed, *ignored, *used, *regrouped])
 
 
 def _departure_text(departure: Departure) -> str:

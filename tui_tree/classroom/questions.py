@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from tui_tree.engine.conditions import Condition
-from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.grow import grow_below
 from tui_tree.engine.impurity import ROUNDING, TIE, gain, score
 from tui_tree.engine.progress import Progress, unwatched
@@ -20,7 +20,7 @@ from tui_tree.engine.ranking import Entry
 from tui_tree.engine.settings import Criterion, Settings, SplitStyle
 from tui_tree.engine.splits import Split, by_cuts, by_presence, threshold_between
 from tui_tree.engine.table import Column, Floats
-from tui_tree.engine.tree import Tree, stump
+from tui_tree.engine.tree import Tree, split_node, stump
 from tui_tree.language.labels import quoted, rule
 from tui_tree.render.reasons import IMPURITY_NAMES, SCORE_NAMES
 from tui_tree.render.text import cell_text
@@ -88,6 +88,13 @@ def are_tied(first: float, second: float, view: NodeView) -> bool:
     return math.isclose(first, second, rel_tol=TIE, abs_tol=ROUNDING * view.ranking.impurity)
 
 
+def commonest(node: Summary) -> list[int]:
+    """The classes that tie for a node's prediction; none for a numeric target."""
+    if node.counts is None:
+        return []
+    return list(np.flatnonzero(node.counts >= node.counts.max() * (1 - TIE)).tolist())
+
+
 def shuffled(items: Sequence[T], random: Random) -> list[T]:
     # Of Random's methods, only `random` is promised to be the same in every Python.
     return sorted(items, key=lambda _: random.random())
@@ -98,10 +105,17 @@ def score_name(criterion: Criterion) -> str:
 
 
 def make_questions(
-    dataset: Dataset, settings: Settings, wanted: int, progress: Progress = unwatched
+    dataset: Dataset,
+    settings: Settings,
+    wanted: int,
+    progress: Progress = unwatched,
+    on_paper: bool = False,
 ) -> list[Question]:
-    """At least one question, and at most `wanted`. Kinds that don't apply are left out."""
-    maker = _Maker(dataset, settings, progress)
+    """At least one question, and at most `wanted`. Kinds that don't apply are left out.
+
+    On paper every question is in sight at once, so none may show a best cut or the best tree.
+    """
+    maker = _Maker(dataset, settings, progress, on_paper)
     makers: dict[Kind, Callable[[NodeView], Question | None]] = {
         Kind.IMPURITY: maker.impurity,
         Kind.GAIN: maker.gain,
@@ -120,12 +134,15 @@ def make_questions(
 
 
 class _Maker:
-    def __init__(self, dataset: Dataset, settings: Settings, progress: Progress) -> None:
+    def __init__(
+        self, dataset: Dataset, settings: Settings, progress: Progress, on_paper: bool
+    ) -> None:
         self.dataset, self.settings, self.progress = dataset, settings, progress
         self.random = Random(settings.seed)
         self.stump = stump(dataset)
         self.nodes = self._some_nodes()
-        self.tree = self._small_tree()
+        self.on_paper = on_paper
+        self.tree = self._some_tree() if on_paper else self._best_tree()
         self.leaves_asked: set[int] = set()
 
     def _view(self, path: tuple[Condition, ...]) -> NodeView:
@@ -147,18 +164,27 @@ class _Maker:
         ]
 
     def _some_splits(self, view: NodeView, most_ways: int) -> list[Split]:
-        """A number is cut near its middle, since its best cut may be asked for later."""
-        splits = []
-        for entry in shuffled(_usable(view, most_ways), self.random)[: 2 * NODES]:
-            column, values = entry.column, _distinct(view, entry.column)
-            if column.is_categorical or len(values) < 2:
-                splits.append(_split_of(entry))
-            else:
-                place = int((len(values) - 1) * (0.3 + 0.4 * self.random.random()))
-                splits.append(_cut_after(view, column, values, place))
-        return splits
+        entries = shuffled(_usable(view, most_ways), self.random)[: 2 * NODES]
+        return [self._some_split(view, entry) for entry in entries]
 
-    def _small_tree(self) -> Tree:
+    def _some_split(self, view: NodeView, entry: Entry) -> Split:
+        """A number is cut near its middle, since its best cut may be asked for later."""
+        if entry.column.is_categorical or len(values := _distinct(view, entry.column)) < 2:
+            return _split_of(entry)
+        place = int((len(values) - 1) * (0.3 + 0.4 * self.random.random()))
+        return _cut_after(view, entry.column, values, place)
+
+    def _some_tree(self) -> Tree:
+        tree = self.stump
+        for _ in range(3):
+            mixed = [leaf for leaf in tree.leaves if not tree.nodes[leaf].summary.is_pure]
+            for leaf in shuffled(mixed, self.random)[:1]:
+                view = self._view(tree.path(leaf))
+                for split in self._some_splits(view, MOST_LINES - len(tree.nodes))[:1]:
+                    tree = tree.with_nodes({leaf: split_node(self.dataset, view.rows, split)})
+        return tree
+
+    def _best_tree(self) -> Tree:
         settings = replace(self.settings, min_gain=0.0)
         for style, depth in ((settings.splits, 2), (settings.splits, 1), (SplitStyle.BINARY, 2)):
             limited = replace(settings, splits=style, max_depth=depth)
@@ -169,7 +195,7 @@ class _Maker:
 
     def impurity(self, view: NodeView) -> Question:
         name = IMPURITY_NAMES[self.settings.criterion].replace("Gini", "Gini impurity")
-        text = f"{_among(view)}, what is the {name} of {self.dataset.target.name}?"
+        text = f"What is the {name} of {self.dataset.target.name}, {_among(view)}?"
         return Question(Kind.IMPURITY, text, view, self.stump)
 
     def gain(self, view: NodeView) -> Question | None:
@@ -180,7 +206,7 @@ class _Maker:
         enough = TELLING_GAIN * view.ranking.impurity
         trial = max(trials, key=lambda t: min(gain(t.parent, t.branches, criterion), enough))
         name = trial.split.columns[0]
-        text = f"{_among(view)}, what is the {score_name(criterion)} of this split on {name}?"
+        text = f"What is the {score_name(criterion)} of this split on {name}, {_among(view)}?"
         return Question(Kind.GAIN, text, view, self.stump, (trial,))
 
     def cut(self, view: NodeView) -> Question | None:
@@ -188,13 +214,14 @@ class _Maker:
         if not numbers:
             return None
         column = shuffled(numbers, self.random)[0]
+        fewest = 4 if view.path else 3
         if _has_missing(view, column):
             view = self._view((*view.path, by_presence(column).branches[0]))
         entry, values = view.ranking[column.name], _distinct(view, column)
-        if len(values) < 3 or not entry.score or not entry.split:
+        if len(values) < fewest or not entry.score or not entry.split:
             return None
         best = view.trial(entry.split)
-        text = f"{_among(view)}, where is the best cut on {column.name}?"
+        text = f"Where is the best cut on {column.name}, {_among(view)}?"
         question = Question(Kind.CUT, text, view, self.stump, (best,))
         # Other cuts come from anywhere in the range, so the best has no telltale place among them.
         places = [int(self.random.random() * (len(values) - 1)) for _ in range(4 * MOST_CHOICES)]
@@ -206,7 +233,7 @@ class _Maker:
             if len(trials) < MOST_CHOICES and is_allowed and is_rival:
                 trials.setdefault(trial.split.threshold, trial)
         in_order = sorted(trials.values(), key=lambda trial: trial.split.threshold or 0.0)
-        return replace(question, trials=tuple(in_order)) if len(trials) > 1 else None
+        return _if_contested(replace(question, trials=tuple(in_order)))
 
     def winner(self, view: NodeView) -> Question | None:
         usable = _usable(view, MOST_LINES - 2)
@@ -217,12 +244,15 @@ class _Maker:
             fits = sum(each.ways for each in chosen) + entry.ways <= MOST_LINES
             if entry is not top and len(chosen) < MOST_CHOICES and fits:
                 chosen.append(entry)
-        if len(chosen) < 2:
-            return None
-        trials = tuple(view.trial(_split_of(entry)) for entry in usable if entry in chosen)
+        splits = [
+            self._some_split(view, entry) if self.on_paper else _split_of(entry)
+            for entry in usable
+            if entry in chosen
+        ]
+        trials = tuple(map(view.trial, splits))
         measure = score_name(self.settings.criterion)
-        text = f"{_among(view)}, which of these attributes wins, with the highest {measure}?"
-        return Question(Kind.WINNER, text, view, self.stump, trials)
+        text = f"Which attribute wins on {measure}, {_among(view)}?"
+        return _if_contested(Question(Kind.WINNER, text, view, self.stump, trials))
 
     def prediction(self, _: NodeView) -> Question | None:
         """Each is for a leaf of its own."""
@@ -230,7 +260,10 @@ class _Maker:
         leaves = [leaf for leaf in tree.leaves if leaf and leaf not in self.leaves_asked]
         if not leaves:
             return None
-        leaf = max(shuffled(leaves, self.random), key=lambda number: tree.depths[number])
+        leaf = max(
+            shuffled(leaves, self.random),
+            key=lambda at: (len(commonest(tree.nodes[at].summary)) < 2, tree.depths[at]),
+        )
         self.leaves_asked.add(leaf)
         rows = tree.rows_at(leaf, dataset)
         row = int(rows[int(self.random.random() * len(rows))])
@@ -245,8 +278,13 @@ class _Maker:
         return Question(Kind.PREDICTION, text, self.nodes[0], tree, row=row)
 
 
+def _if_contested(question: Question) -> Question | None:
+    """A question whose every choice is right asks nothing."""
+    return None if all(map(question.is_best, question.trials)) else question
+
+
 def _among(view: NodeView) -> str:
-    return f"Among the rows where {rule(view.path)}" if view.path else "Among all the rows"
+    return f"among the rows where {rule(view.path)}" if view.path else "among all the rows"
 
 
 def _usable(view: NodeView, most_ways: int) -> list[Entry]:

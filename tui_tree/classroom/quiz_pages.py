@@ -67,10 +67,11 @@ def score_lines(
     questions: Sequence[Question], marks: Sequence[bool], closing: str, width: int
 ) -> list[Line]:
     lines: list[Line] = [[(f"You got {sum(marks)} of {len(questions)} right.", "accent bold")], []]
+    lines += [*wrapped(closing, width), []]
     for question, is_right in zip(questions, marks, strict=True):
         mark = ("✓ ", "good") if is_right else ("✗ ", "bad")
         lines.append([mark, (clipped(question.text, width - 2), "")])
-    return [*lines, [], *wrapped(closing, width)]
+    return lines
 
 
 def _grid_lines(

@@ -46,6 +46,11 @@ class Setup:
         reading = workspace.reading
         return cls(source_of(reading), reading.options, workspace.roles, settings, questions)
 
+    def matches(self, other: Setup) -> bool:
+        """The data may be kept in another place, under another name."""
+        is_same_data = self.source.fingerprint == other.source.fingerprint
+        return is_same_data and replace(self, source=other.source) == other
+
     @property
     def identity(self) -> str:
         """Quizzes that share this share questions, so the later one is a retake."""
@@ -118,7 +123,7 @@ def next_attempt(
     while attempt.path_in(folder).exists():
         with suppress(UserError):
             earlier = load_attempt(attempt.path_in(folder))
-            is_same = not earlier.answers or replace(earlier.setup, source=setup.source) == setup
+            is_same = not earlier.answers or earlier.setup.matches(setup)
             if is_same and len(marks(earlier, questions)) < len(questions):
                 return replace(attempt, answers=earlier.answers, sittings=earlier.sittings + 1)
         attempt = replace(attempt, number=attempt.number + 1)
@@ -164,7 +169,7 @@ def best_score(folder: Path) -> tuple[int, int] | None:
         with suppress(UserError, OSError):
             status = path.stat()
             setup, score = _scored(path, (status.st_mtime_ns, status.st_size), class_folder)
-            if wanted in (None, setup):
+            if wanted is None or wanted.matches(setup):
                 scores.append(score)
     return max(scores, default=None)
 

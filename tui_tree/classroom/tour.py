@@ -195,7 +195,7 @@ class Tour:
         if entry.name != best.name:
             press = "Press {[} until it is highlighted, and then {s}."
         if is_last:
-            return f"That's the one. Each branch asks its own best question, and here it is {best.name}. {press}"
+            return f"Each branch asks its own best question, and here that is {best.name}. {press}"
         return (
             f"The same idea again, with only these {size} days. The ranking has changed: "
             f"{best.name} now gains {short_number(best.score)}, all the entropy there is. {press}"

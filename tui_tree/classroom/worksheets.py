@@ -58,7 +58,7 @@ def worksheets(
         random = Random(f"{settings.seed} {number}")
         sample = _new_sample(dataset, settings, size, random, used)
         own = replace(settings, seed=int(random.random() * 2**32))
-        asked = make_questions(sample, own, questions)
+        asked = make_questions(sample, own, questions, on_paper=True)
         title = f"{markdown_text(workspace.reading.name)}, seed {settings.seed}, sheet {number}"
         yield Worksheet(number, _sheet(title, sample, asked), _key(title, sample, asked))
 
@@ -183,7 +183,7 @@ def _given(question: Question) -> list[str]:
     if question.kind is Kind.CUT:
         return ["Choose from: " + markdown_text("; ".join(choices(question)))]
     branches = [" / ".join(map(label, trial.split.branches)) for trial in question.trials]
-    return ["\n".join(f"- Branches: {markdown_text(text)}" for text in branches)] * bool(branches)
+    return ["\n".join(f"- Split into: {markdown_text(text)}" for text in branches)] * bool(branches)
 
 
 def _key(title: str, sample: Dataset, questions: list[Question]) -> str:

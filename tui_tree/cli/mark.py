@@ -27,6 +27,9 @@ def run(options: Namespace) -> None:
         write(gradebook(marks))
     if failed := sum(mark.has_failed for mark in marks):
         tell([f"{counted(failed, 'file')} couldn't be marked. The note column says why."])
+    trees = {(m.data, m.target, m.method) for m in marks if m.exercise == "tree" and m.out_of}
+    if len({data for data, _, _ in trees}) < len(trees):
+        tell(["Each tree was marked on its own settings. To fix them: --target and --algorithm."])
 
 
 def _task_from(options: Namespace) -> Task:
