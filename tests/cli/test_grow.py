@@ -100,3 +100,10 @@ def test_the_data_is_never_overwritten(tmp_path):
 def test_two_kinds_of_test_are_refused():
     result = run("grow", "iris", "--test", 0.3, "--test-file", "iris")
     assert result.status == 2 and "not both" in result.err
+
+
+def test_a_test_file_is_laid_out_as_the_training_file_is(tmp_path):
+    (old := tmp_path / "old.csv").write_text("town,y\nŘež,a\nÚstí,b\nÚstí,b\n", "cp1250")
+    (new := tmp_path / "new.csv").write_text("town,y\nŘež,a\n", "cp1250")
+    out = run("grow", old, "--encoding", "cp1250", "--test-file", new).out
+    assert words(out, "the test file")[:2] == ["1", "100.0%"]

@@ -15,9 +15,10 @@ from tui_tree.engine.tree import Node, Tree, split_node, stump
 from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.options import ColumnFormat, ReadOptions, Roles
-from tui_tree.reading.read import Reading, Source, read, read_like
+from tui_tree.reading.read import Reading, Source, read
 from tui_tree.reading.roles import dataset_like, prepare
 from tui_tree.workspace.choices import settings_from
+from tui_tree.workspace.other_data import read_for
 from tui_tree.workspace.state import Workspace, begin, parts
 
 
@@ -61,7 +62,7 @@ def with_test_file(
     train = workspace.train
     # Any attribute may be split on later, so the file needs them all.
     needed = [column.name for column in (*train.attributes, train.target)]
-    reading = read_like(source, workspace.reading.formats, needed, progress=progress)
+    reading = read_for(workspace.model, source, needed, ReadOptions(), progress)
     test = scored_dataset(reading, workspace.tree, workspace.roles)
     return replace(workspace, test=test, test_reading=reading)
 

@@ -19,6 +19,7 @@ def refuse_to_replace(output: str | Path, inputs: Iterable[str]) -> None:
     target = os.path.expanduser(output)
     for name in inputs:
         path = bundled.path if (bundled := bundled_set(name)) else os.path.expanduser(name)
+        path = "/dev/stdin" if name == "-" else path
         try:
             is_same = os.path.isfile(target) and os.path.samefile(target, path)
         except (OSError, ValueError):

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING
@@ -16,23 +13,22 @@ from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.evaluate import Evaluation, evaluate, predictions, probabilities
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.table import Floats, Ints, Mask, Rows
-from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.options import GUESS_FORM, ReadOptions
-from tui_tree.reading.read import Piped, Reading, Source, read_like
+from tui_tree.reading.read import Reading, Source
 from tui_tree.reading.roles import dataset_like
 from tui_tree.render.drift import Overlay
 from tui_tree.render.paths import values_text
 from tui_tree.render.results import HELD_OUT, TEST_FILE, TRAINING, stopped_text
 from tui_tree.render.text import counted
 from tui_tree.workspace.edits import scored_dataset
+from tui_tree.workspace.other_data import read_for
 from tui_tree.workspace.state import Workspace
 
 if TYPE_CHECKING:
     import pandas as pd
 
 EXAMPLES = 3
-_LAYOUT = ("sheet", "separator", "encoding", "header", "skip")
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,27 +164,12 @@ def overlay(model: Model, reading: Reading) -> Overlay:
 def predicted(
     model: Model, source: Source, options: ReadOptions = GUESS_FORM, progress: Progress = unwatched
 ) -> Predicted:
-    return Predicted(model, _read_for(model, source, model.tree.columns, options, progress))
+    return Predicted(model, read_for(model, source, model.tree.columns, options, progress))
 
 
 def evaluated(
     model: Model, source: Source, options: ReadOptions = GUESS_FORM, progress: Progress = unwatched
 ) -> Evaluated:
     tree = model.tree
-    reading = _read_for(model, source, (*tree.columns, tree.target), options, progress)
+    reading = read_for(model, source, (*tree.columns, tree.target), options, progress)
     return Evaluated(model, reading, scored_dataset(reading, tree, model.roles))
-
-
-def _read_for(
-    model: Model, source: Source, needed: Iterable[str], options: ReadOptions, progress: Progress
-) -> Reading:
-    """What was said about the training file's layout holds too, if the new file fits it."""
-    if isinstance(source, str) and source == "-":
-        source = Piped(sys.stdin.buffer.read())
-    unsaid = {
-        name: getattr(model.options, name) for name in _LAYOUT if getattr(options, name) is None
-    }
-    if (as_before := replace(options, **unsaid)) != options:
-        with suppress(UserError):
-            return read_like(source, model.formats, needed, as_before, progress)
-    return read_like(source, model.formats, needed, options, progress)

@@ -24,8 +24,10 @@ from tui_tree.ui.view import View
 from tui_tree.workspace.scoring import own_results
 from tui_tree.workspace.state import Workspace
 
-MOST_CELLS_UNASKED = 2_000_000
+MOST_CELLS_UNASKED = 1_000_000
 """Cross-validation of more than this waits for a key, as it would keep the machine busy."""
+ROW_COST = 10
+"""In cells: a tree can have a node for every few rows, however few the attributes."""
 
 
 class ResultsView(View, TextPane):
@@ -87,7 +89,9 @@ class ResultsView(View, TextPane):
         workspace = self.explorer.workspace
         train, settings, tree = workspace.train, workspace.settings, workspace.tree
         cells = (
-            len(train.rows) * len(train.attributes) * (10 if settings.prune is Pruning.CV else 1)
+            len(train.rows)
+            * (len(train.attributes) + ROW_COST)
+            * (10 if settings.prune is Pruning.CV else 1)
         )
         if cells > MOST_CELLS_UNASKED and self._asked_for != self._method:
             self.host.jobs.cancel("folds")
@@ -111,10 +115,10 @@ class ResultsView(View, TextPane):
         if folds and tree.classes:  # Their matrix pushes the full account out of sight.
             regrown = f"  {workspace.settings.algorithm} regrown {len(folds)} times"
             lines[len(results)].append((regrown, "dim"))
-        if stopped := results[shown].stopped_early:
-            lines += [[], *wrapped(f"On {shown}, {stopped_text(stopped)}", width, "dim")]
         if folds is not None:
             lines += [[], *wrapped(folds_text(tree, workspace.settings, folds), width, "dim")]
+        if stopped := results[shown].stopped_early:
+            lines += [[], *wrapped(f"On {shown}, {stopped_text(stopped)}", width, "dim")]
         return lines
 
 
