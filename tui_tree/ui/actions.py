@@ -7,6 +7,7 @@ from typing import Any
 from tui_tree.ui.commands import moving, opening, settings, splitting
 from tui_tree.ui.desk import Action, Desk
 from tui_tree.ui.dialogs.help import show_help, show_palette
+from tui_tree.ui.view import View
 
 FAR = 10**12
 MOVE, BUILD, WHY, TEST, DATA, FILES, SCREEN = (
@@ -26,8 +27,24 @@ def _named(name: str) -> Any:
     return getattr(import_module(f"tui_tree.ui.{module}"), attribute)
 
 
-def _view(name: str, focus: bool = True) -> Callable[[Desk], None]:
-    return lambda desk: moving.toggle_view(desk, _named(f"views.{name}"), focus)
+def view_class(view: str) -> type[View]:
+    kind: type[View] = _named(f"views.{view}")
+    return kind
+
+
+def _view(
+    name: str,
+    keys: tuple[str, ...],
+    group: str,
+    help: str,
+    view: str,
+    focus: bool = True,
+    footer: str = "",
+) -> Action:
+    def toggle(desk: Desk) -> None:
+        moving.toggle_view(desk, view_class(view), focus)
+
+    return Action(name, keys, group, help, toggle, footer, view=view)
 
 
 def _command(name: str) -> Callable[[Desk], None]:
@@ -72,39 +89,39 @@ ACTIONS = (
     Action("undo", ("u",), BUILD, "Undo", lambda desk: desk.explorer.undo(), "undo"),
     Action("redo", ("ctrl+r", "U"), BUILD, "Redo", lambda desk: desk.explorer.redo()),
 
-    Action("working", ("w",), WHY, "The working: this gain, step by step",
-           _view("working.WorkingView", focus=False), "working"),
-    Action("entropy chart", ("e",), WHY, "The entropy chart: the gain as an area",
-           _view("entropy.EntropyView", focus=False), "chart"),
-    Action("threshold curve", ("v",), WHY, "The threshold curve: the gain at every cut",
-           _view("curve.CurveView")),
-    Action("partition map", ("m",), WHY, "The partition map: splits cutting the plane",
-           _view("partition.PartitionView")),
+    _view("working", ("w",), WHY, "The working: this gain, step by step",
+          "working.WorkingView", focus=False, footer="working"),
+    _view("entropy chart", ("e",), WHY, "The entropy chart: the gain as an area",
+          "entropy.EntropyView", focus=False, footer="chart"),
+    _view("threshold curve", ("v",), WHY, "The threshold curve: the gain at every cut",
+          "curve.CurveView"),
+    _view("partition map", ("m",), WHY, "The partition map: splits cutting the plane",
+          "partition.PartitionView"),
     Action("compare", ("=",), WHY, "Pin this split and compare others with it",
-           _command("comparing.compare")),
-    Action("pairs", ("P",), WHY, "Rank pairs of attributes by their joint gain",
-           _view("pairs.PairsView")),
-    Action("is it real", ("i",), WHY, "Is it real? Gains on shuffled and resampled rows",
-           _view("reality.RealityView", focus=False)),
+           _command("comparing.compare"), view="compare.CompareView"),
+    _view("pairs", ("P",), WHY, "Rank pairs of attributes by their joint gain",
+          "pairs.PairsView"),
+    _view("is it real", ("i",), WHY, "Is it real? Gains on shuffled and resampled rows",
+          "reality.RealityView", focus=False),
 
     Action("hold out", ("H",), TEST, "Hold out rows, or a file, to test on", settings.hold_out),
-    Action("results", ("r",), TEST, "Results: accuracy, confusion matrix, cross-validation",
-           _view("results.ResultsView")),
-    Action("prune", ("X",), TEST, "Plot error against size to see overfitting, and prune",
-           _view("pruning.PruningView")),
-    Action("leaves", ("L",), TEST, "The leaf table: each segment's rule, size and lift",
-           _view("leaves.LeavesView")),
+    _view("results", ("r",), TEST, "Results: accuracy, confusion matrix, cross-validation",
+          "results.ResultsView"),
+    _view("prune", ("X",), TEST, "Plot error against size to see overfitting, and prune",
+          "pruning.PruningView"),
+    _view("leaves", ("L",), TEST, "The leaf table: each segment's rule, size and lift",
+          "leaves.LeavesView"),
     Action("predict", ("p",), TEST, "Predict a row, and see its path",
-           _command("predicting.predict")),
+           _command("predicting.predict"), view="path.PathView"),
     Action("drift", ("D",), TEST, "Lay the tree over another file, to see what moved",
-           _command("predicting.lay_over")),
+           _command("predicting.lay_over"), view="drift.DriftView"),
 
     Action("target", ("t",), DATA, "Choose the column to explain", settings.target, "target"),
     Action("criterion", ("c",), DATA, "Choose entropy, gain ratio or Gini", settings.criterion),
     Action("split style", ("b",), DATA, "Switch between a branch per value and two groups",
            settings.split_style),
-    Action("columns", ("C",), DATA, "See how each column was read; change its kind or role",
-           _view("columns.ColumnsView")),
+    _view("columns", ("C",), DATA, "See how each column was read; change its kind or role",
+          "columns.ColumnsView"),
     Action("search", ("/",), DATA, "Search the rows, by text or by a condition", moving.search),
     Action("misclassified", ("M",), DATA, "Show only the misclassified rows", moving.only_wrong),
 

@@ -39,6 +39,8 @@ class Action:
     footer: str = ""
     anywhere: bool = False
     """It works in dialogs too, and before any data is open."""
+    view: str = ""
+    """The view that it opens, as module.Class within `views`."""
 
 
 class Desk:
