@@ -16,6 +16,8 @@ from tui_tree.reading.bundled import BUNDLED
 
 MUSHROOM = BUNDLED["mushroom"].path
 TOOLS = Path(sys.executable).parent
+RANKED = b"0.906"
+"""The gain of mushroom's best attribute."""
 SIZE = (80, 24)
 QUIET = 0.05
 
@@ -58,7 +60,7 @@ def launch_times(runs: int = 7) -> tuple[float, float]:
     with fresh_home() as home:
         pairs = [
             (
-                launch_time([TOOLS / "tui-tree", "mushroom"], b"0.906", home),
+                launch_time([TOOLS / "tui-tree", "mushroom"], RANKED, home),
                 launch_time(_visidata(MUSHROOM), b"convex", home),
             )
             for _ in range(runs + 1)
@@ -75,7 +77,7 @@ def key_times(path: str | Path = MUSHROOM, presses: int = 60) -> tuple[float, fl
     with fresh_home() as home:
         with Session([TOOLS / "tui-tree", path], SIZE, **home) as session:
             session.wait_for("┏━")
-            session.press("" if "1 leaf" in session.text else "\r", "1 leaf", "splits this node")
+            session.press("" if "1 leaf" in session.text else "\r", "1 leaf")
             session.press("s", "leaves")
             ours = _cursor_time(session, DOWN + UP, presses)
         with Session(_visidata(path), SIZE, **home) as session:

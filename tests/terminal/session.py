@@ -5,11 +5,12 @@ import select
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pexpect
 import pyte
 
-PATIENCE = 60
+PATIENCE = 15
 PROGRAM = [sys.executable, "-m", "tui_tree"]
 UP, DOWN = "\x1b[A", "\x1b[B"
 
@@ -22,6 +23,24 @@ def wait_until(condition, what="the condition"):
         )
         time.sleep(0.01)
     return result
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+class Screen(pyte.Screen):
+    """tmux asks private questions, which pyte doesn't expect."""
+
+    def report_device_status(self, mode=0, private=False):
+        if not private:
+            super().report_device_status(mode)
+
+    def report_device_attributes(self, *_, **__):
+        pass
 
 
 class Session:
@@ -37,7 +56,7 @@ class Session:
         )
         self.child.ptyproc.delayafterclose = 0
         self.fd, self.pid = self.child.child_fd, self.child.pid
-        self.screen = pyte.Screen(*size)
+        self.screen = Screen(*size)
         if answers:
             self.screen.write_process_input = self.send
         self.stream = pyte.ByteStream(self.screen)

@@ -41,12 +41,12 @@ _LOOKALIKES = {
     "8": "∞",
 }
 _SWAPS = {glyph: plain for plain, glyphs in _LOOKALIKES.items() for glyph in glyphs}
-_LOCALE_VARIABLES = ("LC_ALL", "LC_CTYPE", "LANG")
+LOCALE_VARIABLES = ("LC_ALL", "LC_CTYPE", "LANG")
 
 
 def knows_utf8() -> bool:
     """Whether the locale names UTF-8. It need not be installed: over SSH it is the client's."""
-    names = {variable: os.environ.get(variable, "") for variable in _LOCALE_VARIABLES}
+    names = {variable: os.environ.get(variable, "") for variable in LOCALE_VARIABLES}
     if sys.flags.utf8_mode and names["LC_CTYPE"] == "C.UTF-8":
         del names["LC_CTYPE"]  # Python wrote this itself, on finding the C locale.
     return "utf" in next(filter(None, names.values()), "").lower()

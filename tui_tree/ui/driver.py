@@ -30,7 +30,7 @@ from tui_tree.ui.theme import Theme
 KEYBOARD = 0
 # The alternate screen, clicks and the wheel, and marked pastes; no cursor and no wrapping.
 _ENTER = b"\x1b[?1049h\x1b[?1000h\x1b[?1006h\x1b[?2004h\x1b[?25l\x1b[?7l"
-_LEAVE = b"\x1b[0m\x1b[?7h\x1b[?25h\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?1049l"
+LEAVE = b"\x1b[0m\x1b[?7h\x1b[?25h\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?1049l"
 ASK_FOR_RECEIPT = b"\x1b[5n"
 RECEIPT_EVERY = 2000
 """Bytes. SSH and TCP would queue megabytes unseen, so only the terminal can say it has kept up."""
@@ -69,7 +69,7 @@ class Link:
             return
         self._is_taken = False
         deadline = time.monotonic() + wait
-        self.send(_LEAVE)
+        self.send(LEAVE)
         while self.unsent and time.monotonic() < deadline:
             time.sleep(0.01)
             self.send()
@@ -92,7 +92,8 @@ class TerminalDriver(Driver):
         self._link, self._hung_up = link, hung_up
         self._keys = KeyReader()
         colours = COLOR_SYSTEMS[app.console.color_system or "standard"]
-        self._painter = Painter(colours, not knows_utf8())
+        in_gnu_screen = os.environ.get("TERM", "").startswith("screen") and "TMUX" not in os.environ
+        self._painter = Painter(colours, not knows_utf8(), erases=not in_gnu_screen)
         self._waiting: tuple[Frame, Theme] | None = None
         self._key_timer: asyncio.TimerHandle | None = None
         self._receipt_timer: asyncio.TimerHandle | None = None

@@ -35,8 +35,12 @@ _SEQUENCES = {
 }
 _NAMES = {
     **{chr(number): f"ctrl+{chr(number + 96)}" for number in range(1, 27)},
-    **{"\r": "enter", "\n": "enter", "\t": "tab", "\x1b": "escape"},
-    **{"\x7f": "backspace", "\b": "backspace"},
+    "\r": "enter",
+    "\n": "enter",
+    "\t": "tab",
+    "\x1b": "escape",
+    "\x7f": "backspace",
+    "\b": "backspace",
     **{f"\x1b{ending}": name for name, endings in _SEQUENCES.items() for ending in endings.split()},
 }
 _BUTTONS = {0: events.MouseDown, 64: events.MouseScrollUp, 65: events.MouseScrollDown}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from functools import cache, lru_cache
 
 from rich.cells import cell_len
@@ -22,6 +23,7 @@ Stroke = tuple[int, int, str, Pen]
 """Text in one pen, after the columns where it starts and ends."""
 
 _GAP = re.compile("( {4,})")
+_WORTH_ERASING = " " * 12
 _ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse": "7"}
 
 
@@ -42,9 +44,10 @@ def segments_of(piece: tuple[Span, ...], theme: Theme) -> list[Segment]:
 
 
 class Painter:
-    def __init__(self, colours: ColorSystem, is_ascii: bool) -> None:
-        self._colours, self._is_ascii = colours, is_ascii
-        self._strokes = lru_cache(maxsize=512)(self._new_strokes)
+    def __init__(self, colours: ColorSystem, is_ascii: bool, erases: bool = True) -> None:
+        """`erases` is whether the terminal gives erased cells the pen's ground."""
+        self._colours, self._is_ascii, self._erases = colours, is_ascii, erases
+        self._strokes = lru_cache(maxsize=512)(self._strokes_of)
         self._shown: dict[int, list[Stroke]] = {}
 
     def forget(self) -> None:
@@ -52,26 +55,42 @@ class Painter:
         self._shown = {}
 
     def changes(self, frame: Frame, theme: Theme) -> bytes:
+        """One pen's strokes go together, as moving the cursor costs less than changing colour."""
         codes: list[str] = []
         held: Pen | None = None
+        line = column = -1
+        for pen, strokes in self._new_by_pen(frame, theme).items():
+            codes.append(_change_pen(held, held := pen))
+            erases = self._erases and not pen[0].endswith(_ATTRIBUTES["reverse"])
+            for y, (start, end, text, _) in strokes:
+                if y != line:
+                    codes.append(f"\x1b[{y + 1};{start + 1}H")
+                elif start != column:
+                    codes.append(f"\x1b[{start + 1}G")
+                if erases and text.startswith(_WORTH_ERASING):
+                    codes.append(f"\x1b[{end - start}X")
+                    line, column = y, start
+                else:
+                    codes.append(text)
+                    # Terminals disagree on wide characters' widths, so the place is given again.
+                    line, column = y, end if len(text) == end - start else -1
+        return "".join(codes).encode(errors="replace")
+
+    def _new_by_pen(self, frame: Frame, theme: Theme) -> dict[Pen, list[tuple[int, Stroke]]]:
+        """The strokes that aren't on the screen yet, each after its line's number."""
+        new = defaultdict(list)
         for y, pieces in enumerate(frame):
             strokes: list[Stroke] = []
             for piece in pieces:
                 strokes += self._strokes(tuple(piece), strokes[-1][1] if strokes else 0, theme)
-            if strokes == self._shown.get(y):
-                continue
-            shown, self._shown[y], at = set(self._shown.get(y, ())), strokes, None
-            for stroke in strokes:
-                if stroke not in shown:
-                    start, end, text, pen = stroke
-                    if start != at:
-                        codes.append(f"\x1b[{y + 1};{start + 1}H")
-                    codes += _change_pen(held, pen), text
-                    # Terminals disagree on wide characters' widths; the next stroke is still true.
-                    held, at = pen, end if len(text) == end - start else None
-        return "".join(codes).encode(errors="replace")
+            if strokes != self._shown.get(y):
+                shown, self._shown[y] = set(self._shown.get(y, ())), strokes
+                for stroke in strokes:
+                    if stroke not in shown:
+                        new[stroke[3]].append((y, stroke))
+        return new
 
-    def _new_strokes(self, piece: tuple[Span, ...], x: int, theme: Theme) -> list[Stroke]:
+    def _strokes_of(self, piece: tuple[Span, ...], x: int, theme: Theme) -> list[Stroke]:
         """Wide gaps part the text, so that what stays the same between them isn't sent again."""
         strokes = []
         for text, style, _ in segments_of(piece, theme):

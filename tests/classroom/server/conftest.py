@@ -1,0 +1,13 @@
+import shutil
+
+import pytest
+
+from tui_tree.reading.bundled import BUNDLED
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A class's folder with one table."""
+    (tmp_path / "class").mkdir()
+    shutil.copy(BUNDLED["golf"].path, tmp_path / "class" / "weather.csv")
+    return tmp_path / "class"

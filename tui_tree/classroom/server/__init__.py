@@ -1,0 +1,1 @@
+"""Confined explorers for a class, and the SSH server that hands them out."""

@@ -1,0 +1,113 @@
+"""The files that a seat can reach: the class's tables, the bundled sets and its own work."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from tui_tree.classroom.results import SUFFIX as QUIZ_SUFFIX
+from tui_tree.errors import UserError
+from tui_tree.reading.bundled import BUNDLED
+from tui_tree.storage.saved import looks_like_tree
+from tui_tree.ui.access import Access
+
+AUTOSAVE = "autosave"
+MOST_FILES = 200
+MOST_BYTES = 50_000_000
+_TABLE = re.compile(
+    r"[^.~].*\.((csv|tsv|tab|data|arff|json|jsonl|ndjson)(\.(gz|bz2|xz))?|xlsx|xls|ods|parquet)",
+    re.I,
+)
+_PRIVATE_NAME = re.compile(
+    r"(?<![a-z])(seats|passwords?|grade.?books?|answers?|solutions?|keys?|quiz)(?![a-z])"
+    r"|^(marks|grades)\.",
+    re.I,
+)
+# The first columns of seats.csv and of a gradebook, whatever the file is called.
+_PRIVATE_HEADER = re.compile(rb"\W*(user\b.*\bpassword|student\b.*\bout_of\b)", re.I)
+_OWN_NAME = re.compile(r"[^./\\\x00-\x1f][^/\\\x00-\x1f]{0,99}")
+
+
+def class_tables(folder: Path) -> list[Path]:
+    return [path for path in _plain_files(folder) if _is_shared(path)]
+
+
+def kept_back(folder: Path) -> list[Path]:
+    """Files named like tables that seats can't reach."""
+    shared = class_tables(folder)
+    return sorted(p for p in folder.iterdir() if _TABLE.fullmatch(p.name) and p not in shared)
+
+
+def _is_shared(path: Path) -> bool:
+    if not _TABLE.fullmatch(path.name) or _PRIVATE_NAME.search(path.name):
+        return False
+    try:
+        with path.open("rb") as file:
+            header = file.readline(4096).replace(b"\0", b"")
+    except OSError:
+        return False
+    return not (_PRIVATE_HEADER.match(header) or looks_like_tree(path))
+
+
+def _plain_files(folder: Path) -> list[Path]:
+    """A link, whether symbolic or hard, could be any file under another name."""
+    found = []
+    with suppress(OSError):
+        for path in folder.iterdir():
+            with suppress(OSError):
+                status = path.lstat()
+                if stat.S_ISREG(status.st_mode) and status.st_nlink == 1:
+                    found.append(path)
+    return sorted(found, key=lambda path: path.name.casefold())
+
+
+class SeatAccess(Access):
+    """A name is looked up among the files that are allowed, and is never followed on the disk."""
+
+    resumes = True
+
+    def __init__(self, class_folder: Path, own_folder: Path) -> None:
+        self.class_folder, self.own_folder = class_folder, own_folder
+
+    def offered(self) -> list[Path]:
+        return class_tables(self.class_folder)
+
+    def home(self) -> Path:
+        return self.own_folder
+
+    def listing(self, folder: Path) -> list[Path]:
+        own = [path for path in _plain_files(self.own_folder) if self._is_own(path)]
+        return own + self.offered()
+
+    def to_read(self, name: str) -> str:
+        if name in BUNDLED:
+            return name
+        path = self._placed(name)
+        if path not in self.listing(self.own_folder):
+            # The same words whether or not the file exists.
+            raise UserError(
+                "A seat opens only the class's tables, the bundled sets and your own files."
+            )
+        return str(path)
+
+    def to_write(self, name: str) -> Path:
+        path, files = self._placed(name), _plain_files(self.own_folder)
+        if not self._is_own(path) or (os.path.lexists(path) and path not in files):
+            raise UserError("A seat writes only among your own files. Type a name like tree.json.")
+        if path.name.lower() in BUNDLED:
+            raise UserError(f"That is a bundled set's name. Add an ending: {path.name}.csv")
+        others = [other.stat().st_size for other in files if other != path]
+        if len(others) >= MOST_FILES or sum(others) >= MOST_BYTES:
+            raise UserError("Your folder is full. Replace one of your files instead.")
+        return path
+
+    def _placed(self, name: str) -> Path:
+        return Path(os.path.normpath(self.own_folder / name))
+
+    def _is_own(self, path: Path) -> bool:
+        is_kept_by_us = path.name.lower().endswith(QUIZ_SUFFIX) or path.name.lower() == AUTOSAVE
+        is_inside = path.parent == self.own_folder and bool(_OWN_NAME.fullmatch(path.name))
+        return is_inside and not is_kept_by_us

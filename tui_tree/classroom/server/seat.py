@@ -1,0 +1,107 @@
+"""One student's explorer, in a process of its own."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import resource
+import signal
+import socket
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tui_tree.classroom.actions import classroom_actions
+from tui_tree.classroom.server.confinement import AUTOSAVE, MOST_BYTES, SeatAccess
+from tui_tree.errors import UserError
+from tui_tree.storage.saved import load_model
+from tui_tree.ui.app import ExplorerApp
+from tui_tree.ui.commands.opening import Start
+
+LEAST_MEMORY = 2 * 2**30
+NICENESS = 5
+TAKEOVER_WAIT = 5.0
+"""Seconds that a stale seat gets to save its work and end, before it is killed."""
+
+
+def class_folder(name: str) -> Path:
+    if not os.path.isdir(folder := os.path.realpath(os.path.expanduser(name))):
+        raise UserError(f"There is no folder '{name}'. Make one, and put the class's data in it.")
+    return Path(folder)
+
+
+def claim_folder(folder: Path) -> bool:
+    """Make a seat's folder. False if that can't be done, or it is a link or someone else's."""
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        status = folder.lstat()
+    except OSError:
+        return False
+    is_ours = stat.S_ISDIR(status.st_mode) and status.st_uid == os.getuid()
+    return is_ours and os.access(folder, os.W_OK)
+
+
+def seat_app(access: SeatAccess, user: str, light: bool = False) -> ExplorerApp:
+    actions = classroom_actions(access.own_folder, user, access.class_folder)
+    start = Start(_first_data(access))
+    return ExplorerApp(start, access, actions, access.own_folder / AUTOSAVE, light)
+
+
+def _first_data(access: SeatAccess) -> str | None:
+    """What the student last worked on, unless a table has come since; else the only table."""
+    tables = access.offered()
+    with suppress(OSError, UserError):
+        saved = (access.own_folder / AUTOSAVE).glob("*.json")
+        newest = max([*tables, *saved], key=lambda path: path.stat().st_ctime_ns, default=None)
+        if newest and newest not in tables:
+            return access.to_read(load_model(newest).source.location or "")
+    return str(tables[0]) if len(tables) == 1 else None
+
+
+@contextmanager
+def seated(own_folder: Path) -> Iterator[None]:
+    """Limit this process, and make it the only one that works in the folder."""
+    os.chdir(own_folder)
+    _limit()
+    with open(os.open(".seat", os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600), "rb") as lock:
+        _take_over(lock.fileno())
+        yield
+
+
+def _limit() -> None:
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    for kind, most in (
+        (resource.RLIMIT_DATA, max(memory // 4, LEAST_MEMORY)),
+        (resource.RLIMIT_FSIZE, MOST_BYTES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        with suppress(ValueError, OSError):  # The limit is lower already.
+            resource.setrlimit(kind, (most, most))
+    # The server carries everyone's keys: it gets the processor first, and is killed last.
+    os.nice(NICENESS)
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("500")
+
+
+def _take_over(lock: int) -> None:
+    """The lock's holder writes who it is. The folder may be shared with other machines."""
+    here, start = socket.gethostname(), time.monotonic()
+    while (waited := time.monotonic() - start) < 2 * TAKEOVER_WAIT:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            machine, _, process = os.pread(lock, 512, 0).decode(errors="replace").partition(" ")
+            if machine == here and process.isdecimal():
+                with suppress(OSError):
+                    os.kill(
+                        int(process), signal.SIGHUP if waited < TAKEOVER_WAIT else signal.SIGKILL
+                    )
+            time.sleep(0.02)
+        else:
+            os.ftruncate(lock, 0)
+            with suppress(OSError):  # A full disk is reported when there is work to save.
+                os.pwrite(lock, f"{here} {os.getpid()}".encode(), 0)
+            return
+    raise UserError("This seat is still open on another machine. Quit there, then join again.")
