@@ -88,11 +88,8 @@ class ResultsView(View, TextPane):
     def _folds(self) -> list[Evaluation] | None:
         workspace = self.explorer.workspace
         train, settings, tree = workspace.train, workspace.settings, workspace.tree
-        cells = (
-            len(train.rows)
-            * (len(train.attributes) + ROW_COST)
-            * (10 if settings.prune is Pruning.CV else 1)
-        )
+        growths = 10 if settings.prune is Pruning.CV else 1
+        cells = len(train.rows) * (len(train.attributes) + ROW_COST) * growths
         if cells > MOST_CELLS_UNASKED and self._asked_for != self._method:
             self.host.jobs.cancel("folds")
             return None
