@@ -9,6 +9,7 @@ import pytest
 from tui_tree.classroom.answers import right_answers
 from tui_tree.classroom.questions import make_questions
 from tui_tree.classroom.results import Answer, Attempt, Setup, save_attempt
+from tui_tree.classroom.server.confinement import class_tables
 from tui_tree.cli.main import main
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
@@ -166,6 +167,7 @@ def test_the_gradebook_is_private_and_runs_no_formula(tmp_path):
     assert main(["mark", str(tmp_path), "-o", str(tmp_path / "marks.csv")]) == 0
     assert "\n'=1+cmd,quiz" in (tmp_path / "marks.csv").read_text()
     assert (tmp_path / "marks.csv").stat().st_mode & 0o077 == 0
+    assert class_tables(tmp_path) == [], "A served class must not be offered it as data."
 
 
 @pytest.mark.parametrize("name", ["absent", "."])

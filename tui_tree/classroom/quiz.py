@@ -157,7 +157,7 @@ class Quiz(TextPane, Dialog):
         if not self._is_asking:
             return []
         picked = self.field.text
-        self.field.placeholder = "pick with ↑↓" if self._choices else "a number, to 2 or 3 decimals"
+        self.field.placeholder = "pick with ↑↓" if self._choices else "a number, to three figures"
         offered: Line = [
             (f"[{name}] ", "accent bold") if name == picked else (f" {name}  ", "")
             for name in self._choices

@@ -24,6 +24,7 @@ Step = tuple[int, str]
 
 
 def start_tour(desk: Desk) -> None:
+    desk.host.jobs.cancel("edit")
     # The tour's tree gets a file of its own, so earlier work on golf isn't written over.
     desk.keeper.flush()
     desk.keeper.autosave.close()
@@ -89,7 +90,7 @@ class Tour:
             assert counts is not None
             no, yes = map(count, counts.tolist())
             return 1, (
-                f"When do people play golf? The days below are a mix: {yes} Yes, {no} No. "
+                f"When do people play golf? The days above are a mix: {yes} Yes, {no} No. "
                 "*Entropy* measures such *impurity*, from 0 (all alike) to 1 (half and half). "
                 f"Here it is {before}. Press {{]}} to see if {self._runner_up} helps."
             )
