@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
+from tui_tree.reading.options import ReadOptions
+from tui_tree.reading.read import Reading, Source, read
 
 
 class Access:
@@ -31,6 +34,10 @@ class Access:
         if name == "-":
             raise UserError("Standard input can be read only at the start: cat FILE | tui-tree -")
         return str(Path(name).expanduser()) if name.startswith("~/") else name
+
+    def read(self, source: Source, options: ReadOptions, progress: Progress) -> Reading:
+        """The table to explore, which a class may share instead of each reading it."""
+        return read(source, options, progress)
 
     def to_write(self, name: str) -> Path:
         return Path(name).expanduser() if name.startswith("~/") else Path(name)

@@ -15,7 +15,7 @@ from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import ReadOptions, Roles
-from tui_tree.reading.read import Reading, Source, read
+from tui_tree.reading.read import Reading, Source
 from tui_tree.reading.roles import guess_target
 from tui_tree.render.text import counted
 from tui_tree.storage.saved import load_model, looks_like_tree
@@ -113,7 +113,7 @@ def open_data(desk: Desk, start: Start, otherwise: Callable[[], None] | None = N
                 reopened(_vetted(model, host.access), data, progress), start.choices
             ), model
         assert data is not None
-        return read(data, start.options, progress)
+        return host.access.read(data, start.options, progress)
 
     def loaded(result: Reading | tuple[Workspace, Model]) -> None:
         if isinstance(result, tuple):
