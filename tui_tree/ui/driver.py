@@ -46,11 +46,11 @@ class Link:
         self.output = output
         self.unsent = b""
         self._modes = termios.tcgetattr(KEYBOARD)
-        self._is_taken = False
+        self.is_taken = False
 
     def take(self) -> None:
         tty.setraw(KEYBOARD, termios.TCSANOW)
-        self._is_taken = True
+        self.is_taken = True
         self.send(_ENTER)
 
     def send(self, data: bytes = b"") -> None:
@@ -65,9 +65,9 @@ class Link:
 
     def give_back(self, wait: float = LEAVING_WAIT) -> None:
         """Leave the terminal as it was found. Any thread may call this."""
-        if not self._is_taken:
+        if not self.is_taken:
             return
-        self._is_taken = False
+        self.is_taken = False
         deadline = time.monotonic() + wait
         self.send(LEAVE)
         while self.unsent and time.monotonic() < deadline:
@@ -173,7 +173,7 @@ class TerminalDriver(Driver):
         link = self._link
         if link.unsent:
             link.send()
-        if self._waiting and not link.unsent:
+        if self._waiting and link.is_taken and not link.unsent:
             if not self._gives_receipts or self._receipts_owed < MOST_RECEIPTS_OWED:
                 link.send(self._with_request(self._painter.changes(*self._waiting)))
                 self._waiting = None

@@ -41,7 +41,7 @@ def run(app: ExplorerApp) -> Workspace | None:
 
 def find_terminal() -> int:
     """The descriptor to draw on."""
-    streams = [stream for stream in (sys.stdout, sys.stderr) if stream and stream.isatty()]
+    streams = [stream for stream in (sys.stderr, sys.stdout) if stream and stream.isatty()]
     instead = "For plain text, use: tui-tree rank DATA"
     if not streams:
         raise UserError(f"The explorer needs a terminal. Over SSH, ask for one: ssh -t. {instead}")

@@ -6,9 +6,11 @@ import pytest
 
 from tests.ui.screen import exploring
 from tui_tree.classroom.server import confinement
-from tui_tree.classroom.server.confinement import SeatAccess, class_tables, kept_back
+from tui_tree.classroom.server.confinement import SeatAccess, class_tables, kept_back, read_ahead
 from tui_tree.cli.main import main
+from tui_tree.engine.progress import unwatched
 from tui_tree.errors import UserError
+from tui_tree.reading.options import ReadOptions
 from tui_tree.storage.saved import load_model, save_model
 
 TABLE = "secret,label\nx,yes\ny,no\n"
@@ -58,6 +60,17 @@ def test_a_gradebook_is_kept_back_under_any_name(folder, capsys):
     assert "ann" in gradebook
     (folder / "week1.csv").write_text(gradebook)
     assert class_tables(folder) == [folder / "weather.csv"]
+
+
+def test_a_table_is_shared_until_it_changes(access, folder):
+    (folder / "empty.csv").touch()
+    table, shared = folder / "weather.csv", read_ahead(folder)
+    ann, bob = (SeatAccess(folder, folder / "work" / name, shared) for name in ("ann", "bob"))
+    asked = (str(table), ReadOptions(), unwatched)
+    assert ann.read(*asked) is bob.read(*asked)
+    assert [name for name, _, _ in shared if "/" in name] == [str(table)]
+    table.write_text(TABLE)
+    assert ann.read(*asked).table.length == 2
 
 
 def test_every_other_file_is_refused_in_the_same_words(access, folder):

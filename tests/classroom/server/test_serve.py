@@ -161,6 +161,21 @@ async def test_wrong_passwords_lock_nobody_out(server):
         assert link.get_extra_info("username") == "seat01"
 
 
+async def test_a_whole_class_can_be_at_the_password_prompt_at_once(folder):
+    everyone_asked = asyncio.Barrier(30)
+
+    async def join(user):
+        async def password():
+            await everyone_asked.wait()
+            return server.passwords[user]
+
+        async with connect(server, user, password) as link:
+            return link.get_extra_info("username")
+
+    with Server(folder) as server:
+        assert await asyncio.gather(*map(join, server.passwords)) == list(server.passwords)
+
+
 async def test_each_wrong_password_waits_longer_until_the_connection_is_cut(monkeypatch):
     happened = []
 

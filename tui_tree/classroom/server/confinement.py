@@ -9,12 +9,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from tui_tree.classroom.results import SUFFIX as QUIZ_SUFFIX
+from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.reading.bundled import BUNDLED
+from tui_tree.reading.options import ReadOptions
+from tui_tree.reading.read import Reading, Source, read
 from tui_tree.storage.saved import looks_like_tree
 from tui_tree.ui.access import Access
 
+Shared = dict[tuple[str, int, int], Reading]
+"""Tables by their name, time of change and size."""
+
 AUTOSAVE = "autosave"
+MOST_READ_AHEAD = 200_000_000
 MOST_FILES = 200
 MOST_BYTES = 50_000_000
 _TABLE = re.compile(
@@ -32,7 +39,7 @@ _OWN_NAME = re.compile(r"[^./\\\x00-\x1f][^/\\\x00-\x1f]{0,99}")
 
 
 def class_tables(folder: Path) -> list[Path]:
-    return [path for path in _plain_files(folder) if _is_shared(path)]
+    return [path for path in _plain_files(folder) if _is_for_class(path)]
 
 
 def kept_back(folder: Path) -> list[Path]:
@@ -41,7 +48,26 @@ def kept_back(folder: Path) -> list[Path]:
     return sorted(p for p in folder.iterdir() if _TABLE.fullmatch(p.name) and p not in shared)
 
 
-def _is_shared(path: Path) -> bool:
+def read_ahead(folder: Path) -> Shared:
+    """Tables that are read before seats are forked take their memory only once."""
+    shared, room = {}, MOST_READ_AHEAD
+    for name in [*BUNDLED, *map(str, class_tables(folder))]:
+        with suppress(OSError, UserError):  # The student who opens it is told what is wrong.
+            version = _version(name)
+            if version[-1] <= room:
+                room -= version[-1]
+                reading = read(name)
+                _ = reading.table, reading.notes, reading.fingerprint
+                shared[version] = reading
+    return shared
+
+
+def _version(name: str) -> tuple[str, int, int]:
+    status = os.stat(BUNDLED[name].path if name in BUNDLED else name)
+    return name, status.st_ctime_ns, status.st_size
+
+
+def _is_for_class(path: Path) -> bool:
     if not _TABLE.fullmatch(path.name) or _PRIVATE_NAME.search(path.name):
         return False
     try:
@@ -69,8 +95,9 @@ class SeatAccess(Access):
 
     resumes = True
 
-    def __init__(self, class_folder: Path, own_folder: Path) -> None:
+    def __init__(self, class_folder: Path, own_folder: Path, shared: Shared | None = None) -> None:
         self.class_folder, self.own_folder = class_folder, own_folder
+        self._shared = shared or {}
 
     def offered(self) -> list[Path]:
         return class_tables(self.class_folder)
@@ -92,6 +119,12 @@ class SeatAccess(Access):
                 "A seat opens only the class's tables, the bundled sets and your own files."
             )
         return str(path)
+
+    def read(self, source: Source, options: ReadOptions, progress: Progress) -> Reading:
+        with suppress(OSError):
+            if (shared := self._shared.get(_version(str(source)))) and shared.options == options:
+                return shared
+        return super().read(source, options, progress)
 
     def to_write(self, name: str) -> Path:
         path, files = self._placed(name), _plain_files(self.own_folder)

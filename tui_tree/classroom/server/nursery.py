@@ -18,20 +18,21 @@ import sys
 import tempfile
 import termios
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import chdir, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from tui_tree.classroom.folders import WORK
-from tui_tree.classroom.server.confinement import SeatAccess
+from tui_tree.classroom.server.confinement import SeatAccess, Shared, read_ahead
 from tui_tree.classroom.server.seat import claim_folder, seat_app, seated
 from tui_tree.errors import UserError
 from tui_tree.render.text import percent, short_number, visible
 from tui_tree.ui import terminal
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.ascii import LOCALE_VARIABLES
+from tui_tree.ui.commands.opening import Start
 from tui_tree.workspace.state import Workspace
 
 CLIENT_VARIABLES = ("TERM", "COLORTERM", "NO_COLOR", *LOCALE_VARIABLES)
@@ -42,12 +43,17 @@ _PRELOADED = ("ui", "export", "reading", "classroom")
 
 class Nursery:
     def __init__(self, folder: Path, light: bool) -> None:
-        _preload()
+        # A file in the server's own folder must not stand in for the bundled set of that name.
+        with tempfile.TemporaryDirectory() as empty, chdir(empty):
+            sit = partial(_sit, folder, read_ahead(folder), light)
+            _preload(Path(empty))
+        gc.collect()
+        gc.freeze()
         self._requests, theirs = socket.socketpair(type=socket.SOCK_DGRAM)
         # Datagrams have no end of file, so the pipe tells the nursery that the server is gone.
         server_ended, self._lifeline = os.pipe()
         sys.stdout.flush()
-        self.process = _fork(partial(_tend, theirs, server_ended, folder, light))
+        self.process = _fork(partial(_tend, theirs, server_ended, sit))
         theirs.close()
         os.close(server_ended)
 
@@ -62,20 +68,17 @@ class Nursery:
         os.waitpid(self.process, 0)
 
 
-def _preload() -> None:
+def _preload(empty: Path) -> None:
     for name in _PRELOADED:
         package = import_module(f"tui_tree.{name}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             if not module.name.startswith(f"{__package__}."):
                 import_module(module.name)
     # Libraries load more on first use, so one explorer is run here, unseen.
-    with tempfile.TemporaryDirectory() as name:
-        (Path(name) / "table.csv").write_text("a,b,c\nx,1.5,yes\ny,2.5,no\n")
-        app = seat_app(SeatAccess(Path(name), Path(name) / WORK), "")
-        app.after_frame = lambda: app.exit() if app.desk.opened else None
-        app.run(headless=True, size=(80, 24))
-    gc.collect()
-    gc.freeze()
+    app = ExplorerApp(Start("penguins"), SeatAccess(empty, empty), work_folder=empty)
+    app.after_frame = lambda: None if app.desk.host.jobs.running else app.exit()
+    app.run(headless=True, size=(80, 24))
+    app.desk.keeper.autosave.close()
 
 
 def _fork(child: Callable[[], int]) -> int:
@@ -97,20 +100,26 @@ def _close_all_but(*kept: int) -> None:
                 os.close(descriptor)
 
 
-def _tend(requests: socket.socket, server_ended: int, folder: Path, light: bool) -> int:
+def _tend(requests: socket.socket, server_ended: int, sit: Callable[..., int]) -> int:
     _close_all_but(requests.fileno(), server_ended)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while server_ended not in select.select([requests.fileno(), server_ended], [], [])[0]:
         request, descriptors, _, _ = socket.recv_fds(requests, LONGEST_MESSAGE, 2)
         with suppress(OSError):  # With no room for a process, that student is told to try again.
-            _fork(partial(_sit, folder, light, *json.loads(request), *descriptors))
+            _fork(partial(sit, *json.loads(request), *descriptors))
         for descriptor in descriptors:
             os.close(descriptor)
     return 0
 
 
 def _sit(
-    folder: Path, light: bool, user: str, variables: dict[str, str], tty: int, reports: int
+    folder: Path,
+    shared: Shared,
+    light: bool,
+    user: str,
+    variables: dict[str, str],
+    tty: int,
+    reports: int,
 ) -> int:
     for number in (signal.SIGCHLD, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
@@ -132,7 +141,7 @@ def _sit(
         if not claim_folder(own):
             raise UserError("Your work folder can't be made. Please tell the lecturer.")
         with seated(own):
-            app = seat_app(SeatAccess(folder, own), user, light)
+            app = seat_app(SeatAccess(folder, own, shared), user, light)
             _report_progress(app, report)
             terminal.run(app)
     except UserError as error:

@@ -75,6 +75,8 @@ async def _listen(room: Room, key: asyncssh.SSHKey, host: str, port: int) -> asy
             agent_forwarding=False,
             x11_forwarding=False,
             allow_scp=False,
+            max_startups=None,  # The default turns away a class that is typing its passwords.
+            max_sessions=1,
             login_timeout=LOGIN_WAIT,
             keepalive_interval=KEEPALIVE_EVERY,
         )

@@ -24,6 +24,7 @@ TRIES = 3
 FIRST_DELAY = 1.0
 """Seconds before a wrong password is refused. It doubles with each try on a connection."""
 MOST_STRANGERS = 200
+"""Connections without a password yet, beyond one for each seat. The oldest then makes way."""
 LARGEST_SCREEN = (200, 500)
 HANDOVER_WAIT = 1.0
 
@@ -45,12 +46,11 @@ class Door(asyncssh.SSHServer):
     def __init__(self, room: Room) -> None:
         self.room = room
         self._tries = 0
-        self._has_session = False
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection = conn
         self.room.strangers.append(conn)
-        if len(self.room.strangers) > MOST_STRANGERS:
+        if len(self.room.strangers) > len(self.room.passwords) + MOST_STRANGERS:
             self.room.strangers.pop(0).abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -79,10 +79,7 @@ class Door(asyncssh.SSHServer):
 
     def session_requested(self) -> Session | bool:
         user = self._connection.get_extra_info("username").lower()
-        if self._has_session or user not in self.room.passwords:
-            return False
-        self._has_session = True
-        return Session(self.room, user)
+        return user in self.room.passwords and Session(self.room, user)
 
 
 class Session(asyncssh.SSHServerSession[bytes]):
