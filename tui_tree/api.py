@@ -9,7 +9,6 @@ from dataclasses import fields
 from functools import cached_property
 from typing import Any, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from tui_tree.engine.evaluate import evaluate
@@ -25,7 +24,7 @@ from tui_tree.reading.read import Source, read
 from tui_tree.render.outline import outline_text
 from tui_tree.render.pairs import pair_records
 from tui_tree.render.ranking import entry_record
-from tui_tree.render.results import evaluation_record, pooled, stopped_text
+from tui_tree.render.results import evaluation_record, pooled
 from tui_tree.render.working_record import working_record
 from tui_tree.storage.saved import load_model, save_model
 from tui_tree.workspace.choices import CHOICES
@@ -112,8 +111,7 @@ class DecisionTree:
 
     def _predicted(self, data: Source, options: Mapping[str, Any]) -> Predicted:
         result = predicted(self.model, data, _sorted(options, _READING)[0])
-        early = int(np.count_nonzero(result.stopped_early))
-        _warn([note.text for note in result.reading.notes] + [stopped_text(early)] * bool(early))
+        _warn(result.notes)
         return result
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from tests.engine.tables import dataset, problems
-from tui_tree.engine.evaluate import evaluate, predictions
+from tui_tree.engine.evaluate import evaluate
 from tui_tree.engine.grow import Stop, next_steps, why_stop
 from tui_tree.engine.holdout import folds, hold_out
 from tui_tree.engine.learn import cross_validate, learn, size_curve
@@ -82,7 +82,7 @@ def test_cart_and_its_pruning_path_equal_scikit_learn(classes):
         pruned = path.at(alpha)
         expected = peer.predict_proba(x).argmax(axis=1) if classes else peer.predict(x)
         assert len(pruned.leaves) == peer.get_n_leaves()
-        assert np.allclose(predictions(pruned)[pruned.stops(data.table)], expected)
+        assert np.allclose(pruned.predictions[pruned.stops(data.table)], expected)
 
 
 def test_the_size_curve_equals_evaluating_each_pruned_tree():
@@ -134,7 +134,7 @@ def test_a_chain_two_thousand_levels_deep():
     data = dataset({"x": np.arange(2001.0)}, ["p", "q"] * 1000 + ["p"])
     tree = learn(data, Settings())
     assert max(tree.depths) == 2000
-    assert list(predictions(tree)[tree.stops(data.table)]) == list(data.target.values)
+    assert list(tree.predictions[tree.stops(data.table)]) == list(data.target.values)
 
 
 def test_parts_are_stratified_and_deal_cases_not_lines():

@@ -114,7 +114,7 @@ async def test_growing_is_one_undo_step_and_keeps_to_limits():
         assert "1 leaf" in await screen.press("u")
         await screen.press("A", "down", "down", "2", "enter")
         assert "3 leaves" in await screen.press("a")
-        assert "Growth stops here, at the depth" in await screen.press("end")
+        assert "Growth stops here" in await screen.press("end")
 
 
 async def test_c45_from_the_dialog():

@@ -1,12 +1,14 @@
 """tui-tree [DATA | TREE.json]"""
 
+import os
 import sys
 from argparse import Namespace
 
 from tui_tree.classroom.actions import classroom_actions, own_name, own_results_folder
 from tui_tree.cli.learning_options import choices_from, roles_from
 from tui_tree.cli.reading_options import reading_options
-from tui_tree.reading.read import Piped
+from tui_tree.reading.bundled import bundled_set
+from tui_tree.reading.read import Piped, read
 from tui_tree.storage.saved import load_model
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
@@ -16,6 +18,12 @@ from tui_tree.ui.terminal import run as run_in_terminal
 def start_from(options: Namespace) -> Start:
     tree_data = getattr(options, "tree_data", None)
     source = tree_data or options.data
+    if (
+        source not in (None, "-")
+        and not bundled_set(source)
+        and not os.path.exists(os.path.expanduser(source))
+    ):
+        read(source)  # It says what is wrong, before the screen is taken over.
     return Start(
         Piped(sys.stdin.buffer.read()) if source == "-" else source,
         reading_options(options),

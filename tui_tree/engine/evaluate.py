@@ -59,11 +59,6 @@ def _share(part: float, whole: float) -> float | None:
     return float(part / whole) if whole else None
 
 
-def predictions(tree: Tree) -> np.ndarray:
-    """Each node's class index or mean."""
-    return tree.predictions
-
-
 def probabilities(tree: Tree, laplace: bool) -> Floats:
     """[node, class]"""
     return np.array([tree.nodes[n].summary.probabilities(laplace) for n in tree.deciders])
@@ -73,7 +68,7 @@ def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
     """The dataset's classes must begin with the tree's."""
     rows = dataset.rows
     stops: Ints = tree.stops(dataset.table, rows)[rows]
-    predicted = predictions(tree)
+    predicted = tree.predictions
     actual = dataset.target.values[rows]
     weights = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
     confusion = None
@@ -118,7 +113,7 @@ class Fit:
 
 
 def fit(tree: Tree, seen: Tree) -> Fit:
-    predicted = predictions(tree)
+    predicted = tree.predictions
     summaries = [node.summary for node in seen.nodes]
     sizes = np.array([summary.size for summary in summaries])
 

@@ -28,7 +28,8 @@ ROUNDING = 1e-14
 
 def entropy_term(p: Floats) -> Floats:
     # The speck makes 0 × log 0 come out as 0; abs covers a share that rounding took below 0.
-    return -p * np.log2(abs(p) + 1e-30)
+    terms: Floats = -p * np.log2(np.abs(p) + 1e-30)
+    return terms
 
 
 def gini_term(p: Floats) -> Floats:
@@ -94,9 +95,9 @@ def two_way_gain(
 
     The class has `total` of the node's `size` cases, and `left` of the `left_size` that go left.
     """
-    next_to_nothing = size * 1e-16  # An empty side must not divide by zero.
-    right_size = abs(size - left_size) + next_to_nothing
-    left_size = left_size + next_to_nothing
+    next_to_nothing = size * 1e-15  # An empty side must not divide by zero.
+    right_size = np.maximum(size - left_size, next_to_nothing)
+    left_size = np.maximum(left_size, next_to_nothing)
     after = left_size * term(left / left_size) + right_size * term((total - left) / right_size)
     gained: Floats = term(total / size) - after / size
     return gained

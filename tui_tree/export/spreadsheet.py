@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,12 +16,14 @@ if TYPE_CHECKING:
 CHUNK_ROWS = 100_000
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r" *[-+]([$€£]?[\d.,][\d., ]*([eE][-+]?\d+)?[%$€£]?|[-+]*) *")
-_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+_QUOTED = '",;\t\r\n'
+_NEEDS_QUOTES = re.compile(f"[{_QUOTED}]")
+_MAY_BE_FORMULA = re.compile(r"\0(?:[\s=+@＝＋－＠]|-(?![0-9.]++\0))")
 
 
-def to_csv(frame: pd.DataFrame, progress: Progress = unwatched) -> str:
+def to_csv(frame: pd.DataFrame, progress: Progress = unwatched, with_header: bool = True) -> str:
     """The frame without its index. Text that would run as a formula gets a leading apostrophe."""
-    pieces = [csv_line(frame.columns)]
+    pieces = [csv_line(frame.columns)] * with_header
     for start in range(0, len(frame), CHUNK_ROWS):
         progress(start / len(frame))
         chunk = frame.iloc[start : start + CHUNK_ROWS]
@@ -39,6 +41,8 @@ def csv_line(values: Iterable[object]) -> str:
 def _cells(column: pd.Series, gap: str) -> list[str]:
     """Each distinct value is written once. A missing one has the code -1, so it comes last."""
     if column.dtype == object:
+        if _are_plain(written := column.tolist()):
+            return [text or gap for text in written] if gap else written
         column = column.astype(str)  # Or True, 1 and 1.0 would count as one value.
     codes, distinct = column.factorize()
     if column.dtype.kind in "fiu":
@@ -47,6 +51,15 @@ def _cells(column: pd.Series, gap: str) -> list[str]:
         texts = [_cell(text) or gap for text in distinct.astype(str).tolist()]
     cells: list[str] = np.array([*texts, gap], dtype=object)[codes].tolist()
     return cells
+
+
+def _are_plain(cells: list[Any]) -> bool:
+    """Whether all the cells are text that can be written as it is, found in a few passes."""
+    try:
+        joined = "\0" + "\0".join(cells) + "\0"
+    except TypeError:
+        return False
+    return not any(mark in joined for mark in _QUOTED) and not _MAY_BE_FORMULA.search(joined)
 
 
 def _cell(value: object) -> str:

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, Test, opposite
-from tui_tree.engine.evaluate import predictions
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Kind
 from tui_tree.engine.tree import Tree
@@ -169,7 +168,7 @@ def typed_classes(model: Model) -> list[str | float]:
 
 def typed_answers(model: Model) -> list[str | float]:
     """Each node's class or mean."""
-    answers, classes = predictions(model.tree).tolist(), typed_classes(model)
+    answers, classes = model.tree.predictions.tolist(), typed_classes(model)
     return [classes[index] for index in answers] if classes else list(answers)
 
 

@@ -28,6 +28,7 @@ _DATE = re.compile(
 )
 _ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:]+(?:\.[0-9]{1,6})?(?:Z|[-+][0-9:]+)?)?")
 _DIGITS_ONLY = re.compile(r"[0-9]{4}|[0-9]{8}")
+_SERIAL = re.compile(r"[0-9]{5}(?:\.[0-9]+)?")
 # As in POSIX: 69 is 1969 and 68 is 2068.
 _FIRST_YEAR_OF_THE_1900S = "69"
 
@@ -56,8 +57,10 @@ def parse_dates(
 ) -> Dates:
     """The order is the one stated, else the one that fits best, else one known from elsewhere.
 
-    Where the texts are `certain` to be dates, 2024 and 20240131 count as well.
+    Where the texts are `certain` to be dates, 2024, 20240131 and a spreadsheet's 45322 count too.
     """
+    if certain:
+        texts = [_from_serial(text) if _SERIAL.fullmatch(text) else text for text in texts]
     fixed = [
         text if _ISO.fullmatch(text) or (certain and _DIGITS_ONLY.fullmatch(text)) else None
         for text in texts
@@ -83,6 +86,11 @@ def parse_dates(
     differing = np.flatnonzero((values != rival) & ~np.isnan(values))
     is_doubtful = lead == 0 and not known and len(differing)
     return Dates(values, order, texts[differing[0]] if is_doubtful else None)
+
+
+def _from_serial(text: str) -> str:
+    """Spreadsheets count days, and fractions of a day, from the end of 1899."""
+    return str(np.datetime64("1899-12-30", "s") + round(float(text) * 86_400))
 
 
 def _parsed(isos: list[str]) -> Floats:

@@ -56,6 +56,9 @@ def read_delimited(
     usual = "," if separator == ";" else "."
     mark = decimal or (expected.decimal if separator != "," else None) or usual
     missing = MISSING if options.missing is None else options.missing
+    if expected.names and len(layout.headings) == 1 and b'"' not in data:
+        # With one column, a blank line is a row whose value is missing, and it needs a prediction.
+        data = data[:start] + re.sub(rb"(?m)^(?=\r?\n)", b'""', data[start:].rstrip() + b"\n")
     body = Body(
         data, start, len(above) + len(taken), separator, len(layout.headings), mark, missing
     )

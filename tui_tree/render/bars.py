@@ -23,14 +23,15 @@ def bar(share: float, width: int) -> str:
 
 
 def class_bar(summary: Summary, width: int) -> Line:
-    """The classes' shares, each in its own colour and pattern. Only a pure node looks pure."""
+    """The classes' shares, each in its own colour and pattern. A minority gets a cell."""
     assert summary.counts is not None
     if not summary.size:
         return [(" " * width, "")]
     present = summary.counts.nonzero()[0]
     ends = (summary.counts[present].cumsum() * (width / summary.size)).round().astype(int)
     cells = np.diff(ends, prepend=0).tolist()
-    if len(cells) > 1 and max(cells) == width > 3:
+    # In a very short bar, one cell would greatly overstate a small minority.
+    if len(cells) > 1 and max(cells) == width and (width > 4 or summary.error > summary.size / 12):
         second = summary.counts[present].argsort()[-2]
         cells[cells.index(width)] -= 1
         cells[second] += 1
@@ -63,7 +64,10 @@ def class_legend(classes: Sequence[str]) -> Line:
         span
         for index, name in enumerate(classes[:12])
         for span in (
-            (" " * bool(index) * 2 + class_fill(index) * 2, f"class:{index}"),
+            (
+                " " * bool(index) * 2 + class_fill(index) * (1 + (len(classes) < 3)),
+                f"class:{index}",
+            ),
             (" " + clipped(name, 14), ""),
         )
     ]

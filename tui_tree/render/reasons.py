@@ -51,7 +51,7 @@ def remarks(entry: Entry) -> list[str]:
 def stop_text(stop: Stop, settings: Settings) -> str:
     return {
         Stop.EMPTY: "No training row reaches this node.",
-        Stop.PURE: "Pure: every row here has the same target, so there is nothing to gain.",
+        Stop.PURE: "Pure: the target is the same in every row, so nothing can gain.",
         Stop.NOTHING_DIFFERS: "These rows agree on every attribute, so no split can part them.",
         Stop.ONLY_SET_ASIDE: "Only attributes that are set aside could part these rows.",
         Stop.MIN_LEAF: f"Any split would leave under {count(settings.min_leaf)} rows in a branch.",

@@ -48,6 +48,8 @@ def counted(size: float, one: str, many: str = "") -> str:
 def short_number(value: float, decimals: int = 3) -> str:
     """A score or a mean, to about the precision that people read."""
     size = abs(value)
+    if 0.05 <= size * 10**decimals < 0.5:
+        return f"{value:.{decimals + 1}f}"
     if size >= 1e7 or 0 < size < 0.5 * 10**-decimals:
         return re.sub(r"e(-?)\+?0*", r"e\1", f"{value:.{2 if size > 1 else 1}e}")
     whole_digits = len(str(int(size)))

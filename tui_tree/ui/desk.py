@@ -178,7 +178,8 @@ class Desk:
     def _place_panes(self, room: Box) -> list[tuple[Pane, Box]]:
         if self.zoomed:
             return [(self.panes[self.focus], room)]
-        boxes = three_boxes(room, self.has_view, self.explorer.workspace.test is not None)
+        tree_wants = 0 if self.focus == 1 else self.view(TreePane).wanted_width()
+        boxes = three_boxes(room, self.has_view, tree_wants)
         return list(zip(self.panes, boxes, strict=True))
 
     def _status(self, width: int) -> list[Line]:
@@ -217,6 +218,7 @@ class Desk:
         if self.has_view and self.focus < 2:
             own += [("3", "into the view")]
         if self.has_view or self.zoomed:
-            own += [("Esc", "back")]
-        usual = [(key_name(a.keys[0]), a.footer) for a in self.actions if a.footer]
+            own += [("Esc", "back")] + [("z", "zoom")] * (not self.zoomed)
+        usual = [(a.keys[0], a.footer) for a in self.actions if a.footer]
+        usual = [pair for pair in usual if pair[0] not in dict(own)]
         return footer(own + usual[:-2], usual[-2:], width)

@@ -21,10 +21,10 @@ class Box:
         return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
 
 
-def three_boxes(room: Box, has_view: bool, has_test: bool) -> list[Box]:
+def three_boxes(room: Box, has_view: bool, tree_wants: int) -> list[Box]:
     """The tree and the ranking side by side, over the rows or a view, which needs more room."""
     upper = max(6, room.height * 36 // 100 if has_view else round(room.height * 0.62))
-    left = room.width * (52 + 2 * (room.width < 110) + 4 * has_test) // 100
+    left = min(max(tree_wants, room.width * 52 // 100), room.width * 60 // 100)
     return [
         Box(room.x, room.y, left, upper),
         Box(room.x + left, room.y, room.width - left, upper),

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_tree.engine.evaluate import predictions
 from tui_tree.engine.table import Floats, Ints
 from tui_tree.engine.tree import Tree
 from tui_tree.workspace.state import Workspace
@@ -43,7 +42,7 @@ def leaf_table(workspace: Workspace, focus: int | None) -> LeafTable:
     columns: dict[str, NDArray[Any]] = {"leaf": np.array(tree.leaves)}
     classes = np.full(len(tree.leaves), focus or 0)
     if tree.classes and focus is None:
-        columns["class"] = classes = predictions(tree)[tree.leaves]
+        columns["class"] = classes = tree.predictions[tree.leaves]
     columns |= _figures(tree, tree.leaves, classes)
     if workspace.test_fit:
         on_test = _figures(workspace.test_fit.seen, tree.leaves, classes)

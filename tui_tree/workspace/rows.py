@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_tree.engine.conditions import Condition, meets
-from tui_tree.engine.evaluate import predictions
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.table import Column, Kind, Mask, Rows, Table
 from tui_tree.errors import UserError
@@ -39,7 +38,7 @@ def chosen_rows(
 def _are_wrong(workspace: Workspace, rows: Rows) -> Mask:
     """A number counts as wrong if it is missed by more than twice the training RMSE."""
     tree, target = workspace.tree, workspace.train.target
-    predicted = predictions(tree)[tree.stops(workspace.table, rows)[rows]]
+    predicted = tree.predictions[tree.stops(workspace.table, rows)[rows]]
     actual = target.values[rows]
     if tree.classes:
         return np.asarray((predicted != actual) & ~target.is_missing(actual))

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.evaluate import Evaluation, evaluate, predictions, probabilities
-from tui_tree.engine.progress import Progress, unwatched
+from tui_tree.engine.evaluate import Evaluation, evaluate, probabilities
+from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.table import Floats, Ints, Mask, Rows
+from tui_tree.export.spreadsheet import to_csv
 from tui_tree.model import Model
 from tui_tree.reading.options import GUESS_FORM, ReadOptions
 from tui_tree.reading.read import Reading, Source
@@ -25,10 +26,8 @@ from tui_tree.workspace.edits import scored_dataset
 from tui_tree.workspace.other_data import read_for
 from tui_tree.workspace.state import Workspace
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 EXAMPLES = 3
+PIECE_CELLS = 6_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,24 +42,9 @@ class Predicted:
         """The number of each row's leaf or, if it stopped early, of the node where it did."""
         return self.model.tree.stops(self.reading.table)
 
-    @property
-    def codes(self) -> np.ndarray:
-        """Each row's index among the tree's classes, or its mean."""
-        return predictions(self.model.tree).take(self.stops)
-
-    @property
-    def values(self) -> np.ndarray:
-        """Each row's class as the data spells it, or its mean."""
-        tree = self.model.tree
-        if not tree.classes:
-            return self.codes
-        by_node: np.ndarray = np.array(tree.classes, object)[predictions(tree)]
-        return by_node.take(self.stops)
-
-    def probabilities(self, laplace: bool | None = None) -> Floats:
-        """[row, class]. They are smoothed as the tree's settings say, unless `laplace` does."""
-        smooth = self.model.settings.laplace if laplace is None else laplace
-        return probabilities(self.model.tree, smooth).take(self.stops, axis=0)
+    def probabilities(self) -> Floats:
+        """[row, class]"""
+        return probabilities(self.model.tree, self.model.settings.laplace).take(self.stops, axis=0)
 
     @cached_property
     def stopped_early(self) -> Mask:
@@ -84,20 +68,45 @@ class Predicted:
         more = f"; and {len(rows) - EXAMPLES:,} more" if len(rows) > EXAMPLES else ""
         return f"Stopped: {'; '.join(told)}{more}."
 
-    def frame(self, laplace: bool | None = None) -> pd.DataFrame:
-        """The data as it was written, then the prediction, the probabilities and the leaf."""
-        frame, classes = self.reading.cells(), self.model.tree.classes
-        added = {"prediction": self.values}
-        if classes:
-            by_class = zip(classes, self.probabilities(laplace).T, strict=True)
-            added |= {f"probability: {name}": shares for name, shares in by_class}
-        added["leaf"] = self.stops
-        taken = {name.casefold() for name in frame.columns}
-        # Every added name gets the same ending, so that it is plain which belong together.
+    @cached_property
+    def ending(self) -> str:
+        """What the added columns' names end in, all alike, if the data has any of them already."""
+        taken = {name.casefold() for name in self.reading.cells(np.arange(0)).columns}
         endings = (f" ({number})" if number > 1 else "" for number in count(1))
-        ending = next(e for e in endings if taken.isdisjoint(n.casefold() + e for n in added))
-        named = {name + ending: values for name, values in added.items()}
-        return frame.join(type(frame)(named, index=frame.index, copy=False))
+        names = [name.casefold() for name in self._added]
+        return next(each for each in endings if taken.isdisjoint(name + each for name in names))
+
+    @cached_property
+    def _added(self) -> dict[str, np.ndarray]:
+        """Each added column's value at each node."""
+        tree = self.model.tree
+        if not tree.classes:
+            return {"prediction": tree.predictions, "leaf": np.arange(len(tree.nodes))}
+        shares = probabilities(tree, self.model.settings.laplace).T
+        return {
+            "prediction": np.array(tree.classes, object)[tree.predictions],
+            **{
+                f"probability: {name}": each
+                for name, each in zip(tree.classes, shares, strict=True)
+            },
+            "leaf": np.arange(len(tree.nodes)),
+        }
+
+    def csv(self, progress: Progress = unwatched) -> Iterator[str]:
+        """The data as it was written, then the prediction, the probabilities and the leaf.
+
+        It comes in pieces, since cells as text take many times the memory of the table.
+        """
+        length, added = self.reading.table.length, self._added
+        step = 1 + PIECE_CELLS // (len(self.reading.table.columns) + len(added))
+        for start in range(0, length or 1, step):
+            rows = np.arange(start, min(start + step, length))
+            stops = self.stops[rows]
+            frame = self.reading.cells(rows)
+            named = {name + self.ending: by_node[stops] for name, by_node in added.items()}
+            frame = frame.join(type(frame)(named, index=frame.index, copy=False))
+            watch = portion(progress, start / (length or 1), (start + len(rows)) / (length or 1))
+            yield to_csv(frame, watch, with_header=not start)
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,7 +42,7 @@ def _close_view(desk: Desk) -> None:
 def back(desk: Desk) -> None:
     """Out of the innermost thing: a dialog, slow work, a filter, the zoom or a view."""
     host = desk.host
-    slots = [slot for slot in host.jobs.running if slot not in ("save", "earlier")]
+    slots = [slot for slot in host.jobs.running if slot != "save"]
     if host.dialogs:
         if not host.dialogs[-1].back():
             host.close(host.dialogs[-1])

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.model import Model
-from tui_tree.reading.bundled import BUNDLED
+from tui_tree.reading.bundled import BUNDLED, bundled_set
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Reading, Source
 from tui_tree.reading.roles import guess_target
@@ -79,13 +79,28 @@ def choose_data(desk: Desk, start: Start | None = None) -> None:
 
 
 def open_data(desk: Desk, start: Start, otherwise: Callable[[], None] | None = None) -> None:
-    """If that fails with nothing open, `otherwise` is called, or else the explorer ends."""
-    host, source = desk.host, start.source
-    is_path = isinstance(source, str | os.PathLike)
-    name = Path(str(source)).name if is_path else "the data"
+    """If that fails, `otherwise` is called, or else an explorer with nothing open ends."""
+    _Opening(desk, start, otherwise).run()
 
-    def in_background(
-        work: Callable[[Progress], T], then: Callable[[T], None], cost: float
+
+class _Opening:
+    """Read the source, settle the target, then begin. The slow steps are jobs."""
+
+    def __init__(self, desk: Desk, start: Start, otherwise: Callable[[], None] | None) -> None:
+        self.desk, self.host, self.start, self.otherwise = desk, desk.host, start, otherwise
+        source = start.source
+        self.path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+
+    def run(self) -> None:
+        if self.start.model or (self.path and looks_like_tree(self.path)):
+            self._job(self._reopen, self._reopened)
+        else:
+            # A bundled set is read in less time than it takes to show a progress bar.
+            is_bundled = self.path and bundled_set(self.path)
+            self._job(self._read, self._settle_target, 0 if is_bundled else SLOW)
+
+    def _job(
+        self, work: Callable[[Progress], T], then: Callable[[T], None], cost: float = SLOW
     ) -> None:
         def guarded(progress: Progress) -> T | UserError:
             try:
@@ -96,66 +111,76 @@ def open_data(desk: Desk, start: Start, otherwise: Callable[[], None] | None = N
         def finish(result: T | UserError) -> None:
             if not isinstance(result, UserError):
                 return then(result)
-            if otherwise:
-                otherwise()
-            elif not desk.opened:
-                desk.failure = result
+            if self.otherwise:
+                self.otherwise()
+            elif not self.desk.opened:
+                self.desk.failure = result
             raise result
 
-        host.jobs.start("edit", f"Reading {name}", guarded, finish, cost)
+        name = Path(self.path).name if self.path else "the data"
+        self.host.jobs.start("edit", f"Reading {name}", guarded, finish, cost)
 
-    def load(progress: Progress) -> Reading | tuple[Workspace, Model]:
-        model, data = start.model, source
-        if not model and is_path and looks_like_tree(str(source)):
-            model, data = load_model(str(source)), None
-        if model:
-            return with_choices(
-                reopened(_vetted(model, host.access), data, progress), start.choices
-            ), model
-        assert data is not None
-        return host.access.read(data, start.options, progress)
+    def _reopen(self, progress: Progress) -> tuple[Workspace, Model]:
+        start = self.start
+        model, data = (
+            (start.model, start.source) if start.model else (load_model(str(self.path)), None)
+        )
+        workspace = reopened(_vetted(model, self.host.access), data, progress)
+        return with_choices(workspace, start.choices), model
 
-    def loaded(result: Reading | tuple[Workspace, Model]) -> None:
-        if isinstance(result, tuple):
-            desk.open(result[0])
-            host.say(_reopening_text(*result))
-        elif start.roles.target or result.location in BUNDLED or host.access.resumes:
-            begin_with(result, start.roles.target)
+    def _reopened(self, result: tuple[Workspace, Model]) -> None:
+        self.desk.keeper.earlier = None
+        self.desk.open(result[0])
+        self.host.say(_reopening_text(*result))
+
+    def _read(self, progress: Progress) -> tuple[Reading, Model | None]:
+        assert self.start.source is not None
+        reading = self.host.access.read(self.start.source, self.start.options, progress)
+        return reading, self.desk.keeper.autosave.recoverable(source_of(reading))
+
+    def _settle_target(self, result: tuple[Reading, Model | None]) -> None:
+        reading, earlier = result
+        roles = self.start.roles
+
+        def begin_with(target: str | None) -> None:
+            work = partial(self._begin, reading, replace(roles, target=target), earlier)
+            self._job(work, self._begun, reading.table.length * len(reading.table.columns))
+
+        if roles.target or reading.location in BUNDLED or self.host.access.resumes:
+            begin_with(roles.target)
+        elif earlier and earlier.tree.target in reading.table.by_name:
+            begin_with(earlier.tree.target)
         else:
-            ask_target(host, result, guess_target(result, start.roles), partial(begin_with, result))
+            ask_target(self.host, reading, guess_target(reading, roles), begin_with)
 
-    def begin_with(reading: Reading, target: str | None) -> None:
-        def work(progress: Progress) -> Workspace:
-            if earlier := _resumable(desk, reading):
-                # Work whose target or test file has gone stays on disk, and must not bar the way.
-                with suppress(UserError):
-                    workspace = reopened(_vetted(earlier, host.access), reading, progress)
-                    desk.keeper.autosave.adopt()
-                    return workspace
-            workspace = begin(reading, replace(start.roles, target=target), start.choices)
-            if start.test_file is None:
-                return workspace
-            return with_test_file(workspace, start.test_file, progress)
+    def _begin(
+        self, reading: Reading, roles: Roles, earlier: Model | None, progress: Progress
+    ) -> tuple[Workspace, Model | None]:
+        """The workspace, and any earlier work that is left to offer."""
+        access, start = self.host.access, self.start
+        if earlier and access.resumes:
+            # Work whose target or test file has gone stays on disk, and must not bar the way.
+            with suppress(UserError):
+                workspace = reopened(_vetted(earlier, access), reading, progress)
+                self.desk.keeper.autosave.adopt()
+                return workspace, None
+        workspace = begin(reading, roles, start.choices)
+        if start.test_file is not None:
+            workspace = with_test_file(workspace, start.test_file, progress)
+        return workspace, None if access.resumes else earlier
 
-        in_background(work, begun, reading.table.length * len(reading.table.columns))
-
-    def begun(workspace: Workspace) -> None:
-        desk.open(workspace)
+    def _begun(self, result: tuple[Workspace, Model | None]) -> None:
+        workspace, earlier = result
+        self.desk.open(workspace)
+        self.desk.keeper.earlier = earlier
         if text := _opening_text(workspace):
-            host.say(text)
-        if start.then:
-            desk.run(start.then)
-        elif not host.access.resumes:
-            _offer_earlier_work(desk, workspace)
-
-    desk.keeper.earlier = None
-    # A bundled set is read in less time than it takes to show a progress bar.
-    in_background(load, loaded, 0 if is_path and str(source) in BUNDLED else SLOW)
-
-
-def _resumable(desk: Desk, reading: Reading) -> Model | None:
-    resumes = desk.host.access.resumes
-    return desk.keeper.autosave.recoverable(source_of(reading)) if resumes else None
+            self.host.say(text + " ")
+        if earlier:
+            leaves = counted(len(earlier.tree.leaves), "leaf", "leaves")
+            offer = f" resumes your earlier work here: {leaves}, for {earlier.tree.target}."
+            self.host.message = [*self.host.message, ("R", "key"), (offer, "")]
+        if self.start.then:
+            self.desk.run(self.start.then)
 
 
 def _vetted(model: Model, access: Access) -> Model:
@@ -180,23 +205,6 @@ def _reopening_text(workspace: Workspace, model: Model) -> str:
     if len(workspace.tree.nodes) < len(model.tree.nodes):
         text += " Splits on columns that are gone, or of another kind, were left out."
     return text
-
-
-def _offer_earlier_work(desk: Desk, workspace: Workspace) -> None:
-    def found(model: Model | None) -> None:
-        if model and desk.explorer.workspace.reading is workspace.reading:
-            desk.keeper.earlier = model
-            leaves = counted(len(model.tree.leaves), "leaf", "leaves")
-            desk.host.message = [
-                *((text + " ", style) for text, style in desk.host.message),
-                ("R", "key"),
-                (f" resumes your earlier work here: {leaves}, for {model.tree.target}.", ""),
-            ]
-
-    def search(_: Progress) -> Model | None:
-        return desk.keeper.autosave.recoverable(source_of(workspace.reading))
-
-    desk.host.jobs.start("earlier", "Looking for earlier work", search, found)
 
 
 def resume(desk: Desk) -> None:

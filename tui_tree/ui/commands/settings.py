@@ -20,7 +20,8 @@ from tui_tree.ui.explorer import Moment
 from tui_tree.ui.host import Host
 from tui_tree.ui.jobs import SLOW
 from tui_tree.workspace.choices import settings_from
-from tui_tree.workspace.edits import with_choices, with_columns, with_settings, with_test_file
+from tui_tree.workspace.columns import Role, with_role
+from tui_tree.workspace.edits import with_choices, with_settings, with_test_file
 from tui_tree.workspace.state import Workspace
 
 CRITERIA = {
@@ -58,17 +59,10 @@ def target(desk: Desk) -> None:
     def chosen(name: str) -> None:
         if name == roles.target:
             return
-        new = replace(
-            roles,
-            target=name,
-            task=None,
-            weight="" if roles.weight == name else roles.weight,
-            ignore=tuple(other for other in roles.ignore if other != name),
-        )
         workspace = explorer.workspace
 
         def work(_: object) -> Moment:
-            after = with_columns(workspace, new)
+            after = with_role(workspace, name, Role.TARGET)
             notes = [note.text for note in after.prepared.notes if note.column == name]
             return Moment(after, (), " ".join([f"The target is now {name}.", *notes]))
 

@@ -47,7 +47,7 @@ def export(desk: Desk) -> None:
             desk.host,
             f"Write the predictions for {counted(reading.table.length, 'row')}",
             _file_name(reading.name, "-predictions.csv"),
-            lambda progress: to_csv(result.frame(), progress),
+            lambda progress: "".join(result.csv(progress)),
             [*files_of(workspace.model), *filter(None, [reading.location])],
             " ".join(result.notes),
         )

@@ -79,7 +79,7 @@ class Picker(ListPane, Dialog):
         return sorted(
             found,
             key=lambda option: (
-                option.name.casefold() != typed,
+                typed not in (option.name.casefold(), option.name.casefold().partition(".")[0]),
                 not option.name.casefold().startswith(typed),
                 not holds(option.name),
             ),

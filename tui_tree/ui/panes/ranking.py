@@ -88,11 +88,15 @@ class RankingPane(View, ListPane):
         if not (trial := explorer.tried(node.split, "in use")):
             return [[("✓ in use", "good")]]
         best = ranking.best.score if ranking.best else 0.0
-        if trial.score >= best * (1 - 1e-9):
-            verdict = "the best" if trial.score <= best * (1 + 1e-9) else "above the best"
+        # C4.5 charges a ranked cut for the cuts tried, so the ranking's own score comes first.
+        own, ways = node.split.columns[0], len(node.split.branches)
+        ranked = (e for e in ranking.entries if (e.name, e.ways) == (own, ways))
+        score = next((entry.score for entry in ranked if entry.split == node.split), trial.score)
+        if score >= best * (1 - 1e-9):
+            verdict = "the best" if score <= best * (1 + 1e-9) else "above the best"
         else:
-            verdict = f"{short_number(best - trial.score)} below best"
-        return [[("✓ in use: ", "good"), (f"{short_number(trial.score)}, {verdict}", "")]]
+            verdict = f"{short_number(best - score)} below best"
+        return [[("✓ in use: ", "good"), (f"{short_number(score)}, {verdict}", "")]]
 
     def _list(self, ranking: Ranking, sight: range, width: int) -> list[Line]:
         shown = ranking.entries[sight.start : sight.stop]
@@ -102,21 +106,21 @@ class RankingPane(View, ListPane):
         in_use = split.columns if split else ()
         scores = [short_number(entry.score) if entry.ways else "–" for entry in shown]
         score_width = max(map(len, scores))
-        room = width - score_width - 6
+        room = width - score_width - 5
         longest = max(width_of(entry.name) for entry in shown)
         details = [self._detail(entry, (room - longest) * 3 // 5) for entry in shown]
         detail_width = min(max(map(width_of, details)), max(room // 2, room - longest - 8))
-        name_width = min(longest, max(room - detail_width - 5, 6))
+        name_width = min(longest, max(room - detail_width - 3, 6))
         bar_width = min(max(room - name_width - detail_width, 3), 30)
         lines, names = [], self.explorer.workspace.table.by_name
         for index, entry, score, detail in zip(sight, shown, scores, details, strict=True):
             faint = "dim" if entry.obstacle or not entry.score else ""
             line = [
-                ("✓" if entry.name in in_use else " ", "good"),
+                ("✓", "good") if entry.name in in_use else ("=" if entry.tied else " ", "dim"),
                 (fit(shortened(entry.name, name_width, names), name_width) + " ", faint),
                 (score_bar(entry, ranking, bar_width), faint or "accent"),
                 (f" {score:>{score_width}}", faint or "bold"),
-                (f"{'=' if entry.tied else ' '} {detail}", "dim"),
+                (f" {detail}", "dim"),
             ]
             lines.append(self.with_cursor(index, line, width))
         return lines

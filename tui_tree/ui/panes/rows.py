@@ -152,7 +152,7 @@ class RowsPane(View, ListPane):
             if used > room:
                 break
             start -= 1
-        self.first, sight = start, []
+        self.first, sight = start, list[Column]()
         for column in columns[start:]:
             # Part of a word can still be read, but part of a number would mislead.
             if sight and room < min(self._width(column) + 1, 12 if column.is_categorical else 99):

@@ -27,6 +27,7 @@ class TreePane(View, ListPane):
         self._laid_out: Tree | None = None
         self._numbers: list[int] = []
         self._shut: set[int] = set()
+        self._wanted = 0
 
     def title(self) -> str:
         return "Tree"
@@ -34,6 +35,11 @@ class TreePane(View, ListPane):
     def legend(self) -> Line:
         tree = self.explorer.tree
         return class_legend(tree.classes) or [("─●─", "accent"), (" mean ± deviation", "")]
+
+    def wanted_width(self) -> int:
+        """Roughly what the whole tree needs, so that the panes stay put while the cursor moves."""
+        self.numbers()
+        return self._wanted + 6 * (self.explorer.workspace.test is not None)
 
     def numbers(self) -> list[int]:
         """The nodes that aren't folded away. The selected one is always among them."""
@@ -51,6 +57,8 @@ class TreePane(View, ListPane):
         found = {address: tree.number(address) for address in self.folded}
         self.folded = {a for a, n in found.items() if tree.depths[n] == len(a) and tree.children[n]}
         self._shut = {found[address] for address in self.folded}
+        first = range(min(len(tree.nodes), 200))
+        self._wanted = 24 + max(2 * tree.depths[n] + width_of(self._label(n)) for n in first)
         self._laid_out, self._numbers, start = tree, [], 0
         for number in sorted(self._shut):
             if number >= start:
@@ -92,14 +100,16 @@ class TreePane(View, ListPane):
         tests = self._test_figures(shown, with_sizes=width >= 56)
         test_width = max(map(len, tests))
         # In a deep tree, the levels above those in sight give up their indent.
-        levels = max(3, width // 10)
+        levels = max(3, width // 7)
         depths = [tree.depths[number] for number in shown]
         hidden = max(0, min(max(depths) - levels, tree.depths[self.explorer.number] - 1))
         guides = [self._guide(number, hidden, levels, roomy=width >= 50) for number in shown]
         wanted = max(len(g) + width_of(self._label(n)) for g, n in zip(guides, shown, strict=True))
-        room = width - 2 - test_width
+        room = width - 1 - (width >= 50) - test_width
         summaries = [tree.root.summary] + [tree.nodes[number].summary for number in shown]
-        columns = NodeColumns.fitting(tree, summaries, max(room - max(wanted, room // 3), room * 9 // 20))
+        columns = NodeColumns.fitting(
+            tree, summaries, max(room - max(wanted, room // 3), room * 9 // 20)
+        )
         label_width = max(room - columns.width, 6)
         on_path = set(tree.lineage(self.explorer.number))
         lines: list[Line] = []
@@ -107,11 +117,15 @@ class TreePane(View, ListPane):
             train = fit("train", columns.size + columns.bar + 2, "right")
             lines.append([(" " * (label_width + 1) + fit(train, columns.width) + tests[-1], "dim")])
         for index, number, guide, test in zip(sight, shown, guides, tests, strict=False):
-            text = self._fitted_label(number, label_width - len(guide))
+            # A label may run on into the blanks before a small size.
+            (size, _), *rest = columns.line(tree.nodes[number].summary)
+            unused = len(size) - len(size.lstrip()) - 1
+            text = self._fitted_label(number, label_width + unused - len(guide))
             line = [
                 (guide[:label_width], "dim"),
                 (text, "bold" if number in on_path else ""),
-                *columns.line(tree.nodes[number].summary),
+                (size[unused:], ""),
+                *rest,
                 (test, ""),
             ]
             lines.append(self.with_cursor(index, line, width))

@@ -1,0 +1,137 @@
+"""Every other feature, at two sizes, through the explorer and the command line."""
+
+import queue
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+from benchmarks import tables
+from benchmarks.timing import best, heading, row, written
+from tui_tree.reading.read import read
+from tui_tree.storage.autosave import Autosave
+from tui_tree.ui.access import Access
+from tui_tree.ui.actions import ACTIONS
+from tui_tree.ui.desk import Desk
+from tui_tree.ui.host import Host
+from tui_tree.ui.jobs import Jobs
+from tui_tree.workspace.state import begin
+
+SIZES = (100_000, 1_000_000)
+ESC = "escape"
+# Each job's keys, and then the keys that tidy up after it.
+KEYS = {
+    "Rank the root": (["1"], []),
+    "Split, and save the work": (["s"], []),
+    "Go to a new node": (["down"], []),
+    "Go to a visited node": (["up"], []),
+    "Sort the rows": (["3", "enter"], ["enter", "enter", "1"]),
+    "Search the rows": (["/", *"v12", "enter"], [ESC, "1"]),
+    "Type a split": (["S", *"x5 > 1"], [ESC]),
+    "The working": (["w"], ["w"]),
+    "The entropy chart": (["e"], ["e"]),
+    "The partition map": (["m"], ["m"]),
+    "The threshold curve": (["]", "v"], ["v"]),
+    "Pairs": (["P"], ["P"]),
+    "Is it real?": (["i"], ["i"]),
+    "The columns": (["C"], ["C"]),
+    "Hold out 30%": (["H", "enter"], []),
+    "The next step": (["n"], ["home"]),
+    "Grow to depth 8": (["a"], []),
+    "Misclassified rows": (["M"], ["M"]),
+    "The leaf table": (["L"], ["L", "home"]),
+    "Results and ten folds": (["r", "enter"], ["r"]),
+    "Error against size, and prune": (["X", "enter"], [ESC]),
+    "Undo": (["u"], []),
+}
+COMMANDS = {
+    "rank": "rank t.csv",
+    "explain": "explain t.csv --split x4",
+    "grow to depth 8, and save": "grow t.csv --max-depth 8 --splits binary -o t.json",
+    "evaluate": "evaluate t.json t.csv",
+    "predict": "predict t.json t.csv",
+    **{f"export {name}": f"export t.json --format {name}" for name in ("sql", "python", "svg")},
+}
+
+
+def mixed(rows):
+    return tables.with_gaps(tables.with_categories(tables.floats(rows, classes=3), 1, 40).round(4))
+
+
+class Driven:
+    """The explorer without a terminal, drawing a frame after each key and each finished job."""
+
+    def __init__(self, frame, folder):
+        self.steps = queue.SimpleQueue()
+        self.desk = Desk(Host(Jobs(self.steps.put), Access()), ACTIONS, Autosave(folder))
+        self.desk.open(begin(read(frame), choices={"max_depth": 8, "splits": "binary"}))
+
+    def press(self, keys):
+        """The seconds until all the work is done, and the longest that the screen was held up."""
+        start, pauses = time.perf_counter(), [0]
+
+        def answer(step):
+            before = time.perf_counter()
+            self.desk.attempt(step)
+            self.desk.frame(120, 40)
+            pauses.append(time.perf_counter() - before)
+
+        for key in keys:
+            answer(partial(self.desk.press, key))
+            while self.desk.host.jobs.running:
+                answer(self.steps.get())
+        return time.perf_counter() - start, max(pauses)
+
+
+def explorer():
+    heading("In the explorer, at 120x40", "Job", "100,000 × 20", "1,000,000 × 20", "Longest pause")
+    with tempfile.TemporaryDirectory() as folder:
+        desks = [Driven(mixed(rows), Path(folder)) for rows in SIZES]
+        for job, (keys, tidy) in KEYS.items():
+            times, pauses = zip(*(desk.press(keys) for desk in desks), strict=True)
+            row(job, *map(written, times), written(max(pauses)))
+            for desk in desks:
+                desk.press(tidy)
+
+
+def commands():
+    heading("On the command line, start-up included", "Command", "100,000 × 20", "1,000,000 × 20")
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        for rows, folder in zip(SIZES, (small, large), strict=True):
+            mixed(rows).to_csv(Path(folder, "t.csv"), index=False)
+        for name, arguments in COMMANDS.items():
+            command = [sys.executable, "-m", "tui_tree", *arguments.split()]
+            run = partial(subprocess.run, command, capture_output=True, check=True)
+            row(name, *(written(best(partial(run, cwd=each))) for each in (small, large)))
+
+
+def formats():
+    heading("Reading each format", "Format", "10,000 × 20", "100,000 × 20")
+    writers = {
+        "CSV": lambda frame, path: frame.to_csv(path, index=False),
+        "CSV, gzip": lambda frame, path: frame.to_csv(path, index=False, compression="gzip"),
+        "CSV, UTF-16, decimal commas": lambda frame, path: frame.to_csv(
+            path, index=False, sep=";", decimal=",", encoding="utf-16"
+        ),
+        "JSON Lines": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+        "Parquet": lambda frame, path: frame.to_parquet(path),
+        "Excel": lambda frame, path: frame.to_excel(path, index=False, engine="openpyxl"),
+        "ARFF": _write_arff,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.xlsx")  # The content decides the format, not the name.
+        for name, write in writers.items():
+            times = []
+            for rows in (10_000, 100_000):
+                write(mixed(rows), path)
+                times.append(best(lambda: begin(read(path))))
+            row(name, *map(written, times))
+
+
+def _write_arff(frame, path):
+    kinds = ["string"] + ["numeric"] * (frame.shape[1] - 1)
+    declared = "".join(f"@attribute {n} {kind}\n" for n, kind in zip(frame, kinds, strict=True))
+    rows = frame.to_csv(index=False, header=False, na_rep="?")
+    path.write_text(f"@relation table\n{declared}@data\n{rows}")
