@@ -155,7 +155,8 @@ def report(figures: Figures, seats: int = SEATS) -> str:
     return f"""\
 Key to repaint, 95th percentile  {key:.1f} ms, alone {lone:.1f} ms: {key / lone:.1f}x (at most 4x)
 Proportional memory per seat     {figures.seat_megabytes:.1f} MB (at most 30)
-Join                             {join:.0f} ms, cold {cold:.0f} ms: {join / cold:.2f}x (at most 0.5x)
+Join                             {join:.0f} ms, cold {cold:.0f} ms: \
+{join / cold:.2f}x (at most 0.5x)
 Work kept, all connections cut   {figures.kept_after_cut} of {seats}, \
 every seat gone in {figures.seats_gone:.2f} s
 Work kept, server killed         {figures.kept_after_kill} of {seats}"""

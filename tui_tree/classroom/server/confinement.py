@@ -33,8 +33,8 @@ _PRIVATE_NAME = re.compile(
     r"|^(marks|grades)\.",
     re.I,
 )
-# The first columns of seats.csv and of a gradebook, whatever the file is called.
-_PRIVATE_HEADER = re.compile(rb"\W*(user\b.*\bpassword|student\b.*\bout_of\b)", re.I)
+# Columns of seats.csv and of a gradebook, whatever the file is called.
+_PRIVATE_COLUMNS = ({b"user", b"password"}, {b"student", b"out_of"})
 _OWN_NAME = re.compile(r"[^./\\\x00-\x1f][^/\\\x00-\x1f]{0,99}")
 
 
@@ -72,10 +72,12 @@ def _is_for_class(path: Path) -> bool:
         return False
     try:
         with path.open("rb") as file:
-            header = file.readline(4096).replace(b"\0", b"")
+            top = file.read(1024).replace(b"\0", b"").lower().splitlines()
     except OSError:
         return False
-    return not (_PRIVATE_HEADER.match(header) or looks_like_tree(path))
+    lines = [set(re.findall(rb"\w+", line)) for line in top[:5]]
+    is_private = any(columns <= words for columns in _PRIVATE_COLUMNS for words in lines)
+    return not (is_private or looks_like_tree(path))
 
 
 def _plain_files(folder: Path) -> list[Path]:

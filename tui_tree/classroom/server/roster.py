@@ -23,7 +23,7 @@ SHORTEST_PASSWORD = 8
 _USER = re.compile(r"[a-z0-9][a-z0-9_.-]{0,31}")
 _LETTERS = "abcdefghjkmnpqrstuvwxyz"
 """Without those that look like digits on a slip of paper."""
-_AS_WRITTEN = ReadOptions(header=True, skip=0, totals="keep", units="keep", missing=())
+_AS_WRITTEN = ReadOptions(header=True, totals="keep", units="keep", missing=())
 
 
 def passwords(folder: Path, seats: int) -> dict[str, str]:
