@@ -19,7 +19,7 @@ from statistics import median, quantiles
 from benchmarks.screen import MUSHROOM, RANKED, TOOLS, arrival, fresh_home, launch_time
 from tests.classroom.server.served import READY, Server
 from tests.terminal.session import DOWN, UP, Session, is_running, wait_until
-from tui_tree.ui.driver import ASK_FOR_RECEIPT
+from tui_tree.ui.terminal.driver import ASK_FOR_RECEIPT
 
 SEATS = 30
 KEY_EVERY = 0.25

@@ -13,10 +13,10 @@ from tui_tree.render.bars import EIGHTHS
 from tui_tree.storage.autosave import Autosave
 from tui_tree.ui.access import Access
 from tui_tree.ui.actions import ACTIONS, view_class
-from tui_tree.ui.bars import key_name
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.host import Host
 from tui_tree.ui.jobs import Jobs
+from tui_tree.ui.margins import key_name
 from tui_tree.ui.panes.ranking import RankingPane
 from tui_tree.ui.panes.rows import RowsPane
 from tui_tree.ui.panes.tree import TreePane

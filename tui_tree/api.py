@@ -128,7 +128,7 @@ def explore(
     # Textual is slow to import, and nothing else here needs it.
     from tui_tree.ui.app import ExplorerApp
     from tui_tree.ui.commands.opening import Start
-    from tui_tree.ui.terminal import run
+    from tui_tree.ui.terminal.running import run
 
     reading, roles, choices = _sorted({"target": target, **options})
     start = Start(data, reading, roles, choices, test_file, tree.model if tree else None)

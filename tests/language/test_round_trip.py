@@ -11,7 +11,7 @@ from tui_tree.engine.table import Column, Kind, Table
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label, quoted
 from tui_tree.language.parse import parse_condition, parse_split
-from tui_tree.render.text import visible
+from tui_tree.text import visible
 
 PIECES = [
     *"aAb15 ,\"'`“\\()[]<>=!≤-.\n\t\x1b\u2028\xa0ß",

@@ -2,7 +2,7 @@
 
 from tui_tree.reading.options import ReadOptions
 from tui_tree.reading.read import Piped, read
-from tui_tree.render.text import cell_text
+from tui_tree.text import cell_text
 
 HEADER = ["town", "price", "sold", "y"]
 ROWS = [

@@ -2,7 +2,7 @@ import pytest
 
 from tests.reading.samples import contents, kinds, notes, one_column, opened
 from tui_tree.errors import UserError
-from tui_tree.reading.categories import clean_category
+from tui_tree.reading.read import read_row
 
 
 def x(reading):
@@ -120,8 +120,8 @@ def test_spellings_merge_under_the_commonest():
     assert reading.table["x"].levels == ("Café", "No", "Yes")
     assert "'YES' as 'Yes'" in notes(reading)
     assert ("Yes ", "Yes") in reading.formats[0].spellings
-    cleaned = [clean_category(text, reading.formats[0]) for text in (" yEs", "?", "New")]
-    assert cleaned == ["Yes", None, "New"]
+    typed = [read_row({"x": text}, reading.formats)["x"].cell(0) for text in (" yEs", "?", "New")]
+    assert typed == ["Yes", None, "New"]
 
 
 @pytest.mark.parametrize("cells", [["AA", "Aa", "aa"], ["AaBb", "AABB"], ["AAA", "Aaa"]])

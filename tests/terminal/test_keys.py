@@ -1,7 +1,7 @@
 import pytest
 from textual import events
 
-from tui_tree.ui.keys import LONGEST_PASTE, KeyReader
+from tui_tree.ui.terminal.keys import LONGEST_PASTE, KeyReader
 
 
 def names(found):

@@ -9,8 +9,8 @@ from rich.color import ColorSystem
 import tui_tree
 from tests.ui.screen import exploring
 from tui_tree.render.palette import FILLS, MARKS
-from tui_tree.ui.ascii import to_ascii
-from tui_tree.ui.painter import Painter
+from tui_tree.ui.terminal.ascii import to_ascii
+from tui_tree.ui.terminal.painter import Painter
 from tui_tree.ui.theme import DARK
 
 

@@ -18,7 +18,7 @@ from tui_tree.language.labels import label
 from tui_tree.render import svg
 from tui_tree.render.lines import Line, clipped, fit
 from tui_tree.render.palette import class_colour
-from tui_tree.render.text import short_number
+from tui_tree.text import short_number
 
 GUTTER = gutter([(0, "12345678")])
 SLIDE_BINS = 64

@@ -24,7 +24,7 @@ from tui_tree.render.lines import Line, clipped, line_width, width_of
 from tui_tree.render.palette import class_colour
 from tui_tree.render.prediction import prediction
 from tui_tree.render.reasons import IMPURITY_NAMES
-from tui_tree.render.text import percent, short_number
+from tui_tree.text import percent, short_number
 
 SHADE, EXCESS = "#7b8698", "#c9675f"
 VISIBLE_SHARE = 0.005

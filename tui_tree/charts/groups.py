@@ -14,7 +14,7 @@ from tui_tree.render.bars import NodeColumns
 from tui_tree.render.lines import Line, fit, width_of
 from tui_tree.render.palette import class_colour
 from tui_tree.render.prediction import outcome
-from tui_tree.render.text import counted
+from tui_tree.text import counted
 
 GROUP_NAMES = "ABCDEF"
 MOST_ON_A_SLIDE = 20

@@ -21,7 +21,7 @@ from tui_tree.render import svg
 from tui_tree.render.lines import Line, clipped, width_of
 from tui_tree.render.palette import class_colour, class_mark
 from tui_tree.render.prediction import prediction
-from tui_tree.render.text import counted, short_number
+from tui_tree.text import counted, short_number
 
 BANDS = (0, 2, 1)
 """The classes whose looks stand for low, middling and high values of a numeric target."""

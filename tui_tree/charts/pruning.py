@@ -11,7 +11,7 @@ from tui_tree.engine.learn import SizeCurve
 from tui_tree.engine.table import Floats
 from tui_tree.render import svg
 from tui_tree.render.lines import Line
-from tui_tree.render.text import counted, percent, short_number
+from tui_tree.text import counted, percent, short_number
 
 LOG_FROM_LEAVES = 30
 GOOD = "#17703c"

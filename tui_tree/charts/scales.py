@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from tui_tree.engine.table import Column, Floats, Kind
-from tui_tree.render.text import EPOCH, exact_date, exact_number, percent
+from tui_tree.text import EPOCH, exact_date, exact_number, percent
 
 Tick = tuple[float, str]
 DAY = 86_400

@@ -16,7 +16,7 @@ from tui_tree.engine.table import Kind as ColumnKind
 from tui_tree.errors import UserError, match_name
 from tui_tree.language.labels import quoted
 from tui_tree.render.prediction import prediction
-from tui_tree.render.text import exact_date, exact_number, short_number
+from tui_tree.text import exact_date, exact_number, short_number
 from tui_tree.workspace.node import Trial
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})(e[-+]?\d{1,2})?", re.ASCII)

@@ -15,8 +15,8 @@ from tui_tree.language.labels import label, rule
 from tui_tree.render.outline import guide, node_label
 from tui_tree.render.prediction import prediction
 from tui_tree.render.reasons import IMPURITY_NAMES
-from tui_tree.render.text import count, exact_number, short_number
 from tui_tree.render.working_steps import Notation, Steps
+from tui_tree.text import count, exact_number, short_number
 
 Grid = list[list[str]]
 """Headings first. The first column names each row, and the rest hold figures."""

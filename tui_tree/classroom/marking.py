@@ -27,8 +27,8 @@ from tui_tree.language.labels import rule, split_summary
 from tui_tree.model import Model, Source
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import Reading
-from tui_tree.render.text import counted, visible
 from tui_tree.storage.saved import load_model, looks_like_tree
+from tui_tree.text import counted, visible
 from tui_tree.workspace.state import Workspace, begin
 
 NOT_MARKED = "Not marked:"

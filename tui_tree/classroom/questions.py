@@ -23,7 +23,7 @@ from tui_tree.engine.table import Column, Floats
 from tui_tree.engine.tree import Tree, split_node, stump
 from tui_tree.language.labels import quoted, rule
 from tui_tree.render.reasons import IMPURITY_NAMES, SCORE_NAMES
-from tui_tree.render.text import cell_text
+from tui_tree.text import cell_text
 from tui_tree.workspace.node import NodeView, Trial, node_view
 
 T = TypeVar("T")

@@ -11,7 +11,7 @@ from tui_tree.language.labels import label, rule
 from tui_tree.reading.read import read
 from tui_tree.render.lines import Line
 from tui_tree.render.prediction import prediction
-from tui_tree.render.text import count, short_number
+from tui_tree.text import count, short_number
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.views.entropy import EntropyView
 from tui_tree.ui.views.working import WorkingView

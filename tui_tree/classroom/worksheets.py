@@ -20,9 +20,9 @@ from tui_tree.engine.settings import Settings
 from tui_tree.engine.table import Column, Rows, Table
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label
-from tui_tree.render.text import cell_text, counted, short_number
 from tui_tree.render.working_markdown import LATEX, markdown_table, markdown_text, working_markdown
 from tui_tree.storage.atomic import write_atomically, write_error
+from tui_tree.text import cell_text, counted, short_number
 from tui_tree.workspace.state import Workspace
 
 USUAL_ROWS = 12

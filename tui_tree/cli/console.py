@@ -16,7 +16,7 @@ from tui_tree.cli.reading_options import reading_options
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.reading.options import Note
 from tui_tree.reading.read import read
-from tui_tree.render.text import visible
+from tui_tree.text import visible
 from tui_tree.workspace.state import Workspace, begin
 
 

@@ -12,7 +12,7 @@ from tui_tree.reading.read import Piped, read
 from tui_tree.storage.saved import load_model
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
-from tui_tree.ui.terminal import run as run_in_terminal
+from tui_tree.ui.terminal.running import run as run_in_terminal
 
 
 def start_from(options: Namespace) -> Start:

@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command.run(options)
         sys.stdout.flush()
     except UserError as error:
-        from tui_tree.render.text import visible
+        from tui_tree.text import visible
 
         print(f"tui-tree: {visible(str(error))}", file=sys.stderr)
         return 2

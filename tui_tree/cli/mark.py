@@ -10,8 +10,8 @@ from tui_tree.cli.reading_options import reading_options
 from tui_tree.errors import UserError
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import read
-from tui_tree.render.text import counted
 from tui_tree.storage.atomic import write_atomically
+from tui_tree.text import counted
 from tui_tree.workspace.state import begin
 
 

@@ -9,7 +9,7 @@ from tui_tree.classroom.results import Attempt, Setup, save_attempt
 from tui_tree.classroom.worksheets import MOST_ROWS, MOST_STUDENTS, worksheets, write_worksheets
 from tui_tree.cli.console import watching, workspace_from, write
 from tui_tree.errors import UserError
-from tui_tree.render.text import counted
+from tui_tree.text import counted
 from tui_tree.workspace.state import Workspace
 
 QUESTIONS_ON_PAPER = 5
@@ -65,7 +65,7 @@ def _take(setup: Setup, questions: list[Question], options: Namespace) -> None:
     from tui_tree.ui.app import ExplorerApp
     from tui_tree.ui.commands.opening import Start
     from tui_tree.ui.desk import Action
-    from tui_tree.ui.terminal import run as run_in_terminal
+    from tui_tree.ui.terminal.running import run as run_in_terminal
 
     folder = Path(options.results).expanduser() if options.results else own_results_folder()
     quiz = Quiz(setup, questions, folder, options.student or own_name())

@@ -32,8 +32,12 @@ class Ranges:
 _encoded: WeakKeyDictionary[Column, Ranges] = WeakKeyDictionary()
 
 
+def is_encoded(column: Column) -> bool:
+    return column in _encoded
+
+
 def ranges_of(column: Column) -> Ranges:
-    if column not in _encoded:
+    if not is_encoded(column):
         _encoded[column] = _encode(column.values)
     return _encoded[column]
 

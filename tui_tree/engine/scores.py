@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from tui_tree.engine.batch import NO_SPLIT, Batch, Found
 from tui_tree.engine.groups import GroupSearch
 from tui_tree.engine.impurity import ROUNDING
-from tui_tree.engine.progress import Progress
-from tui_tree.engine.ranges import ranges_of
+from tui_tree.engine.parallel import for_each
+from tui_tree.engine.progress import Progress, portion
+from tui_tree.engine.ranges import is_encoded, ranges_of
 from tui_tree.engine.settings import Criterion, SplitStyle
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Column, Floats, Mask
@@ -25,8 +23,6 @@ BLOCK_CELLS = 1 << 19
 THREADS_FROM_ROWS = 1 << 14
 C45_SLACK = 1e-3
 """How far below the average a gain may fall and still count as average, as in C4.5."""
-
-Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 
 class Scores:
@@ -82,66 +78,42 @@ class Scores:
 def _search(
     batch: Batch, columns: Sequence[Column], progress: Progress, share_floor: bool
 ) -> list[tuple[list[int], Found]]:
+    """Blocks of columns, by their places in `columns`, each with what was found in it."""
     numeric = [index for index, column in enumerate(columns) if not column.is_categorical]
     categorical = [index for index, column in enumerate(columns) if column.is_categorical]
     categorical.sort(key=lambda index: len(columns[index].levels))
-    steps, done = 3 * len(numeric) + len(categorical), 0
+    threaded = len(batch.rows) >= THREADS_FROM_ROWS
+    # Categories take one pass, and numbers three: to encode, to count and to look inside.
+    passes = accumulate([0, len(categorical), *[len(numeric)] * 3])
+    marks = [done / (len(categorical) + 3 * len(numeric) or 1) for done in passes]
+    grouping, encoding, counting, looking = (portion(progress, *span) for span in pairwise(marks))
 
     def in_blocks(indexes: list[int]) -> list[list[int]]:
         per_block = max(1, BLOCK_CELLS // len(batch.rows))
         return [indexes[start : start + per_block] for start in range(0, len(indexes), per_block)]
 
-    def run(work: Callable[[list[int]], Any], blocks: list[list[int]]) -> list[Any]:
-        nonlocal done
-        results = []
-        for block, result in zip(blocks, mapper(work, blocks), strict=True):
-            results.append(result)
-            done += len(block)
-            progress(done / steps)
-        return results
-
     def group(block: list[int]) -> Found:
         search = GroupSearch(batch, [columns[index] for index in block])
         return search.binary() if batch.scoring.splits is SplitStyle.BINARY else search.multiway()
 
-    with _threads(len(batch.rows) >= THREADS_FROM_ROWS) as mapper:
-        blocks = in_blocks(categorical)
-        found: list[Found] = run(group, blocks)
-        if not numeric:
-            return list(zip(blocks, found, strict=True))
-        run(lambda block: [ranges_of(columns[index]) for index in block], in_blocks(numeric))
+    blocks = in_blocks(categorical)
+    found = for_each(group, blocks, grouping, threaded)
+    if numeric:
+        unencoded = [columns[index] for index in numeric if not is_encoded(columns[index])]
+        for_each(ranges_of, unencoded, encoding, threaded)
         layout = Layout(batch, share_floor)
-        by_value = {index: layout.has_range_per_value(columns[index]) for index in numeric}
-        numeric_blocks = [
-            block
-            for wanted in (True, False)
-            for block in in_blocks([index for index in numeric if by_value[index] == wanted])
-        ]
-        searches: list[ThresholdSearch] = run(
+        coarse = {index for index in numeric if not layout.has_range_per_value(columns[index])}
+        numeric_blocks = in_blocks([i for i in numeric if i not in coarse]) + in_blocks(
+            sorted(coarse)
+        )
+        searches = for_each(
             lambda block: ThresholdSearch(layout, [columns[index] for index in block]),
             numeric_blocks,
+            counting,
+            threaded,
         )
-        waiting = {block[0]: search for block, search in zip(numeric_blocks, searches, strict=True)}
         known = [search.best_edge for search in searches] + [each.gain for each in found]
-        floor = np.concatenate(known).max(axis=0)
-        del searches
-
-        def finish(block: list[int]) -> Found:
-            search = waiting.pop(block[0])
-            return search.best(floor if share_floor else search.best_edge)
-
-        found += run(finish, numeric_blocks)
-    return list(zip(blocks + numeric_blocks, found, strict=True))
-
-
-@contextmanager
-def _threads(worthwhile: bool) -> Iterator[Mapper]:
-    """A map that uses every core, as numpy lets go of the interpreter for large arrays."""
-    if not worthwhile:
-        yield map
-        return
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-    try:
-        yield pool.map
-    finally:
-        pool.shutdown(cancel_futures=True)
+        floor = np.concatenate(known).max(axis=0) if share_floor else None
+        found += for_each(lambda search: search.best(floor), searches, looking, threaded)
+        blocks += numeric_blocks
+    return list(zip(blocks, found, strict=True))

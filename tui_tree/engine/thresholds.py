@@ -255,7 +255,7 @@ class ThresholdSearch:
         gains = np.where(goes_left, on_left, on_right)
         return gains, cuts.left_size + goes_left * missing_size, goes_left
 
-    def best(self, floor: Floats) -> Found:
+    def best(self, floor: Floats | None = None) -> Found:
         """Each column's best cut at each node. One that gains less than `floor` may be missed."""
         batch, columns = self.batch, self.columns
         shape = self.best_edge.shape
@@ -263,7 +263,7 @@ class ThresholdSearch:
         low, high = np.zeros(shape), np.full(shape, np.nan)
         tied, missing_left = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=bool)
         has_missing = self.missing_size > 0
-        cuts = self.cuts(floor)
+        cuts = self.cuts(self.best_edge if floor is None else floor)
         if len(cuts.segment):
             gains, left_sizes, goes_left = self.gains(cuts)
             starts = run_starts(cuts.segment)

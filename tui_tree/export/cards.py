@@ -7,7 +7,7 @@ from tui_tree.language.labels import ALL_ROWS, label
 from tui_tree.render.palette import class_colour
 from tui_tree.render.prediction import outcome
 from tui_tree.render.svg import MUTED, PAPER, RULE
-from tui_tree.render.text import counted
+from tui_tree.text import counted
 
 TINT = 0.1
 

@@ -5,7 +5,7 @@ import textwrap
 from tui_tree.export.cards import cards
 from tui_tree.model import Model
 from tui_tree.render.svg import MUTED
-from tui_tree.render.text import visible
+from tui_tree.text import visible
 
 LINE_LENGTH = 40
 

@@ -5,7 +5,7 @@ import re
 from tui_tree.export.cards import cards
 from tui_tree.model import Model
 from tui_tree.render.svg import INK
-from tui_tree.render.text import visible
+from tui_tree.text import visible
 
 # Inside quotes Mermaid still reads HTML, Markdown, maths, icons and directives.
 _SPECIAL = re.compile(r"""["#&<>`*_~$\\\[\]|:;{}]|%(?=%)|(?<=%)%|^[-+]|(?<=^\d)[.)](?= )""")

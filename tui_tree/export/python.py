@@ -10,7 +10,7 @@ from tui_tree.export import readers
 from tui_tree.export.steps import Dialect, bounds, missing_codes, steps, typed_answers
 from tui_tree.model import Model
 from tui_tree.reading.options import ColumnFormat
-from tui_tree.render.text import EPOCH, exact_number
+from tui_tree.text import EPOCH, exact_number
 
 _SHARED: list[Callable[..., object]] = [readers._cell, readers._text]
 _READERS: dict[Kind, Callable[..., object]] = {

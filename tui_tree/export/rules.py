@@ -7,7 +7,7 @@ from tui_tree.export.segments import node_rules
 from tui_tree.language.labels import quoted, quoted_value, rule
 from tui_tree.model import Model
 from tui_tree.render.prediction import answer, certainty, prediction
-from tui_tree.render.text import counted
+from tui_tree.text import counted
 
 FALLBACKS = "# An unseen or missing value can leave a row with no rule. The first of these applies."
 

@@ -18,7 +18,7 @@ from tui_tree.export.steps import Dialect, bounds, missing_codes, steps, typed_a
 from tui_tree.model import Model
 from tui_tree.reading.categories import clean_text
 from tui_tree.reading.options import ColumnFormat
-from tui_tree.render.text import exact_date, exact_number
+from tui_tree.text import exact_date, exact_number
 
 _CONTROL = re.compile("([\x00-\x1f\x7f-\x9f])")
 _WHOLE = re.compile("0|-?[1-9][0-9]{0,14}")

@@ -13,7 +13,7 @@ from tui_tree.model import Model
 from tui_tree.render import svg
 from tui_tree.render.palette import class_colour, class_mark
 from tui_tree.render.prediction import spread
-from tui_tree.render.text import count, counted, short_number
+from tui_tree.text import count, counted, short_number
 
 MARGIN = 32
 PADDING = 11

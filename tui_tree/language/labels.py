@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, merged
 from tui_tree.engine.splits import Split
 from tui_tree.language.words import in_quotes, name_needs_quotes, value_needs_quotes
-from tui_tree.render.text import exact_date, exact_number
+from tui_tree.text import exact_date, exact_number
 
 ALL_ROWS = "all rows"
 SUMMARY_WIDTH = 24

@@ -19,7 +19,7 @@ from tui_tree.engine.table import Column, Kind, Rows, Table
 from tui_tree.errors import UserError, match_name
 from tui_tree.language import words
 from tui_tree.language.labels import ALL_ROWS, label, quoted
-from tui_tree.render.text import cell_text
+from tui_tree.text import cell_text
 
 LONGER_READINGS = 8
 NEAR_VALUES = 300

@@ -5,7 +5,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from tui_tree.errors import UserError
-from tui_tree.render.text import EPOCH, visible
+from tui_tree.text import EPOCH, visible
 
 MAX_NESTING = 12
 QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’"}

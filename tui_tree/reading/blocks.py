@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import csv
 import io
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import partial
 from itertools import islice, pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tui_tree.engine.progress import Progress, portion, unwatched
+from tui_tree.engine.parallel import for_each
+from tui_tree.engine.progress import Progress, portion
 from tui_tree.engine.table import Rows
 from tui_tree.errors import UserError
 from tui_tree.reading.cells import Cells, Sheet, Texts
@@ -27,9 +26,6 @@ BLOCK_BYTES = 8_000_000
 # Each column of each block has a fixed cost, so wide tables get larger blocks.
 _BLOCK_BYTES_A_COLUMN = 8_000
 _WIDE = 100
-_THREADS = min(os.cpu_count() or 1, 8)
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 csv.field_size_limit(2**31 - 1)
 
@@ -84,7 +80,7 @@ class Body:
         wanted = dict(enumerate(hints))
         blocks = self._blocks()
         try:
-            parts = _each(partial(self._parse, wanted), blocks, portion(progress, 0, 0.9))
+            parts = for_each(partial(self._parse, wanted), blocks, portion(progress, 0, 0.9))
         except RaggedError:
             if len(blocks) == 1 or b'"' not in self.data:
                 raise
@@ -98,10 +94,10 @@ class Body:
             if hint is Hint.NUMBERS and any(isinstance(part[index], Texts) for part in parts)
         }
         if spoilt:
-            again = _each(partial(self._parse, spoilt), blocks, portion(progress, 0.9, 0.95))
+            again = for_each(partial(self._parse, spoilt), blocks, portion(progress, 0.9, 0.95))
             for part, texts in zip(parts, again, strict=True):
                 part.update(texts)
-        columns = _each(
+        columns = for_each(
             lambda index: _joined([part.pop(index) for part in parts]),
             range(self.width),
             portion(progress, 0.95, 1),
@@ -266,25 +262,6 @@ class _Lines:
         elif self.starts is None:
             self.starts = np.fromiter((first for first, _, _ in body.numbered_records()), np.intp)
         return f"line {self.starts[min(row, len(self.starts) - 1)]}"
-
-
-def _each(
-    work: Callable[[_Item], _Result],
-    items: Sequence[_Item],
-    progress: Progress = unwatched,
-    threaded: bool = True,
-) -> list[_Result]:
-    if len(items) == 1 or not threaded:
-        return [work(item) for item in items]
-    results = []
-    pool = ThreadPoolExecutor(_THREADS)
-    try:
-        for result in pool.map(work, items):
-            results.append(result)
-            progress(len(results) / len(items))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return results
 
 
 def _below_ruler(cells: pd.Series[Any]) -> Cells:

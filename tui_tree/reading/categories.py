@@ -5,8 +5,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-from tui_tree.reading.options import ColumnFormat
-
 MISSING = (
     *("?", "NA", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "null", "NULL", "Null", "<NA>", "NaT"),
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
@@ -21,14 +19,6 @@ _GENOTYPE = re.compile(r"(?:(.)\1)+")
 def clean_text(text: str) -> str:
     """A cell's text without the spaces around it, in composed Unicode."""
     return unicodedata.normalize("NFC", text.strip())
-
-
-def clean_category(text: str, column: ColumnFormat) -> str | None:
-    """The level that a cell's text stands for, or None if it is missing."""
-    text = clean_text(text)
-    if not text or text in column.missing:
-        return None
-    return in_any_case([text], by_lower_case(column.any_case))[0]
 
 
 def by_lower_case(words: Iterable[str]) -> dict[str, str]:

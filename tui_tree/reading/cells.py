@@ -17,7 +17,7 @@ from tui_tree.engine.table import Ints, Rows
 from tui_tree.errors import UserError
 from tui_tree.reading.categories import clean_text
 from tui_tree.reading.options import ColumnFormat, Note
-from tui_tree.render.text import exact_number
+from tui_tree.text import exact_number
 
 MOST_COLUMNS = 100_000
 

@@ -24,7 +24,7 @@ from tui_tree.reading.cells import Cells, Sheet, Texts, as_texts, text_at
 from tui_tree.reading.dates import ORDERS, is_date, parse_dates, seconds
 from tui_tree.reading.numbers import is_number, is_sign, parse_numbers
 from tui_tree.reading.options import ColumnFormat, Note, ReadOptions
-from tui_tree.render.text import counted
+from tui_tree.text import counted
 
 EXAMPLES = 3
 _GLANCE = 100

@@ -14,7 +14,7 @@ from tui_tree.reading.columns import shortened
 from tui_tree.reading.dates import is_date
 from tui_tree.reading.numbers import is_number
 from tui_tree.reading.options import Note, ReadOptions
-from tui_tree.render.text import counted
+from tui_tree.text import counted
 
 Record = Sequence[str]
 """One row's cells, stripped."""

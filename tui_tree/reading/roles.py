@@ -14,7 +14,7 @@ from tui_tree.errors import UserError, match_name
 from tui_tree.reading.columns import is_empty
 from tui_tree.reading.identifiers import are_whole, why_identifier
 from tui_tree.reading.options import GUESS_ROLES, Note, Roles
-from tui_tree.render.text import cell_text, counted
+from tui_tree.text import cell_text, counted
 
 if TYPE_CHECKING:
     from tui_tree.reading.read import Reading

@@ -17,7 +17,7 @@ from tui_tree.reading.identifiers import are_whole
 from tui_tree.reading.layout import Expected, is_value, quoted
 from tui_tree.reading.numbers import parse_numbers
 from tui_tree.reading.options import Note, ReadOptions
-from tui_tree.render.text import counted
+from tui_tree.text import counted
 
 _TOTAL = re.compile(
     r"(grand |sub)?(totals?|totale?|totaal|sum|summe|suma|gesamt|insgesamt|итого|合计|合計)"

@@ -11,7 +11,7 @@ from tui_tree.engine.tree import Tree
 from tui_tree.render.lines import Line, clipped, fit, width_of
 from tui_tree.render.palette import class_fill
 from tui_tree.render.prediction import certainty, prediction
-from tui_tree.render.text import count
+from tui_tree.text import count
 
 EIGHTHS = " ▏▎▍▌▋▊▉"
 

@@ -11,7 +11,7 @@ from tui_tree.language.labels import branch_label, label
 from tui_tree.render.bars import NodeColumns
 from tui_tree.render.lines import Line, fit, width_of
 from tui_tree.render.reasons import IMPURITY_NAMES
-from tui_tree.render.text import short_number
+from tui_tree.text import short_number
 
 
 def branch_lines(

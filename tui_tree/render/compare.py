@@ -18,7 +18,7 @@ from tui_tree.render.bars import bar
 from tui_tree.render.branches import branch_lines
 from tui_tree.render.lines import Line, clipped, fit, fit_line, wrapped
 from tui_tree.render.reasons import SCORE_NAMES
-from tui_tree.render.text import count, percent, short_number
+from tui_tree.text import count, percent, short_number
 
 FOR_CLASSES = (Criterion.ENTROPY, Criterion.GAIN_RATIO, Criterion.GINI)
 

@@ -7,7 +7,7 @@ from tui_tree.engine.tree import Tree
 from tui_tree.render.bars import bar
 from tui_tree.render.lines import Line, Span, clipped, width_of
 from tui_tree.render.results import NONE
-from tui_tree.render.text import count, percent, short_number
+from tui_tree.text import count, percent, short_number
 
 BAR_WIDTH = 10
 

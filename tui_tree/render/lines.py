@@ -15,7 +15,7 @@ from typing import Literal
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from tui_tree.render.text import visible
+from tui_tree.text import visible
 
 Span = tuple[str, str]
 Line = list[Span]

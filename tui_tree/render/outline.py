@@ -7,7 +7,7 @@ from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import ALL_ROWS, label
 from tui_tree.render.lines import width_of
 from tui_tree.render.prediction import outcome
-from tui_tree.render.text import count, counted, percent, short_number, visible
+from tui_tree.text import count, counted, percent, short_number, visible
 
 MOST_LEVELS = 16
 """Deeper nodes are indented no further, and have their depth written instead."""

@@ -11,7 +11,7 @@ from tui_tree.language.labels import split_summary
 from tui_tree.render.bars import bar
 from tui_tree.render.lines import Line, Span, columns, line_width, shortened
 from tui_tree.render.ranking import threshold_of
-from tui_tree.render.text import counted, short_number
+from tui_tree.text import counted, short_number
 
 NO_PAIRS = "There are no pairs here: it takes a mixed node, and two attributes that vary in it."
 

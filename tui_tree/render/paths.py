@@ -10,7 +10,7 @@ from tui_tree.render.bars import NodeColumns
 from tui_tree.render.lines import Line, clipped, fit, width_of
 from tui_tree.render.outline import node_label
 from tui_tree.render.prediction import certainty, prediction
-from tui_tree.render.text import cell_text, percent, short_number
+from tui_tree.text import cell_text, percent, short_number
 
 MOST_CLASSES_LISTED = 6
 

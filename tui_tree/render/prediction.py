@@ -4,7 +4,7 @@ import math
 
 from tui_tree.engine.dataset import Summary
 from tui_tree.engine.tree import Tree
-from tui_tree.render.text import percent, short_number, visible
+from tui_tree.text import percent, short_number, visible
 
 
 def predicted(tree: Tree, summary: Summary) -> str | float:

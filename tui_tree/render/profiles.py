@@ -5,7 +5,7 @@ import math
 from tui_tree.engine.profile import Profile
 from tui_tree.engine.table import Kind
 from tui_tree.render.lines import clipped
-from tui_tree.render.text import exact_date, exact_number, percent, short_number
+from tui_tree.text import exact_date, exact_number, percent, short_number
 
 HEIGHTS = " ▁▂▃▄▅▆▇"
 KIND_NAMES = {Kind.CATEGORICAL: "categories", Kind.NUMERIC: "numbers", Kind.DATE: "dates"}

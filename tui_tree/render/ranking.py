@@ -10,7 +10,7 @@ from tui_tree.engine.splits import Split
 from tui_tree.render.bars import bar
 from tui_tree.render.lines import Line, columns
 from tui_tree.render.reasons import IMPURITY_NAMES, SCORE_NAMES, best_split_text, remarks, stop_text
-from tui_tree.render.text import counted, exact_date, short_number
+from tui_tree.text import counted, exact_date, short_number
 
 
 def threshold_of(split: Split | None) -> float | str | None:

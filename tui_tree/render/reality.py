@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tui_tree.engine.reality import Check, Reality, Verdict
 from tui_tree.render.bars import bar
 from tui_tree.render.lines import Line, columns, line_width, shortened
-from tui_tree.render.text import counted, percent, short_number
+from tui_tree.text import counted, percent, short_number
 
 VERDICTS = {
     Verdict.REAL: ("✓ real", "good"),

@@ -4,7 +4,7 @@ from tui_tree.engine.grow import Stop
 from tui_tree.engine.ranking import Entry, Obstacle
 from tui_tree.engine.settings import Criterion, Settings
 from tui_tree.language.labels import split_summary
-from tui_tree.render.text import count
+from tui_tree.text import count
 
 SCORE_NAMES = {
     Criterion.ENTROPY: "Information gain",

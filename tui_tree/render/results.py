@@ -14,7 +14,7 @@ from tui_tree.engine.settings import Pruning, Settings
 from tui_tree.engine.tree import Tree
 from tui_tree.render.lines import Line, Span, clipped, columns, line_width
 from tui_tree.render.prediction import prediction
-from tui_tree.render.text import count, counted, percent, short_number
+from tui_tree.text import count, counted, percent, plain_count, short_number
 
 TRAINING, HELD_OUT, TEST_FILE = "training rows", "held-out rows", "the test file"
 FOLDS = "cross-validation"
@@ -49,11 +49,6 @@ def evaluation_record(
         "precision": {name: evaluation.precision(i) for i, name in enumerate(classes)},
         "recall": {name: evaluation.recall(i) for i, name in enumerate(classes)},
     }
-
-
-def plain_count(size: float) -> float:
-    """A whole count is written without a decimal point."""
-    return int(size) if float(size).is_integer() else size
 
 
 def tree_size(tree: Tree) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from html import escape as escape_markup
 from unicodedata import combining, east_asian_width
 
-from tui_tree.render.text import visible
+from tui_tree.text import visible
 
 Attribute = str | float | None
 

@@ -20,8 +20,8 @@ from tui_tree.render.lines import (
     wrapped,
 )
 from tui_tree.render.prediction import prediction
-from tui_tree.render.text import count
 from tui_tree.render.working_steps import MOST_TERMS, ROUNDED, Equation, Notation, Steps, largest
+from tui_tree.text import count
 
 TEXT = Notation("{}/{}", "×", "−", "log₂({})", "({})²", "{}", str)
 

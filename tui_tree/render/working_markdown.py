@@ -9,8 +9,8 @@ from tui_tree.engine.settings import Criterion
 from tui_tree.engine.tree import Tree
 from tui_tree.engine.working import Counted, Working
 from tui_tree.render.prediction import prediction
-from tui_tree.render.text import count, visible
 from tui_tree.render.working_steps import MOST_TERMS, ROUNDED, Equation, Notation, Steps, largest
+from tui_tree.text import count, visible
 
 
 def _latex_number(text: str) -> str:

@@ -17,7 +17,7 @@ from tui_tree.engine.working import Working
 from tui_tree.language.labels import label
 from tui_tree.render.prediction import prediction
 from tui_tree.render.reasons import IMPURITY_NAMES
-from tui_tree.render.text import count, counted, short_number
+from tui_tree.text import count, counted, short_number
 
 MOST_BRANCHES = 50
 MOST_TERMS = 30

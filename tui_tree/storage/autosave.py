@@ -4,6 +4,8 @@ Each explorer writes a file of its own and holds a lock beside it. The system fr
 however the process ends, so an unlocked file is work that nobody has open.
 """
 
+from __future__ import annotations
+
 import hashlib
 import os
 import threading
@@ -12,14 +14,17 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from filelock import BaseFileLock, FileLock
 from platformdirs import user_state_path
 
 from tui_tree.errors import UserError
 from tui_tree.model import Model, Source
 from tui_tree.storage.atomic import DRAFTS, write_error
 from tui_tree.storage.saved import load_model, save_model
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 KEPT_FOR_EACH_TABLE = 10
 KEPT_FILES = 200
@@ -153,6 +158,8 @@ class Autosave:
 
 def _lock(path: Path) -> BaseFileLock:
     """A lock that raises TimeoutError, an OSError, at once if someone holds it."""
+    from filelock import FileLock  # Slow to import, and a first visit has nothing to lock.
+
     return FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600, thread_local=False)
 
 

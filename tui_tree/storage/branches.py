@@ -9,8 +9,8 @@ from typing import Any
 from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, Test, opposite
 from tui_tree.engine.table import Kind
 from tui_tree.language.words import MAX_NESTING, read_date
-from tui_tree.render.text import exact_date
 from tui_tree.storage.records import Damaged, checked, require, with_keys
+from tui_tree.text import exact_date
 
 _LISTS = ("in", "not_in")
 _BOUNDS = (">", ">=", "<", "<=")

@@ -22,7 +22,7 @@ from tui_tree.ui.commands.opening import Start, choose_data, open_data
 from tui_tree.ui.desk import Action, Desk
 from tui_tree.ui.host import Host
 from tui_tree.ui.jobs import Jobs
-from tui_tree.ui.painter import Frame, segments_of
+from tui_tree.ui.terminal.painter import Frame, segments_of
 from tui_tree.ui.theme import BASIC, DARK, LIGHT, PLAIN, Theme
 
 PROGRESS_EVERY = 0.1

@@ -10,11 +10,11 @@ from typing import TypeVar
 from tui_tree.errors import UserError
 from tui_tree.render.lines import Line, fit_line, wrapped
 from tui_tree.storage.autosave import Autosave
-from tui_tree.ui.bars import footer, header, key_name, progress_line
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.host import Host
 from tui_tree.ui.keeper import Keeper
 from tui_tree.ui.layout import SMALLEST, Box, dialog_box, framed, overlaid, three_boxes
+from tui_tree.ui.margins import footer, header, key_name, progress_line
 from tui_tree.ui.pane import Pane
 from tui_tree.ui.panes.ranking import RankingPane
 from tui_tree.ui.panes.rows import RowsPane

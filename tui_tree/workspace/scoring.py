@@ -21,7 +21,7 @@ from tui_tree.reading.roles import dataset_like
 from tui_tree.render.drift import Overlay
 from tui_tree.render.paths import values_text
 from tui_tree.render.results import HELD_OUT, TEST_FILE, TRAINING, stopped_text
-from tui_tree.render.text import counted
+from tui_tree.text import counted
 from tui_tree.workspace.edits import scored_dataset
 from tui_tree.workspace.other_data import read_for
 from tui_tree.workspace.state import Workspace

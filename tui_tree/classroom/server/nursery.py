@@ -28,11 +28,11 @@ from tui_tree.classroom.folders import WORK
 from tui_tree.classroom.server.confinement import SeatAccess, Shared, read_ahead
 from tui_tree.classroom.server.seat import claim_folder, seat_app, seated
 from tui_tree.errors import UserError
-from tui_tree.render.text import percent, short_number, visible
-from tui_tree.ui import terminal
+from tui_tree.text import percent, short_number, visible
 from tui_tree.ui.app import ExplorerApp
-from tui_tree.ui.ascii import LOCALE_VARIABLES
 from tui_tree.ui.commands.opening import Start
+from tui_tree.ui.terminal.ascii import LOCALE_VARIABLES
+from tui_tree.ui.terminal.running import find_terminal, run
 from tui_tree.workspace.state import Workspace
 
 CLIENT_VARIABLES = ("TERM", "COLORTERM", "NO_COLOR", *LOCALE_VARIABLES)
@@ -137,13 +137,13 @@ def _sit(
 
     status, own = 0, folder / WORK / user
     try:
-        terminal.find_terminal()
+        find_terminal()
         if not claim_folder(own):
             raise UserError("Your work folder can't be made. Please tell the lecturer.")
         with seated(own):
             app = seat_app(SeatAccess(folder, own, shared), user, light)
             _report_progress(app, report)
-            terminal.run(app)
+            run(app)
     except UserError as error:
         status = 2
         print(f"tui-tree: {visible(str(error))}", file=sys.stderr, flush=True)

@@ -22,7 +22,7 @@ from tui_tree.classroom.server.nursery import Nursery
 from tui_tree.classroom.server.roster import host_key, passwords
 from tui_tree.classroom.server.sessions import Door, Room
 from tui_tree.errors import UserError
-from tui_tree.render.text import counted, visible
+from tui_tree.text import counted, visible
 
 LOGIN_WAIT = 120
 KEEPALIVE_EVERY = 30

@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 import asyncssh
 
 from tui_tree.classroom.server.nursery import CLIENT_VARIABLES, Nursery
-from tui_tree.ui.driver import LEAVE
+from tui_tree.ui.terminal.driver import LEAVE
 
 TRIES = 3
 FIRST_DELAY = 1.0

@@ -17,8 +17,8 @@ from tui_tree.reading.bundled import BUNDLED, bundled_set
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Reading, Source
 from tui_tree.reading.roles import guess_target
-from tui_tree.render.text import counted
 from tui_tree.storage.saved import load_model, looks_like_tree
+from tui_tree.text import counted
 from tui_tree.ui.access import Access
 from tui_tree.ui.commands.settings import ask_target
 from tui_tree.ui.desk import Desk

@@ -10,7 +10,7 @@ from tui_tree.engine.settings import PRESETS, Algorithm, Criterion, Pruning, Spl
 from tui_tree.engine.table import Column
 from tui_tree.errors import UserError
 from tui_tree.reading.read import Reading
-from tui_tree.render.text import counted, exact_number, percent
+from tui_tree.text import counted, exact_number, percent
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.field import Field
 from tui_tree.ui.dialogs.files import FilePicker

@@ -12,7 +12,7 @@ from tui_tree.language.labels import label, quoted, rule
 from tui_tree.render.branches import branch_lines
 from tui_tree.render.lines import Line, clipped
 from tui_tree.render.reasons import IMPURITY_NAMES, SCORE_NAMES, stop_text, why_no_split
-from tui_tree.render.text import counted, percent, short_number
+from tui_tree.text import counted, percent, short_number
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.prompt import Prompt
 from tui_tree.ui.explorer import NODE_COST, Explorer, Moment

@@ -10,8 +10,8 @@ from tui_tree.engine.progress import Progress
 from tui_tree.export import formats
 from tui_tree.export.spreadsheet import to_csv
 from tui_tree.language.labels import rule
-from tui_tree.render.text import counted
 from tui_tree.storage.saved import model_text
+from tui_tree.text import counted
 from tui_tree.ui.commands.predicting import with_other_file
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.files import ask_to_write

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import partial
 
 from tui_tree.render.lines import Line, fit, wrapped
-from tui_tree.ui.bars import key_name
 from tui_tree.ui.desk import Action, Desk
 from tui_tree.ui.dialogs.picker import BACK, Option, Picker
+from tui_tree.ui.margins import key_name
 from tui_tree.ui.pane import Dialog, PaneKey, TextPane
 
 INTRODUCTION = (

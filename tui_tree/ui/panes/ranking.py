@@ -17,7 +17,7 @@ from tui_tree.render.reasons import (
     stop_text,
     why_no_split,
 )
-from tui_tree.render.text import short_number
+from tui_tree.text import short_number
 from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES, Explorer
 from tui_tree.ui.pane import ListPane, PaneKey
 from tui_tree.ui.view import View

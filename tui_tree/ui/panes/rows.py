@@ -10,7 +10,7 @@ from tui_tree.engine.table import Column, Rows
 from tui_tree.language.labels import rule
 from tui_tree.render.lines import Line, fit, width_of
 from tui_tree.render.prediction import prediction
-from tui_tree.render.text import cell_text, count
+from tui_tree.text import cell_text, count
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.pane import ListPane, PaneKey
 from tui_tree.ui.view import View

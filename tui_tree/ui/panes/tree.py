@@ -9,7 +9,7 @@ from tui_tree.engine.tree import Address, Tree
 from tui_tree.language.labels import ALL_ROWS, label, quoted
 from tui_tree.render.bars import NodeColumns, class_legend
 from tui_tree.render.lines import Line, fit, shortened, width_of
-from tui_tree.render.text import count, percent, short_number
+from tui_tree.text import count, percent, short_number
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.pane import ListPane, PaneKey
 from tui_tree.ui.view import View

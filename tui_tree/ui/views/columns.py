@@ -22,7 +22,7 @@ from tui_tree.render.lines import (
     wrapped,
 )
 from tui_tree.render.profiles import KIND_NAMES, contents_text, histogram
-from tui_tree.render.text import count, counted
+from tui_tree.text import count, counted
 from tui_tree.ui.dialogs.picker import Option, Picker
 from tui_tree.ui.dialogs.text import TextDialog
 from tui_tree.ui.explorer import COLUMN_COST, Explorer, Moment

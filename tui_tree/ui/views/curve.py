@@ -16,7 +16,7 @@ from tui_tree.errors import UserError
 from tui_tree.language.labels import branch_label
 from tui_tree.render.branches import branch_lines
 from tui_tree.render.lines import Line
-from tui_tree.render.text import counted, short_number
+from tui_tree.text import counted, short_number
 from tui_tree.ui.commands.splitting import split_with
 from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES, NODE_COST, Explorer
 from tui_tree.ui.pane import ListPane, PaneKey

@@ -11,8 +11,8 @@ from tui_tree.reading.read import Reading
 from tui_tree.render.drift import MARK_MEANING, Overlay, drift_lines, drift_summary
 from tui_tree.render.lines import Line, indented, wrapped
 from tui_tree.ui.explorer import NODE_COST
-from tui_tree.ui.focus import FOCUS_KEY, FocusView
 from tui_tree.ui.pane import ListPane, PaneKey
+from tui_tree.ui.views.focus import FOCUS_KEY, FocusView
 from tui_tree.workspace.scoring import overlay
 
 

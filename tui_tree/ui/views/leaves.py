@@ -15,8 +15,8 @@ from tui_tree.render.leaves import leaf_cells, leaf_headings, lift_meaning, rule
 from tui_tree.render.lines import Line, clipped, columns, fit_line, indented, line_width, wrapped
 from tui_tree.ui.dialogs.text import TextDialog
 from tui_tree.ui.explorer import Explorer
-from tui_tree.ui.focus import FOCUS_KEY, FocusView
 from tui_tree.ui.pane import ListPane, PaneKey
+from tui_tree.ui.views.focus import FOCUS_KEY, FocusView
 from tui_tree.workspace.leaves import LeafTable, leaf_table
 
 LEAF_COST = 100

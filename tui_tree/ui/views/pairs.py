@@ -11,7 +11,7 @@ from tui_tree.language.labels import split_summary
 from tui_tree.render.lines import Line, indented, wrapped
 from tui_tree.render.pairs import NO_PAIRS, extra_text, method_text, pair_lines, pair_notes
 from tui_tree.render.reasons import SCORE_NAMES
-from tui_tree.render.text import short_number
+from tui_tree.text import short_number
 from tui_tree.ui.commands.splitting import MOST_BRANCHES
 from tui_tree.ui.explorer import NODE_COST, Moment
 from tui_tree.ui.pane import ListPane, PaneKey

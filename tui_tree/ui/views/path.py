@@ -11,7 +11,7 @@ from tui_tree.errors import UserError
 from tui_tree.reading.read import read_row
 from tui_tree.render.lines import Line, indented, wrapped
 from tui_tree.render.paths import early_text, step_lines, verdict_line
-from tui_tree.render.text import cell_text
+from tui_tree.text import cell_text
 from tui_tree.ui.dialogs.field import Field
 from tui_tree.ui.dialogs.prompt import Form
 from tui_tree.ui.explorer import Explorer

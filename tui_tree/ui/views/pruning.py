@@ -12,7 +12,7 @@ from tui_tree.engine.progress import Progress
 from tui_tree.engine.tree import Tree
 from tui_tree.errors import UserError
 from tui_tree.render.lines import Line
-from tui_tree.render.text import counted
+from tui_tree.text import counted
 from tui_tree.ui.explorer import COLUMN_COST, Explorer
 from tui_tree.ui.pane import PaneKey
 from tui_tree.ui.views.chart import SAVE, ChartView, NoChart

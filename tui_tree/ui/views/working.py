@@ -8,8 +8,8 @@ from collections.abc import Hashable
 from tui_tree.engine.splits import Split
 from tui_tree.render.lines import Line, wrapped
 from tui_tree.render.reasons import SCORE_NAMES
-from tui_tree.render.text import short_number
 from tui_tree.render.working import working_lines
+from tui_tree.text import short_number
 from tui_tree.ui.pane import PaneKey, TextPane
 from tui_tree.ui.view import View
 from tui_tree.ui.views.highlight import why_no_trial

@@ -12,7 +12,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from tui_tree.render.lines import Line, Span
-from tui_tree.ui.ascii import to_ascii
+from tui_tree.ui.terminal.ascii import to_ascii
 from tui_tree.ui.theme import Theme, style_of
 
 Frame = list[list[Line]]

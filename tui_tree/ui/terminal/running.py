@@ -14,12 +14,12 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from tui_tree.errors import UserError
-from tui_tree.render.text import visible
+from tui_tree.text import visible
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.workspace.state import Workspace
 
 if TYPE_CHECKING:
-    from tui_tree.ui.driver import Link
+    from tui_tree.ui.terminal.driver import Link
 
 
 def run(app: ExplorerApp) -> Workspace | None:
@@ -55,7 +55,7 @@ def find_terminal() -> int:
 
 def _run_on(output: int, app: ExplorerApp) -> None:
     # Windows has no termios, and keeps Textual's own driver.
-    from tui_tree.ui.driver import Link, TerminalDriver
+    from tui_tree.ui.terminal.driver import Link, TerminalDriver
 
     with _keyboard_of(output):
         link = Link(output)

@@ -10,7 +10,7 @@ from tui_tree.engine.settings import Algorithm
 from tui_tree.render.bars import bar
 from tui_tree.render.lines import Line, clipped, fit_line, line_width, restyled
 from tui_tree.render.reasons import IMPURITY_NAMES
-from tui_tree.render.text import counted, percent, short_number
+from tui_tree.text import counted, percent, short_number
 from tui_tree.ui.jobs import Job
 from tui_tree.workspace.state import Workspace
 

@@ -41,6 +41,11 @@ def count(size: float) -> str:
     return f"{size:,.1f}" if size >= 100 else f"{size:.3g}"
 
 
+def plain_count(size: float) -> float:
+    """A whole count is written without a decimal point."""
+    return int(size) if float(size).is_integer() else size
+
+
 def counted(size: float, one: str, many: str = "") -> str:
     return f"{count(size)} {one if size == 1 else many or one + 's'}"
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from tui_tree.engine.tree import Tree
 from tui_tree.errors import UserError
-from tui_tree.render.text import percent
+from tui_tree.text import percent
 from tui_tree.ui.dialogs.picker import Option, Picker
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.pane import PaneKey

@@ -22,9 +22,9 @@ from textual.driver import Driver
 from textual.geometry import Size
 
 from tui_tree.ui.app import ExplorerApp
-from tui_tree.ui.ascii import knows_utf8
-from tui_tree.ui.keys import KeyReader, Receipt
-from tui_tree.ui.painter import Frame, Painter
+from tui_tree.ui.terminal.ascii import knows_utf8
+from tui_tree.ui.terminal.keys import KeyReader, Receipt
+from tui_tree.ui.terminal.painter import Frame, Painter
 from tui_tree.ui.theme import Theme
 
 KEYBOARD = 0
