@@ -8,7 +8,7 @@ from tui_tree.language.labels import rule
 from tui_tree.render.lines import plain, wrapped
 from tui_tree.render.pairs import NO_PAIRS, method_text, pair_lines, pair_notes, pair_records
 from tui_tree.render.reasons import SCORE_NAMES
-from tui_tree.render.results import plain_count
+from tui_tree.text import plain_count
 from tui_tree.workspace.node import NodeView
 from tui_tree.workspace.state import Workspace
 

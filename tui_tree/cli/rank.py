@@ -9,7 +9,7 @@ from tui_tree.export.spreadsheet import csv_line
 from tui_tree.language.labels import label, rule
 from tui_tree.render.lines import plain
 from tui_tree.render.ranking import entry_record, ranking_lines
-from tui_tree.render.results import plain_count
+from tui_tree.text import plain_count
 from tui_tree.workspace.node import NodeView, view_where
 
 

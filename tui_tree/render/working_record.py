@@ -10,7 +10,7 @@ from tui_tree.engine.tree import Tree
 from tui_tree.engine.working import Counted, Working
 from tui_tree.language.labels import label
 from tui_tree.render.ranking import threshold_of
-from tui_tree.render.results import plain_count
+from tui_tree.text import plain_count
 
 
 def working_record(tree: Tree, trial: Counted, criterion: Criterion) -> dict[str, Any]:
