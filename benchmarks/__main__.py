@@ -5,7 +5,7 @@ import tempfile
 import warnings
 from pathlib import Path
 
-from benchmarks import features, peers, screen, tables
+from benchmarks import classroom, features, peers, screen, tables
 from benchmarks.timing import BESIDE, beside, heading
 from tui_tree import DataWarning
 
@@ -31,6 +31,7 @@ PARTS = {
     "explorer": features.explorer,
     "commands": features.commands,
     "formats": features.formats,
+    "classroom": lambda: print("\n" + classroom.report(classroom.measure())),
 }
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -55,6 +55,10 @@ class DecisionTree:
     def model(self) -> Model:
         origin = self._origin
         return origin if isinstance(origin, Model) else origin.model
+
+    def __reduce__(self) -> tuple[type[DecisionTree], tuple[Model]]:
+        """A pickle holds the tree, and none of its training data."""
+        return DecisionTree, (replace(self.model, formats=self.model.lean_formats()),)
 
     def __str__(self) -> str:
         return outline_text(self._tree)
@@ -196,7 +200,7 @@ def _sorted(
     """Options sorted into those on reading, those on roles, and those on the method."""
     given = {match_name(name, known, "option"): v for name, v in options.items() if v is not None}
     given |= {name: _several(given[name]) for name in _LISTS if name in given}
-    given |= {name: str(given[name]) for name in _NAMES if name in given}
+    given |= {name: " ".join(_several(given[name])) for name in _NAMES if name in given}
 
     def among(names: tuple[str, ...]) -> dict[str, Any]:
         return {name: value for name, value in given.items() if name in names}

@@ -13,7 +13,7 @@ def match_name(typed: str, names: Iterable[str], what: str = "column") -> str:
     names = list(names)
     if typed in names:
         return typed
-    wanted = typed.strip().casefold()
+    wanted = " ".join(typed.split()).casefold()
     alike = [name for name in names if name.casefold() == wanted]
     if len(alike) == 1:
         return alike[0]

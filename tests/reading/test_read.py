@@ -108,10 +108,11 @@ def test_a_new_file_is_read_as_the_training_file_was(formats, content):
 
 
 def test_a_new_file_that_plainly_differs(formats):
-    reading = read_like(Piped(b"Price;Day\n1.5;12/25/2024\n1.234;01/02/2024\n"), formats, ["Day"])
+    content = b"Price;Day\n1.5;12/25/2024\n1.234;01/02/2024\n2.25;12/26/2024\n"
+    reading = read_like(Piped(content), formats, ["Day"])
     assert contents(reading.table) == {
-        "Price": ["1.5", "1.234"],
-        "Day": ["2024-12-25", "2024-01-02"],
+        "Price": ["1.5", "1.234", "2.25"],
+        "Day": ["2024-12-25", "2024-01-02", "2024-12-26"],
     }
 
 

@@ -30,7 +30,7 @@ def leave(folder, model):
 
 
 def offered(explorer, source=SALES):
-    model = explorer.recoverable(source)
+    model = explorer.last_offer = explorer.recoverable(source)
     return model and len(model.tree.leaves) - 1
 
 
@@ -69,7 +69,7 @@ def test_resuming_carries_on_in_the_same_file(tmp_path):
     for splits in (1, 2, 3):
         explorer = Autosave(tmp_path)
         assert offered(explorer) == splits
-        explorer.adopt()
+        explorer.adopt(explorer.last_offer)
         assert offered(Autosave(tmp_path)) is None
         explorer.save(work(splits + 1))
         explorer.close()
@@ -82,11 +82,11 @@ def test_two_explorers_that_resume_the_same_work_part_ways(tmp_path, first_has_q
     os.utime(next(tmp_path.glob("*.json")), (0, 0))
     first, second = Autosave(tmp_path), Autosave(tmp_path)
     assert offered(first) == offered(second) == 1
-    first.adopt()
+    first.adopt(first.last_offer)
     first.save(work(2))
     if first_has_quit:
         first.close()
-    second.adopt()
+    second.adopt(second.last_offer)
     second.save(work(3))
     first.close()
     assert offered(Autosave(tmp_path)) == 2
@@ -98,7 +98,7 @@ def test_starting_afresh_neither_destroys_nor_hides_earlier_work(tmp_path, after
     explorer = Autosave(tmp_path)
     assert offered(explorer) == 5
     if after_resuming:
-        explorer.adopt()
+        explorer.adopt(explorer.last_offer)
     for splits in (0, 1, 0):
         explorer.save(work(splits))
     explorer.close()

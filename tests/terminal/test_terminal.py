@@ -48,7 +48,7 @@ def test_a_whole_visit_leaves_the_terminal_as_it_was():
         session.press("\x1b[<0;10;5M", "1,731")
         session.send("q")
         assert session.status() == 0
-        assert session.output.endswith(LEFT)
+        assert session.output.partition(LEFT)[2].startswith(b"Your tree is kept.")
         assert termios.tcgetattr(session.fd)[3] & termios.ECHO
 
 

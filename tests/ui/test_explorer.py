@@ -230,6 +230,31 @@ async def test_work_is_offered_back():
         screen.line_with("R resumes", "5 leaves")
         await screen.press("R")
         screen.line_with("Humidity = High")
+    async with exploring("golf") as screen:
+        assert "R resumes" in await screen.press("down")
+        await screen.press("s")
+    async with exploring("golf") as screen:
+        await screen.press("R")
+        screen.line_with("▸ 3 leaves")
+        await screen.press("down", "enter")
+        screen.line_with("Humidity = High")
+
+
+async def test_growing_again_follows_the_new_settings_and_keeps_splits_by_hand():
+    async with exploring("iris") as screen:
+        await screen.press("]", "s", "a", "A", "down", "down", "2", "enter", "a")
+        screen.line_with("3 leaves")
+        screen.line_with("petal_width <= 0.8")
+
+
+async def test_holding_out_rows_regrows_the_splits_that_saw_them():
+    noise = np.random.default_rng(0).random((400, 2))
+    frame = pd.DataFrame({"x": noise[:, 0], "y": noise[:, 1] > 0.5})
+    async with exploring(frame, roles=Y) as screen:
+        assert "grown again" in await screen.press("a", "H", "enter")
+        assert screen.desk.explorer.workspace.test_fit.figure() < 0.65
+    async with exploring("titanic") as screen:
+        assert "2 leaves" in await screen.press("n", "H", "enter")
 
 
 async def test_a_saved_tree_reopens(tmp_path):

@@ -123,7 +123,7 @@ class PartitionChart:
         node = self.tree.nodes[self.tree.deciders[region.number]]
         if not node.split:
             return prediction(self.tree, node.summary)
-        return f"{node.split.columns[0]}?" if region in self.elsewhere else ""
+        return f"split by {node.split.columns[0]}" if region in self.elsewhere else ""
 
     def notes(self) -> list[str]:
         """All that the picture leaves out."""

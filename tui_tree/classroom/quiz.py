@@ -157,7 +157,9 @@ class Quiz(TextPane, Dialog):
         if not self._is_asking:
             return []
         picked = self.field.text
-        self.field.placeholder = "pick with ↑↓" if self._choices else "a number, to three figures"
+        self.field.placeholder = (
+            "pick with the arrows" if self._choices else "a number, to three figures"
+        )
         offered: Line = [
             (f"[{name}] ", "accent bold") if name == picked else (f" {name}  ", "")
             for name in self._choices

@@ -130,6 +130,8 @@ class Tour:
         trial = self.explorer.trial
         after = remaining(trial.branches, self.start.settings.criterion) if trial else 0.0
         before, left, gain = map(short_number, (self.root.ranking.impurity, after, entry.score))
+        adds_up = short_number(float(before) - float(left)) == gain
+        gain += "" if adds_up else ", rounded"
         return (
             "Each branch has its own entropy. Weighted by their rows, they average "
             f"{left}. The gain is the entropy that went away: {before} − {left} = {gain}. "

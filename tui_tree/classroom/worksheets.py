@@ -183,7 +183,9 @@ def _given(question: Question) -> list[str]:
     if question.kind is Kind.CUT:
         return ["Choose from: " + markdown_text("; ".join(choices(question)))]
     branches = [" / ".join(map(label, trial.split.branches)) for trial in question.trials]
-    return ["\n".join(f"- Split into: {markdown_text(text)}" for text in branches)] * bool(branches)
+    return ["\n".join(f"- A split to score: {markdown_text(text)}" for text in branches)] * bool(
+        branches
+    )
 
 
 def _key(title: str, sample: Dataset, questions: list[Question]) -> str:

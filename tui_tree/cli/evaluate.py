@@ -8,8 +8,9 @@ from tui_tree.render.drift import MARK_MEANING, drift_lines, drift_records
 from tui_tree.render.lines import plain
 from tui_tree.render.results import TRAINING, evaluation_record, results_lines, tree_size
 from tui_tree.storage.saved import load_model
+from tui_tree.workspace.edits import reopened
 from tui_tree.workspace.leaves import usual_focus
-from tui_tree.workspace.scoring import evaluated, overlay
+from tui_tree.workspace.scoring import evaluated, overlay, own_results
 
 
 def run(options: Namespace) -> None:
@@ -27,10 +28,14 @@ def run(options: Namespace) -> None:
     name = "this data"
     if tested.is_training_data:
         name = "training and held-out rows" if model.settings.test else TRAINING
+    results = {name: tested.evaluation}
+    if tested.is_training_data and model.settings.test and options.data != "-":
+        results |= own_results(reopened(model, options.data))
+        name = list(results)[-1]
     lines = [
         [(f"{tested.reading.name} · target {tree.target} · {tree_size(tree)}", "")],
         [],
-        *results_lines(tree, {name: tested.evaluation}, name, classes, text_width()),
+        *results_lines(tree, results, name, classes, text_width()),
     ]
     if moved:
         lines += [[], [("Each node, as it was in training and as it is now", "")]]

@@ -36,7 +36,9 @@ def start_from(options: Namespace) -> Start:
 
 def explore(start: Start, light: bool) -> None:
     exercises = classroom_actions(own_results_folder(), own_name())
-    run_in_terminal(ExplorerApp(start, more_actions=exercises, light=light))
+    left = run_in_terminal(ExplorerApp(start, more_actions=exercises, light=light))
+    if left and left.tree.root.split:
+        print("Your tree is kept. Open the same data again, and press R.", file=sys.stderr)
 
 
 def run(options: Namespace) -> None:

@@ -89,6 +89,7 @@ def _predict(parser: ArgumentParser) -> None:
     _tree(parser)
     add_data(parser)
     parser.add_argument("--laplace", action="store_true", help="smooth the probabilities")
+    parser.add_argument("-o", "--output", metavar="FILE", help="instead of standard output")
     add_reading_options(parser)
 
 

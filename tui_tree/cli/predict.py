@@ -5,12 +5,16 @@ from dataclasses import replace
 
 from tui_tree.cli.console import tell, watching, write
 from tui_tree.cli.reading_options import reading_options
+from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.saved import load_model
+from tui_tree.workspace.outputs import files_of, refuse_to_replace
 from tui_tree.workspace.scoring import predicted
 
 
 def run(options: Namespace) -> None:
     model = load_model(options.tree)
+    if options.output:
+        refuse_to_replace(options.output, [options.tree, options.data, *files_of(model)])
     if options.laplace:
         model = replace(model, settings=replace(model.settings, laplace=True))
     with watching("Reading") as progress:
@@ -19,5 +23,8 @@ def run(options: Namespace) -> None:
     if ending := result.ending.strip():
         tell([f"The data has such columns already, so the new ones' names end in {ending}."])
     with watching("Writing") as progress:
-        for piece in result.csv(progress):
-            write(piece)
+        if options.output in (None, "-"):
+            for piece in result.csv(progress):
+                write(piece)
+        else:
+            write_atomically(options.output, "".join(result.csv(progress)))

@@ -83,6 +83,16 @@ class Dataset:
     def size(self) -> float:
         return self.size_of(self.rows)
 
+    @cached_property
+    def many_valued(self) -> frozenset[str]:
+        """The categories that C4.5 distrusts: those with three values for every ten cases."""
+        return frozenset(
+            column.name
+            for column in self.attributes
+            if len(column.levels) >= 0.3 * self.size
+            and len(np.unique(column.values[self.rows])) >= 0.3 * self.size
+        )
+
     def weights_of(self, rows: Rows) -> Floats | None:
         return None if self.weights is None else self.weights[rows]
 

@@ -90,7 +90,7 @@ def choose(
         batch = Batch(dataset, [nodes[member] for member in members], settings.scoring)
         watch = portion(progress, done / total, (done := done + len(batch.rows)) / total)
         scores = Scores(batch, columns, watch, only_best=True)
-        barred = scores.below_average(np.ones(len(columns), dtype=bool), dataset.size)
+        barred = scores.below_average(np.ones(len(columns), dtype=bool), dataset)
         contenders = np.where(barred, 0, scores.score)
         winners = (contenders >= lowest_tie(contenders.max(axis=0))).argmax(axis=0)
         won = (winners, np.arange(batch.count))
@@ -161,8 +161,10 @@ def grow_below(
     done = 0.0
     while level:
         # The depth to come is unknown, so each level takes its share of what is left.
-        deepest = settings.max_depth or level[0][2] + 8
-        watch = portion(progress, done, done := done + (1 - done) / max(1, deepest - level[0][2]))
+        levels_left = 2 * max(len(rows) for _, rows, _ in level).bit_length()
+        if settings.max_depth is not None:
+            levels_left = min(levels_left, settings.max_depth - min(d for _, _, d in level))
+        watch = portion(progress, done, done := done + (1 - done) / levels_left)
         choices = choose(
             dataset, [(rows, made[i].summary) for i, rows, _ in level], settings, watch
         )

@@ -1,7 +1,7 @@
 """Dealing cases into parts, for a test set or for folds.
 
 Parts are seeded and keep the target's mix. Cases are dealt, not lines of the table, so a count
-column gives the same parts as its rows repeated. Rows with fractional weights are dealt whole.
+column gives the same parts as its rows repeated. A weight of 3.5 is dealt as three equal cases.
 """
 
 from __future__ import annotations
@@ -41,15 +41,21 @@ def _deal(dataset: Dataset, shares: Sequence[float], seed: int) -> Iterator[Floa
     rows, length = dataset.rows, dataset.table.length
     random = np.random.default_rng(seed)
     weights = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
-    are_counts = bool((weights == weights.round()).all())
-    if are_counts and weights.sum() > MOST_CASES_DEALT_SINGLY:
+    pieces = np.floor(weights).clip(1).astype(np.int64)
+
+    def weighed(dealt: np.ndarray) -> Floats:
+        """All of a row's pieces are exactly its weight, so that nothing is left over."""
+        held = np.zeros(length)
+        held[rows] = np.where(dealt == pieces, weights, weights / pieces * dealt)
+        return held
+
+    if pieces.sum() > MOST_CASES_DEALT_SINGLY:
         # With this many cases, chance alone keeps the mix.
-        for dealt in random.multinomial(weights.astype(np.int64), shares).T:
-            yield np.bincount(rows, dealt, length).astype(float)
+        yield from map(weighed, random.multinomial(pieces, shares).T)
         return
-    cases = rows.repeat(weights.astype(np.intp)) if are_counts else rows
+    cases = np.arange(len(rows)).repeat(pieces)
     shuffled = random.permutation(len(cases))
-    strata = _strata(dataset, cases)[shuffled]
+    strata = _strata(dataset, rows[cases])[shuffled]
     order = shuffled[strata.argsort(kind="stable")]
     # Dealing in turn down the strata gives each part its share of each, to within one case.
     turn = np.arange(len(cases))
@@ -59,8 +65,7 @@ def _deal(dataset: Dataset, shares: Sequence[float], seed: int) -> Iterator[Floa
     else:
         part = turn % len(shares)
     for index in range(len(shares)):
-        dealt = order[part == index]
-        yield np.bincount(cases[dealt], None if are_counts else weights[dealt], length) * 1.0
+        yield weighed(np.bincount(cases[order[part == index]], minlength=len(rows)))
 
 
 def _strata(dataset: Dataset, cases: Ints) -> np.ndarray:

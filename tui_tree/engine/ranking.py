@@ -88,7 +88,7 @@ def rank(
     batch = Batch(dataset, [(rows, summary)], scoring)
     scores = Scores(batch, columns, progress)
     usable = np.array([column.name not in dataset.set_aside for column in columns], dtype=bool)
-    below_average = scores.below_average(usable, dataset.size)[:, 0].tolist()
+    below_average = scores.below_average(usable, dataset)[:, 0].tolist()
     entries = []
     for index, column in enumerate(columns):
         found, place = scores.found(index)

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from tui_tree.engine.batch import NO_SPLIT, Batch, Found
+from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.groups import GroupSearch
 from tui_tree.engine.impurity import ROUNDING
 from tui_tree.engine.parallel import for_each
@@ -58,7 +59,7 @@ class Scores:
         found, place = self._found[index]
         return found.split(place, node)
 
-    def below_average(self, usable: Mask, cases: float) -> Mask:
+    def below_average(self, usable: Mask, dataset: Dataset) -> Mask:
         """C4.5's guard: a high ratio counts only with at least the average gain.
 
         Attributes with very many values are left out of that average, unless all are such.
@@ -66,7 +67,9 @@ class Scores:
         if not self.batch.scoring.c45_guards:
             return np.zeros(self.gain.shape, dtype=bool)
         is_numeric = np.array([not column.is_categorical for column in self.columns], dtype=bool)
-        is_modest = np.array([len(column.levels) < 0.3 * cases for column in self.columns], bool)
+        is_modest = np.array(
+            [column.name not in dataset.many_valued for column in self.columns], bool
+        )
         averaged = usable & is_modest if (usable & is_modest).any() else usable
         counted = averaged[:, None] & self.possible & ~(is_numeric[:, None] & (self.gain == 0))
         number = counted.sum(axis=0)

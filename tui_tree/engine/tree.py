@@ -13,6 +13,7 @@ import numpy as np
 
 from tui_tree.engine.conditions import Condition, rows_meeting
 from tui_tree.engine.dataset import Dataset, Summary, majorities
+from tui_tree.engine.parallel import THREADS, for_each
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Ints, Mask, Rows, Table
 from tui_tree.errors import UserError
@@ -181,14 +182,21 @@ class Tree:
         If `rows` is given, only their entries mean anything.
         """
         stops = np.zeros(table.length, dtype=np.intp)
-        waiting = [(0, np.arange(table.length) if rows is None else rows)]
-        while waiting:
-            number, here = waiting.pop()
-            split = self.nodes[number].split
-            parts = split.divide(table, here) if split and len(here) else []
-            if sum(map(len, parts)) < len(here):
-                stops[here] = number
-            waiting.extend(zip(self.children[number], parts, strict=False))
+
+        def descend(some: Rows) -> None:
+            waiting = [(0, some)]
+            while waiting:
+                number, here = waiting.pop()
+                split = self.nodes[number].split
+                parts = split.divide(table, here) if split and len(here) else []
+                if sum(map(len, parts)) < len(here):
+                    stops[here] = number
+                waiting.extend(zip(self.children[number], parts, strict=False))
+
+        rows = np.arange(table.length) if rows is None else rows
+        # Threads help only while each node has rows enough to outweigh its Python.
+        threaded = len(rows) > 1000 * len(self.nodes) + 50_000
+        for_each(descend, np.array_split(rows, THREADS if threaded else 1))
         return stops
 
     def recounted(self, dataset: Dataset) -> Tree:

@@ -158,9 +158,11 @@ def typed_classes(model: Model) -> list[str | float]:
     tree = model.tree
     target = next((column for column in model.formats if column.name == tree.target), None)
     typed: dict[str, float] = {}
-    if target and target.boolean:
+    if not target or target.stored_as == "text":
+        return list(tree.classes)
+    if target.boolean:
         typed = {"False": False, "True": True}
-    elif target and target.kind == Kind.NUMERIC:
+    elif target.kind == Kind.NUMERIC or target.stored_as == "numbers":
         numbers = ((name, read_number(name)) for name in tree.classes)
         typed = {name: int(n) if n == int(n) else n for name, n in numbers if n is not None}
     return [typed.get(name, name) for name in tree.classes]

@@ -94,6 +94,8 @@ class Sheet:
     """The decimal mark, if the file's numbers show it."""
     usual_decimal: str = "."
     """The likelier mark in files of this sort."""
+    stored_as: Mapping[str, str] = field(default_factory=dict)
+    """See ColumnFormat."""
     headings: Sequence[object] = ()
     """What the names were made from."""
 

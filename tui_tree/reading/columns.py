@@ -22,7 +22,7 @@ from tui_tree.reading.categories import (
 )
 from tui_tree.reading.cells import Cells, Sheet, Texts, as_texts, text_at
 from tui_tree.reading.dates import ORDERS, is_date, parse_dates, seconds
-from tui_tree.reading.numbers import is_number, is_sign, parse_numbers
+from tui_tree.reading.numbers import is_number, is_sign, parse_numbers, reads_either_way
 from tui_tree.reading.options import ColumnFormat, Note, ReadOptions
 from tui_tree.text import counted
 
@@ -92,7 +92,8 @@ class ColumnReader:
 
     def _long_codes(self, values: Floats) -> Texts | None:
         """The column as text, if float64 makes one number of different ones."""
-        if not any(_LARGEST_EXACT <= abs(value) < np.inf for value in values[:4].tolist()):
+        largest = np.fmax.reduce(values[:: len(values) // 10_000 + 1], initial=0.0)
+        if not _LARGEST_EXACT <= largest < 1e40:
             return None
         texts = Texts.of(self.sheet.written([self.index], None)[0])
         codes = {text for text in texts.cleaned if text.lstrip("-").isdecimal()}
@@ -127,7 +128,22 @@ class ColumnReader:
                 f"{'decimal mark' if is_decimal else 'thousands separator'}. "
                 f"If that is wrong, use --decimal {',' if found.decimal == '.' else '.'}"
             )
-        if found.unit and (found.unit != like.unit if like else not is_sign(found.unit)):
+        if found.other_mark:
+            self.remarks.append(
+                f"has '{found.other_mark}', whose decimal mark is not the '{found.decimal}' of its "
+                "other numbers. Check it, or state the mark with --decimal."
+            )
+        if like and found.decimal != like.decimal and any(map(reads_either_way, texts)):
+            self.remarks.append(
+                f"was read with the decimal mark '{found.decimal}', unlike in training. "
+                f"If that is wrong, use --decimal {like.decimal}"
+            )
+        if found.bare:
+            self.remarks.append(
+                f"has '{found.unit}' beside some numbers but not beside '{found.bare}'. All were "
+                "read as they stand, so check that they are on one scale."
+            )
+        elif found.unit and (found.unit != like.unit if like else not is_sign(found.unit)):
             self.remarks.append(f"was read as numbers, without the '{found.unit}' beside them.")
         return found.values, ColumnFormat(
             self.name, Kind.NUMERIC.value, decimal=found.decimal, unit=found.unit
@@ -142,6 +158,12 @@ class ColumnReader:
                 f"has dates such as '{found.doubtful}' that fit both day first and month first. "
                 f"They were read {ORDERS[found.order]}; if that is wrong, use --date-order "
                 f"{'mdy' if found.order == 'dmy' else 'dmy'}."
+            )
+        trained = self.like and self.like.date_order
+        if trained and found.order not in (None, trained, self.options.date_order):
+            self.remarks.append(
+                f"was read {ORDERS[found.order or trained]}, unlike in training. "
+                f"If that is wrong, use --date-order {trained}."
             )
         order = found.order or self.options.date_order
         return found.values, ColumnFormat(self.name, Kind.DATE.value, date_order=order)
@@ -246,6 +268,8 @@ class ColumnReader:
         if not self.like and is_empty(column):
             self.remarks.append("has no values.")
         notes = tuple(Note(f"'{self.name}' {remark}", self.name) for remark in self.remarks)
+        if stored_as := self.sheet.stored_as.get(self.sheet.names[self.index]):
+            format_ = replace(format_, stored_as=stored_as)
         if heading := self.sheet.untidy_heading(self.index):
             format_ = replace(format_, heading=heading)
         return Understood(column, format_, notes, self.guessed_order)

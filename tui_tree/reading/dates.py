@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tui_tree.engine.table import Floats
+from tui_tree.reading.numbers import is_convincing
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _MONTH_NAMES = "january february march april may june july august september october november"
@@ -81,9 +82,9 @@ def parse_dates(
         return Dates(values, order)
     rival = _parsed(second)
     lead = int(np.isnan(rival).sum() - np.isnan(values).sum())
-    if lead < 0:
-        return Dates(rival, other)
     differing = np.flatnonzero((values != rival) & ~np.isnan(values))
+    if lead < 0 and (not known or is_convincing(-lead, len(differing))):
+        return Dates(rival, other)
     is_doubtful = lead == 0 and not known and len(differing)
     return Dates(values, order, texts[differing[0]] if is_doubtful else None)
 

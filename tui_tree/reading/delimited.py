@@ -58,7 +58,7 @@ def read_delimited(
     missing = MISSING if options.missing is None else options.missing
     if expected.names and len(layout.headings) == 1 and b'"' not in data:
         # With one column, a blank line is a row whose value is missing, and it needs a prediction.
-        data = data[:start] + re.sub(rb"(?m)^(?=\r?\n)", b'""', data[start:].rstrip() + b"\n")
+        data = data[:start] + re.sub(rb"(?m)^(?=\r?\n)", b'""', data[start:].rstrip())
     body = Body(
         data, start, len(above) + len(taken), separator, len(layout.headings), mark, missing
     )

@@ -51,6 +51,17 @@ def read_frame(frame: pd.DataFrame) -> Sheet:
     )
 
 
+def stored_types(frame: pd.DataFrame, names: Sequence[str]) -> dict[str, str]:
+    """What a program's own frame holds, so that predictions can be handed back in kind."""
+    found = {}
+    for name, kind in zip(names, frame.dtypes, strict=True):
+        if isinstance(kind, pd.StringDtype):
+            found[name] = "text"
+        elif isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind in "iuf":
+            found[name] = "numbers"
+    return found
+
+
 def read_parquet(data: bytes) -> Sheet:
     if not find_spec("pyarrow"):
         raise UserError(

@@ -174,7 +174,7 @@ class _Top:
         if all(map(_BRACKETED.fullmatch, words)) or len(filled) == len(words):
             return True
         # One word among a row of new values may be no more than a slip.
-        is_telling = len(set(words) - {"-"}) > 1 or "-" in filled or len(self.rows) > 20
+        is_telling = len(set(words) - {"-"}) > 1 or "-" in filled
         return is_telling and not self._recurring(row)
 
     def _is_title(self, row: int) -> bool:

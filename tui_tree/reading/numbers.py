@@ -41,6 +41,10 @@ class Numbers:
     unit: str = ""
     doubtful: str | None = None
     """A text that could be read with either decimal mark, where nothing settled which."""
+    other_mark: str | None = None
+    """A text that could be read only with the other decimal mark."""
+    bare: str | None = None
+    """A text, other than zero, that lacks the unit of the rest."""
 
 
 def is_number(text: str) -> bool:
@@ -77,7 +81,14 @@ def parse_numbers(
         for text, parts in zip(texts, found, strict=True)
     ]
     doubtful = None if settled else next(filter(reads_either_way, texts), None)
-    return Numbers(np.array(values, np.float64), mark, unit, doubtful)
+    read = [
+        (text, parts)
+        for text, parts, n in zip(texts, found, values, strict=True)
+        if parts and n == n
+    ]
+    other_mark = next((text for text, parts in read if not _DIGITS[mark].fullmatch(parts[1])), None)
+    bare = next((text for text, parts in read if parts[3] != unit and parts[1].strip("0.,")), None)
+    return Numbers(np.array(values, np.float64), mark, unit, doubtful, other_mark, bare)
 
 
 def is_sign(unit: str) -> bool:
@@ -98,12 +109,21 @@ def _parts(text: str) -> tuple[str, str, str, str] | None:
     return "-" * ("-" in (sign, inner_sign, minus)), digits, power, before + after + word
 
 
+def is_convincing(telling: int, either_way: int) -> bool:
+    """Whether some texts that need one reading should decide it for those that fit both.
+
+    One such text, or a few among very many, may be no more than a slip.
+    """
+    return not either_way or (telling > 1 and 20 * telling >= either_way)
+
+
 def _needed_mark(all_digits: Iterable[str]) -> str | None:
-    lead = sum(
-        bool(_DIGITS["."].fullmatch(digits)) - bool(_DIGITS[","].fullmatch(digits))
-        for digits in all_digits
-    )
-    return None if lead == 0 else "." if lead > 0 else ","
+    lead = either_way = 0
+    for digits in all_digits:
+        says = bool(_DIGITS["."].fullmatch(digits)) - bool(_DIGITS[","].fullmatch(digits))
+        lead += says * (2 if "." in digits and "," in digits else 1)  # 1,234.5 is no slip.
+        either_way += bool(_EITHER_WAY.fullmatch(digits))
+    return ("." if lead > 0 else ",") if lead and is_convincing(abs(lead), either_way) else None
 
 
 def _value(parts: tuple[str, str, str, str], marks: str) -> float:

@@ -84,6 +84,8 @@ class ColumnFormat:
     """Each cell text that was seen to differ from its level, as (text, level)."""
     unit: str = ""
     """What stood beside the numbers, such as '%' or 'kg'."""
+    stored_as: str | None = None
+    """'numbers' for a frame's categories of numbers, and 'text' for a frame's strings."""
     heading: str | None = None
     """The name as the source has it, if that needed tidying. A database knows only this one."""
 

@@ -20,7 +20,7 @@ from tui_tree.reading.bundled import bundled_set
 from tui_tree.reading.cells import Sheet, Texts
 from tui_tree.reading.columns import ColumnReader, Understood
 from tui_tree.reading.files import file_bytes, read_bytes
-from tui_tree.reading.frames import read_frame
+from tui_tree.reading.frames import read_frame, stored_types
 from tui_tree.reading.layout import Expected
 from tui_tree.reading.options import CHOICES, GUESS_FORM, ColumnFormat, Note, ReadOptions
 
@@ -197,7 +197,9 @@ def read_row(texts: Mapping[str, str], formats: Sequence[ColumnFormat]) -> Table
 def _open(source: Source, options: ReadOptions, expected: Expected, progress: Progress) -> Reading:
     _check(options)
     if isinstance(source, pd.DataFrame):
-        return Reading("data", None, options, read_frame(source), None)
+        sheet = read_frame(source)
+        sheet = replace(sheet, stored_as=stored_types(source, sheet.names))
+        return Reading("data", None, options, sheet, None)
     if not isinstance(source, str | os.PathLike | Piped):
         raise UserError(
             f"The data must be a path or a pandas DataFrame, not {type(source).__name__}."

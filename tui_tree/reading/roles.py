@@ -13,6 +13,7 @@ from tui_tree.engine.table import Column, Floats, Kind
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.columns import is_empty
 from tui_tree.reading.identifiers import are_whole, why_identifier
+from tui_tree.reading.numbers import is_number
 from tui_tree.reading.options import GUESS_ROLES, Note, Roles
 from tui_tree.text import cell_text, counted
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 CLASSIFY, REGRESS = "classify", "regress"
 MOST_CLASSES = 2_000
 MOST_GUESSED_CLASSES = 10
+MOST_CASES, LARGEST_TARGET = 1e18, 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,7 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
 
     weights = _weights(reading, weight)
     existing = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
-    repeats = weights[existing] if weights is not None and are_whole(weights) else None
+    repeats = None if weights is None else _as_counts(weights[existing])
     task = roles.task or _guess_task(table[target], table[target].values[existing], repeats)
     outcome = _target_column(table[target], task, weights)
     set_aside = {
@@ -104,7 +106,10 @@ def _weight_name(reading: Reading, roles: Roles) -> str:
         spoken_for = {
             match_name(name, names) for name in (roles.target, *roles.ignore, *roles.use) if name
         }
-        is_count = last.name.lower() == "freq" and last.kind is Kind.NUMERIC and len(names) > 2
+        is_count = last.name.lower() == "freq" and len(names) > 2
+        is_count &= last.kind is Kind.NUMERIC or 2 * sum(map(is_number, last.levels)) > len(
+            last.levels
+        )
         return last.name if is_count and last.name not in spoken_for else ""
     if not roles.weight or (roles.weight.lower() == "none" and "none" not in map(str.lower, names)):
         return ""
@@ -116,7 +121,12 @@ def _weights(reading: Reading, name: str | None) -> Floats | None:
     if column is None:
         return None
     if column.kind is not Kind.NUMERIC:
-        raise UserError(f"The weight '{name}' must hold numbers. Choose another, or --weight none.")
+        words = np.array([not is_number(level) for level in column.levels] + [True])
+        row = int(words.take(column.values).argmax()) if column.is_categorical else 0
+        raise UserError(
+            f"The weight '{name}' must hold numbers, but is '{cell_text(column, row)}' in "
+            f"{reading.row_name(row)}. Mend it, or use --weight none."
+        )
     if not (usable := column.values >= 0).all():
         row = int(usable.argmin())
         raise UserError(
@@ -125,7 +135,17 @@ def _weights(reading: Reading, name: str | None) -> Floats | None:
         )
     if not column.values.any():
         raise UserError(f"The weight '{name}' is 0 in every row, so no rows are left.")
+    if not 1e-100 < column.values.max() * len(column.values) < MOST_CASES:
+        raise UserError(
+            f"The weights in '{name}' are too large or small to count with. Rescale them."
+        )
     return column.values
+
+
+def _as_counts(weights: Floats) -> Floats | None:
+    """Weights that are mostly whole stand for repeated rows. Others only weigh each row."""
+    whole = np.floor(weights)
+    return whole.clip(1) if 2 * np.count_nonzero(whole == weights) >= len(weights) else None
 
 
 def _guess_task(column: Column, values: Floats, repeats: Floats | None) -> str:
@@ -191,8 +211,19 @@ def _target_notes(dataset: Dataset) -> list[Note]:
     if not len(rows):
         raise UserError(f"The target '{target.name}' has no values. Choose another with --target.")
     texts = []
+    if target.kind is Kind.DATE:
+        texts.append(
+            f"The target '{target.name}' holds dates, so it is predicted in seconds since 1970. "
+            "Choose another with --target."
+        )
     outcomes = target.values if len(rows) == len(target.values) else target.values[rows]
-    if outcomes.min() == outcomes.max():
+    lowest, highest = float(outcomes.min()), float(outcomes.max())
+    if max(-lowest, highest) > LARGEST_TARGET or 0 < highest - lowest < 1 / LARGEST_TARGET:
+        raise UserError(
+            f"The target '{target.name}' runs from {lowest:g} to {highest:g}, which is too large "
+            "or small to square. Rescale it, or name a code for missing with --missing."
+        )
+    if lowest == highest:
         texts.append(
             f"The target '{target.name}' is always '{cell_text(target, rows[0])}', so there is "
             "nothing to explain. Choose another with --target."

@@ -25,6 +25,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _MOST_FOOTNOTES = 10
+_MOST_LABELS = 10_000
 # In a table this narrow, an empty row may well be a case of which nothing is known.
 _NARROW = 3
 
@@ -46,6 +47,7 @@ def trimmed(sheet: Sheet, options: ReadOptions, expected: Expected) -> Sheet:
     rows = np.flatnonzero(keep)
     if options.totals != "keep":
         rows = _without_ending(sheet, columns, rows, options, notes)
+        notes += _inner_totals(sheet, columns, rows)
 
     headings = [sheet.names[index] for index in columns]
     names, naming_notes = column_names(headings)
@@ -144,6 +146,18 @@ def _without_ending(
     return rows
 
 
+def _inner_totals(sheet: Sheet, columns: list[int], rows: Rows) -> list[Note]:
+    """A row that is labelled as a total, but isn't the last, is kept and pointed out."""
+    if not columns or not isinstance(first := sheet.column(columns[0]), Texts):
+        return []
+    for code, text in enumerate(first.cleaned[:_MOST_LABELS]):
+        if _TOTAL.fullmatch(text) and first.counts[code] == 1:
+            for row in rows[first.codes[rows] == code].tolist():
+                where = sheet.row_name(row)
+                return [Note(f"'{text}' in {where} was kept as data. If it is a total, remove it.")]
+    return []
+
+
 def _occurs_once(cells: Cells, row: int) -> bool:
     return isinstance(cells, Texts) and cells.counts[cells.codes[row]] == 1
 
@@ -163,12 +177,13 @@ def _is_total(last: list[str], columns: list[Cells], rows: Rows, sheet: Sheet) -
         return False
     is_labelled = bool(words and _TOTAL.fullmatch(next(filter(None, last))))
     has_gaps = not all(last)
-    if not is_labelled and not (has_gaps and len(words) <= 1):
+    if not is_labelled and len(words) > 1:
         return False
     if is_labelled and (has_gaps or any(text.lower() in ("total", "totals") for text, _ in words)):
         return True
     sums = [_is_sum(_numbers(cells, sheet)[rows]) for text, cells in pairs if is_value(text)]
-    return any(sums) if is_labelled else len(rows) > 5 and bool(sums) and all(sums)
+    enough = len(sums) > (not has_gaps and not words)
+    return any(sums) if is_labelled else len(rows) > 5 and enough and all(sums)
 
 
 def _numbers(cells: Cells, sheet: Sheet) -> Floats:

@@ -93,8 +93,8 @@ class NodeColumns:
             name = max(len(prediction(tree, summary)) for summary in summaries)
             sure = max(len(certainty(summary)) for summary in summaries)
         spare = room - size - sure - 4
-        name = min(name, max(spare - 4, 4)) if tree.classes else name
-        return cls(tree, size, min(max(spare - name, 3), 24), name, sure)
+        name = min(name, max(spare - 4, 4 + (name == 5))) if tree.classes else name
+        return cls(tree, size, min(max(spare - name, 3 * bool(tree.classes)), 24), name, sure)
 
     @property
     def width(self) -> int:

@@ -13,8 +13,8 @@ from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
 from tui_tree.render.lines import Line, Span, clipped, columns, fit, line_width, width_of
 from tui_tree.render.outline import WIDEST_ALIGNED, guide, node_label
-from tui_tree.render.results import NONE, plain_count
-from tui_tree.text import count, counted, percent, short_number
+from tui_tree.render.results import NONE
+from tui_tree.text import count, counted, percent, plain_count, short_number
 
 STANDARD_ERRORS = 3
 MARK_MEANING = f"Shares change in points. ! is more than chance: {STANDARD_ERRORS} standard errors."

@@ -40,7 +40,7 @@ def clipped(text: str, width: int) -> str:
 
 def shortened(name: str, width: int, others: Iterable[str]) -> str:
     """A name that loses its end or, if it would then look like one of `others`, its middle."""
-    if width_of(name) <= width or width < 7:
+    if width_of(name) <= width or width < 3:
         return clipped(name, width)
     start = name[: width - 1]
     if not any(other != name and other.startswith(start) for other in others):

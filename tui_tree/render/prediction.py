@@ -20,7 +20,11 @@ def answer(tree: Tree, number: int) -> str | float:
 def prediction(tree: Tree, summary: Summary) -> str:
     """`Yes`, or `23.45`."""
     value = predicted(tree, summary)
-    return visible(value) if isinstance(value, str) else _mean(value, spread(summary))
+    return (
+        visible(value)
+        if isinstance(value, str)
+        else _mean(value, spread(summary) or spread(tree.root.summary))
+    )
 
 
 def spread(summary: Summary) -> float:

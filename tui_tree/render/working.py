@@ -30,6 +30,7 @@ def working_lines(tree: Tree, trial: Counted, criterion: Criterion, width: int) 
     steps = Steps(tree, Working(trial, criterion), TEXT)
     table, has_classes = _table(steps, width)
     lines = [*table, [], *_equations(steps.result(), width, "accent bold")]
+    lines += wrapped(ROUNDED, width, "dim")
     if not has_classes:
         lines += [*_heading("Each class's probability", width), *_probabilities(steps, width)]
     for section in steps.sections():
@@ -39,7 +40,6 @@ def working_lines(tree: Tree, trial: Counted, criterion: Criterion, width: int) 
         [(name, ""), (value, "bold"), (who, "dim")] for name, value, who in steps.equivalents()
     ]
     lines += _heading("The same split in other tools", width) + columns(others, right=[1])
-    lines += [[], *wrapped(ROUNDED, width, "dim")]
     return [fit_line(line, width) if line_width(line) > width else line for line in lines]
 
 

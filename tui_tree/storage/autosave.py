@@ -11,6 +11,7 @@ import os
 import threading
 import time
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,7 +56,7 @@ class Autosave:
     def __init__(self, folder: Path) -> None:
         self.folder = Path(folder)
         self._held: _Work | None = None
-        self._offered: tuple[Path, int, Model] | None = None
+        self._offered: dict[int, tuple[Path, int, Model]] = {}
         self._one_at_a_time = threading.RLock()
 
     def save(self, model: Model) -> None:
@@ -77,24 +78,30 @@ class Autosave:
 
     def recoverable(self, source: Source) -> Model | None:
         """The newest work on this data, or an earlier state of its file, that nobody has open."""
+        return next(self.all_recoverable(source), None)
+
+    def all_recoverable(self, source: Source) -> Iterator[Model]:
         place, contents = _marks(source)
         for path, status in self._newest_first():
             _, its_place, its_contents, _ = path.stem.split("-")
             if its_contents == contents or its_place == place != _NO_LOCATION:
-                with suppress(OSError, UserError), _lock(path):
-                    self._offered = (path, status.st_mtime_ns, load_model(path))
-                    return self._offered[2]
-        return None
+                try:
+                    with _lock(path):
+                        model = load_model(path)
+                except (OSError, UserError):
+                    continue
+                self._offered[id(model)] = (path, status.st_mtime_ns, model)
+                yield model
 
-    def adopt(self) -> None:
-        """Carry on in the file that `recoverable` last offered.
+    def adopt(self, model: Model) -> None:
+        """Carry on in the file that a recoverable model came from.
 
         If another explorer has taken or changed it meanwhile, this one gets a file of its own.
         """
         with self._one_at_a_time, suppress(OSError):
-            offered, self._offered = self._offered, None
+            offered, self._offered = self._offered.get(id(model)), {}
             if offered:
-                path, written_at, model = offered
+                path, written_at, _ = offered
                 self.close()
                 self._hold(path, model, is_resumed=True)
                 if path.stat().st_mtime_ns != written_at:

@@ -198,17 +198,21 @@ class Desk:
         if not explorer or self.host.dialogs or self.has_view or len(explorer.past) > 3:
             return []
         entry = explorer.highlighted
+        if explorer.now.address in self.view(TreePane).folded:
+            return [("Space", "key"), (" unfolds this node.", "dim")]
         if explorer.node.children:
             return [("↓", "key"), (" goes to a branch, and the ranking follows.", "dim")]
+        offer = self.keeper.offer()
         if not entry or not entry.score:
-            return []
+            return offer
+        others = [("[ ]", "key"), (" pick another attribute.", "dim")]
         return [
+            *offer,
             ("s", "key"),
             (" splits this node on ", "dim"),
             (entry.name[:24], ""),
             (".  ", "dim"),
-            ("[ ]", "key"),
-            (" pick another attribute.", "dim"),
+            *([] if offer else others),
         ]
 
     def _footer(self, width: int) -> Line:
@@ -221,4 +225,5 @@ class Desk:
             own += [("Esc", "back")] + [("z", "zoom")] * (not self.zoomed)
         usual = [(a.keys[0], a.footer) for a in self.actions if a.footer]
         usual = [pair for pair in usual if pair[0] not in dict(own)]
-        return footer(own + usual[:-2], usual[-2:], width)
+        kept = 2 if own else 3  # The last actions in the table always show.
+        return footer(own + usual[:-kept], usual[-kept:], width)

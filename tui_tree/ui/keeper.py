@@ -6,7 +6,9 @@ import threading
 
 from tui_tree.engine.progress import Progress
 from tui_tree.model import Model
+from tui_tree.render.lines import Line
 from tui_tree.storage.autosave import Autosave
+from tui_tree.text import counted
 from tui_tree.ui.explorer import NODE_COST
 from tui_tree.ui.host import Host
 from tui_tree.workspace.state import Workspace
@@ -21,8 +23,15 @@ class Keeper:
         self._saved: Workspace | None = None
         self._writing = threading.Lock()
 
+    def offer(self) -> Line:
+        """A reminder of the earlier work, until the first edit."""
+        if not self.earlier:
+            return []
+        leaves = counted(len(self.earlier.tree.leaves), "leaf", "leaves")
+        return [("R", "key"), (f" resumes your earlier work ({leaves}).  ", "")]
+
     def keep(self, workspace: Workspace) -> None:
-        self._unsaved = workspace
+        self._unsaved, self.earlier = workspace, None
         cost = NODE_COST * len(workspace.tree.nodes) + workspace.table.length
         self.host.jobs.start("save", "Saving", self.flush, lambda _: None, cost)
 

@@ -6,9 +6,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.learn import learn
 from tui_tree.engine.progress import Progress, unwatched
+from tui_tree.engine.prune import protected, pruning_path
 from tui_tree.engine.settings import Algorithm, Pruning, Settings
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Node, Tree, split_node, stump
@@ -33,23 +36,47 @@ def without_split(workspace: Workspace, number: int) -> Workspace:
 
 
 def grown(workspace: Workspace, below: int = 0, progress: Progress = unwatched) -> Workspace:
-    tree = learn(workspace.train, workspace.settings, progress, workspace.tree, below)
+    """Automatic splits under the node are made afresh, by the settings as they now are."""
+    start = _unsplit(workspace.tree, _automatic(workspace.tree, below))
+    tree = learn(workspace.train, workspace.settings, progress, start, below)
     return replace(workspace, tree=tree)
 
 
-def with_choices(workspace: Workspace, choices: Mapping[str, Any]) -> Workspace:
+def _automatic(tree: Tree, below: int = 0) -> list[int]:
+    """The splits under a node that nobody chose, and that no chosen split hangs from."""
+    kept = protected(tree, below)
+    return [number for number, node in enumerate(tree.nodes) if node.split and not kept[number]]
+
+
+def _unspoilt(workspace: Workspace, progress: Progress) -> Workspace:
+    """Automatic splits have seen the rows that are now held out, and would flatter the test. So
+    they are grown again without those rows, to no more leaves than before."""
+    if not (workspace.settings.test and _automatic(workspace.tree)):
+        return workspace
+    tree = grown(workspace, progress=progress).tree
+    path = pruning_path(tree, workspace.settings.criterion, protected(tree))
+    too_large = path.totals(np.ones(len(tree.nodes)), path.alphas)[:-1] > len(workspace.tree.leaves)
+    return replace(workspace, tree=path.at(path.alphas[np.count_nonzero(too_large)]))
+
+
+def with_choices(
+    workspace: Workspace, choices: Mapping[str, Any], progress: Progress = unwatched
+) -> Workspace:
     settings = settings_from(choices, workspace.train.is_regression, workspace.settings)
-    return with_settings(workspace, settings)
+    return with_settings(workspace, settings, progress)
 
 
-def with_settings(workspace: Workspace, settings: Settings) -> Workspace:
-    """The splits stay. If other rows are now held out, the nodes are counted again."""
+def with_settings(
+    workspace: Workspace, settings: Settings, progress: Progress = unwatched
+) -> Workspace:
+    """The tree stays as it is, unless other rows are now held out."""
     old = workspace.settings
     if settings.test == old.test and (not settings.test or settings.seed == old.seed):
         return replace(workspace, settings=settings)
     train, test = parts(workspace.prepared.dataset, settings)
     tree = workspace.tree.recounted(train)
-    return Workspace(workspace.reading, workspace.prepared, settings, train, test, tree)
+    dealt = Workspace(workspace.reading, workspace.prepared, settings, train, test, tree)
+    return _unspoilt(dealt, progress)
 
 
 def with_test_file(
@@ -92,6 +119,8 @@ def with_columns(
     changed = Workspace(reading, prepared, settings, train, test, stump(train))
     if prepared.roles.target == workspace.roles.target:
         changed = _with_splits_of(changed, workspace.tree, workspace.reading.formats)
+        if test and workspace.test and not np.array_equal(test.rows, workspace.test.rows):
+            changed = _unspoilt(changed, unwatched)
     if workspace.test_reading and workspace.test_reading.location:
         return with_test_file(changed, workspace.test_reading.location)
     return changed

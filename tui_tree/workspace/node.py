@@ -14,7 +14,7 @@ from tui_tree.engine.settings import Scoring
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Rows
 from tui_tree.errors import UserError
-from tui_tree.language.labels import label, rule
+from tui_tree.language.labels import label
 from tui_tree.language.parse import parse_condition, parse_split
 from tui_tree.render.reasons import why_no_split
 
@@ -80,5 +80,5 @@ def view_where(
     path = tuple(parse_condition(text, dataset.table) for text in where)
     view = node_view(dataset, path, scoring, progress)
     if not len(view.rows):
-        raise UserError(f"No row has {' and '.join(rule([each]) for each in path)}.")
+        raise UserError(f"No row has {' and '.join(map(label, path))}.")
     return view

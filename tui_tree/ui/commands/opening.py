@@ -24,7 +24,7 @@ from tui_tree.ui.commands.settings import ask_target
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.files import FilePicker
 from tui_tree.ui.dialogs.picker import Option, Picker
-from tui_tree.ui.explorer import Moment
+from tui_tree.ui.explorer import NODE_COST, Moment
 from tui_tree.ui.jobs import SLOW
 from tui_tree.workspace.edits import reopened, with_choices, with_test_file
 from tui_tree.workspace.state import Workspace, begin, source_of
@@ -162,7 +162,7 @@ class _Opening:
             # Work whose target or test file has gone stays on disk, and must not bar the way.
             with suppress(UserError):
                 workspace = reopened(_vetted(earlier, access), reading, progress)
-                self.desk.keeper.autosave.adopt()
+                self.desk.keeper.autosave.adopt(earlier)
                 return workspace, None
         workspace = begin(reading, roles, start.choices)
         if start.test_file is not None:
@@ -175,10 +175,7 @@ class _Opening:
         self.desk.keeper.earlier = earlier
         if text := _opening_text(workspace):
             self.host.say(text + " ")
-        if earlier:
-            leaves = counted(len(earlier.tree.leaves), "leaf", "leaves")
-            offer = f" resumes your earlier work here: {leaves}, for {earlier.tree.target}."
-            self.host.message = [*self.host.message, ("R", "key"), (offer, "")]
+            self.host.message += self.desk.keeper.offer()
         if self.start.then:
             self.desk.run(self.start.then)
 
@@ -194,12 +191,12 @@ def _opening_text(workspace: Workspace) -> str:
     if bundled := BUNDLED.get(workspace.reading.location or ""):
         return bundled.note or ""
     notes = workspace.notes
-    more = f" Press C for {counted(len(notes) - 1, 'more note')}." * (len(notes) > 1)
-    return notes[0].text + more if notes else ""
+    more = f", and {counted(len(notes) - 1, 'more note')}" * (len(notes) > 1)
+    return f"{notes[0].text} C shows the columns{more}." if notes else ""
 
 
-def _reopening_text(workspace: Workspace, model: Model) -> str:
-    text = f"Reopened a tree with {counted(len(workspace.tree.leaves), 'leaf', 'leaves')}."
+def _reopening_text(workspace: Workspace, model: Model, verb: str = "Opened") -> str:
+    text = f"{verb} a tree with {counted(len(workspace.tree.leaves), 'leaf', 'leaves')}."
     if workspace.reading.fingerprint != model.source.fingerprint:
         text += " The data has changed since, so its nodes were counted again."
     if len(workspace.tree.nodes) < len(model.tree.nodes):
@@ -208,17 +205,42 @@ def _reopening_text(workspace: Workspace, model: Model) -> str:
 
 
 def resume(desk: Desk) -> None:
-    explorer, keeper = desk.explorer, desk.keeper
-    model, reading = keeper.earlier, explorer.workspace.reading
-    if not model:
-        raise UserError("There is no earlier work on this data.")
-    is_fresh = not explorer.past
+    explorer, autosave = desk.explorer, desk.keeper.autosave
+    reading = explorer.workspace.reading
 
-    def work(progress: Progress) -> Moment:
-        workspace = reopened(_vetted(model, desk.host.access), reading, progress)
-        if is_fresh:
-            keeper.autosave.adopt()
-        return Moment(workspace, (), _reopening_text(workspace, model))
+    def take_up(model: Model) -> None:
+        is_fresh = not explorer.past
 
-    cost = reading.table.length * len(reading.table.columns) + 2000 * len(model.tree.nodes)
-    explorer.edit("Resuming", work, cost)
+        def work(progress: Progress) -> Moment:
+            workspace = reopened(_vetted(model, desk.host.access), reading, progress)
+            if is_fresh:
+                autosave.adopt(model)
+            return Moment(workspace, (), _reopening_text(workspace, model, "Resumed"))
+
+        cells = reading.table.length * len(reading.table.columns)
+        explorer.edit("Resuming", work, cells + NODE_COST * len(model.tree.nodes))
+
+    def offer(models: list[Model]) -> None:
+        if desk.opened is not explorer:
+            return
+        if not models:
+            raise UserError("There is no earlier work on this data.")
+        options = [Option(_size(model), _about(model), partial(take_up, model)) for model in models]
+        if len(options) > 1:
+            desk.host.show(Picker(desk.host, "Resume which? The newest is first", options))
+        else:
+            take_up(models[0])
+
+    def find(_: Progress) -> list[Model]:
+        return list(autosave.all_recoverable(source_of(reading)))
+
+    cost = reading.table.length * len(reading.table.columns)
+    desk.host.jobs.start("earlier", "Looking for earlier work", find, offer, cost)
+
+
+def _size(model: Model) -> str:
+    return counted(len(model.tree.leaves), "leaf", "leaves")
+
+
+def _about(model: Model) -> str:
+    return f"for {model.tree.target}, by {', '.join(model.tree.columns[:6])}"

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from tui_tree.engine.progress import Progress
 from tui_tree.engine.settings import PRESETS, Algorithm, Criterion, Pruning, SplitStyle
 from tui_tree.engine.table import Column
 from tui_tree.errors import UserError
 from tui_tree.reading.read import Reading
-from tui_tree.text import counted, exact_number, percent
+from tui_tree.text import cell_text, counted, exact_number, percent
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.field import Field
 from tui_tree.ui.dialogs.files import FilePicker
@@ -22,7 +23,6 @@ from tui_tree.ui.jobs import SLOW
 from tui_tree.workspace.choices import settings_from
 from tui_tree.workspace.columns import Role, with_role
 from tui_tree.workspace.edits import with_choices, with_settings, with_test_file
-from tui_tree.workspace.state import Workspace
 
 CRITERIA = {
     Criterion.ENTROPY: "Information gain, in bits, as in ID3",
@@ -49,8 +49,10 @@ def ask_target(host: Host, reading: Reading, guess: str, chosen: Callable[[str],
 
 def _glimpse(column: Column) -> str:
     if not column.is_categorical:
-        return "dates" if column.kind == "date" else "numbers"
-    return f"{counted(len(column.levels), 'value')}: {', '.join(column.levels[:8])}"
+        texts = dict.fromkeys(cell_text(column, row) for row in range(min(len(column.values), 30)))
+        kind = "dates" if column.kind == "date" else "numbers"
+        return f"{kind} such as {', '.join(filter(None, texts))}"
+    return f"{counted(len(column.levels), 'value')}: {', '.join(column.levels[:40])}"
 
 
 def target(desk: Desk) -> None:
@@ -151,13 +153,18 @@ def hold_out(desk: Desk) -> None:
         choices = {"test": share, "seed": seed}
         settings_from(choices, False)  # A wrong share is refused while its form is still open.
         said = f"Held out {percent(share)} of the rows." if share else "No rows are held out."
-        if share and explorer.tree.root.split:
-            said += " The splits so far have seen them: remove those (x) for a fair test."
+        now = explorer.now
+        splits = {node.by_hand for node in explorer.tree.nodes if node.split and share}
+        said += " The automatic splits were grown again without them." * (False in splits)
+        said += " Your own splits stay, though you chose them on every row." * (True in splits)
 
-        def work(workspace: Workspace) -> Workspace:
-            return with_choices(with_test_file(workspace, None), choices)
+        def work(progress: Progress) -> Moment:
+            workspace = now.workspace
+            if workspace.test_reading:
+                workspace = with_test_file(workspace, None)
+            return Moment(with_choices(workspace, choices, progress), now.address, said)
 
-        explorer.change(said, work, 4 * explorer.table_cost)
+        explorer.edit("Holding out", work, SLOW if False in splits else 4 * explorer.table_cost)
 
     def typed(texts: dict[str, str]) -> None:
         share = _number(texts["Percent"].rstrip("% "), "Percent") / 100

@@ -133,7 +133,9 @@ def grow(desk: Desk) -> None:
         if [node.split for node in after.tree.nodes] != [node.split for node in before.tree.nodes]:
             pruned = ", then pruned" * (settings.prune is not Pruning.NONE)
             leaves = counted(len(after.tree.leaves), "leaf", "leaves")
-            return Moment(after, now.address, f"Grew with {settings.algorithm}{pruned}: {leaves}.")
+            then = "X prunes" if after.test else "H holds out rows to test it"
+            said = f"Grew with {settings.algorithm}{pruned}: {leaves}. {then}; r has the results."
+            return Moment(after, now.address, said)
         if before.tree.nodes[now.number].split:
             return "There is nothing more to grow here. Each leaf says why."
         rows = before.tree.rows_at(now.number, before.train)

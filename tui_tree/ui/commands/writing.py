@@ -22,7 +22,7 @@ from tui_tree.workspace.scoring import Predicted
 
 def save_tree(desk: Desk) -> None:
     model = desk.explorer.workspace.model
-    _ask(desk, "Write the tree", "-tree.json", lambda _: model_text(model))
+    _ask(desk, "Save the tree", "-tree.json", lambda _: model_text(model))
 
 
 def export(desk: Desk) -> None:
@@ -45,7 +45,7 @@ def export(desk: Desk) -> None:
         reading = result.reading
         ask_to_write(
             desk.host,
-            f"Write the predictions for {counted(reading.table.length, 'row')}",
+            f"Save the predictions for {counted(reading.table.length, 'row')}",
             _file_name(reading.name, "-predictions.csv"),
             lambda progress: "".join(result.csv(progress)),
             [*files_of(workspace.model), *filter(None, [reading.location])],

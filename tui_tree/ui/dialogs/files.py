@@ -78,9 +78,9 @@ def ask_to_write(
             raise UserError(f"{name} already exists. Press Enter again to replace it.")
         host.jobs.start(
             f"write {path}",
-            f"Writing {name}",
+            f"Saving {name}",
             lambda progress: write_atomically(path, content(progress)),
-            lambda _: host.say(f"Wrote {name}. {remark}".rstrip(), "good"),
+            lambda _: host.say(f"Saved {name}. {remark}".rstrip(), "good"),
         )
 
-    host.show(Prompt(host, heading, accept, "The file's name, or a path.", suggested, verb="write"))
+    host.show(Prompt(host, heading, accept, "The file's name, or a path.", suggested, verb="save"))

@@ -16,10 +16,12 @@ INTRODUCTION = (
     "shows how much each attribute would unmix the target at the selected node: its gain. Split "
     "on the best, go down to a branch, and do it again."
 )
-KEY_WIDTH = 11
+KEY_WIDTH = 13
 
 
 def key_names(entry: Action | PaneKey) -> str:
+    if isinstance(entry, Action) and not entry.keys:
+        return f": {entry.name}"
     return " ".join(map(key_name, entry.keys[:2]))
 
 

@@ -106,11 +106,10 @@ class Form(ListPane, Dialog):
         return self.heading
 
     def legend(self) -> Line:
+        is_choice = isinstance(list(self.fields.values())[self.cursor], Choice)
+        keys = {"↑↓": "move", **({"←→": "change"} if is_choice else {}), "Enter": self.verb}
         return [
-            ("↑↓", "key"),
-            (" move  ", "dim"),
-            ("Enter", "key"),
-            (f" {self.verb}  ", "dim"),
+            *(s for key, what in keys.items() for s in [(key, "key"), (f" {what}  ", "dim")]),
             *BACK,
         ]
 

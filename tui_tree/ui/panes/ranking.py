@@ -96,19 +96,22 @@ class RankingPane(View, ListPane):
             verdict = "the best" if score <= best * (1 + 1e-9) else "above the best"
         else:
             verdict = f"{short_number(best - score)} below best"
-        return [[("✓ in use: ", "good"), (f"{short_number(score)}, {verdict}", "")]]
+        return wrapped([("✓ in use: ", "good"), (f"{short_number(score)}, {verdict}", "")], width)
 
     def _list(self, ranking: Ranking, sight: range, width: int) -> list[Line]:
         shown = ranking.entries[sight.start : sight.stop]
         if not shown:
             return []
         split = self.explorer.node.split
-        in_use = split.columns if split else ()
+        in_use = split.columns[0] if split else None
         scores = [short_number(entry.score) if entry.ways else "–" for entry in shown]
         score_width = max(map(len, scores))
         room = width - score_width - 5
         longest = max(width_of(entry.name) for entry in shown)
-        details = [self._detail(entry, (room - longest) * 3 // 5) for entry in shown]
+        details = [
+            self._detail(entry, max((room - longest) * 3 // 5, room - longest - 6))
+            for entry in shown
+        ]
         detail_width = min(max(map(width_of, details)), max(room // 2, room - longest - 8))
         name_width = min(longest, max(room - detail_width - 3, 6))
         bar_width = min(max(room - name_width - detail_width, 3), 30)
@@ -116,7 +119,9 @@ class RankingPane(View, ListPane):
         for index, entry, score, detail in zip(sight, shown, scores, details, strict=True):
             faint = "dim" if entry.obstacle or not entry.score else ""
             line = [
-                ("✓", "good") if entry.name in in_use else ("=" if entry.tied else " ", "dim"),
+                ("✓", "good")
+                if entry.name == in_use and entry.split == split
+                else ("=" if entry.tied else " ", "dim"),
                 (fit(shortened(entry.name, name_width, names), name_width) + " ", faint),
                 (score_bar(entry, ranking, bar_width), faint or "accent"),
                 (f" {score:>{score_width}}", faint or "bold"),

@@ -83,7 +83,9 @@ class RowsPane(View, ListPane):
     def legend(self) -> Line:
         if self.choice.search or self.choice.only_wrong:
             return [("Esc", "key"), (" shows all rows", "dim")]
-        return [("*", "key"), (" held out", "dim")] if self.explorer.workspace.settings.test else []
+        workspace = self.explorer.workspace
+        meaning = " some or all of its count is held out" if workspace.roles.weight else " held out"
+        return [("*", "key"), (meaning, "dim")] if workspace.settings.test else []
 
     def length(self) -> int:
         return 0 if (rows := self.rows) is None else len(rows)

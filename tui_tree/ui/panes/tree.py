@@ -17,7 +17,7 @@ from tui_tree.ui.view import View
 
 class TreePane(View, ListPane):
     KEYS = (
-        PaneKey((" ",), "", "Fold or unfold the node"),
+        PaneKey((" ", "enter"), "", "Fold or unfold the node"),
         PaneKey(("left", "right"), "", "Fold it or go to its parent; unfold it or go in"),
     )
 
@@ -157,7 +157,7 @@ class TreePane(View, ListPane):
             number = parent
         if depth - hidden > levels or depth < hidden:
             # Too far from the levels in sight to draw, so its depth is written instead.
-            return f"{depth}⋯ ".rjust(2 * len(parts)) + mark
+            return f"⋯{depth} ".rjust(2 * len(parts)) + mark
         guide = "".join(reversed(parts))
         mark = mark or ("─ " if roomy and guide else "")
         return (guide[:-1] if mark else guide) + mark
@@ -173,5 +173,5 @@ class TreePane(View, ListPane):
         if excess > 0 and isinstance(condition, Test):
             name = quoted(condition.column)
             others = self.explorer.workspace.table.by_name
-            text = text.replace(name, shortened(name, max(width_of(name) - excess, 4), others), 1)
+            text = text.replace(name, shortened(name, max(width_of(name) - excess, 2), others), 1)
         return fit(text, max(width, 0))

@@ -29,7 +29,7 @@ class CurveView(ChartView, ListPane):
 
     KEYS = (
         PaneKey(("left", "right"), "move", "Move the cut, or move a value to another group"),
-        PaneKey(("up", "down"), "step", "Go to the very next cut, or to the next value"),
+        PaneKey(("up", "down"), "fine", "Go to the very next cut, or to the next value"),
         PaneKey(("pageup", "pagedown"), "", "Go several cuts or values at a time"),
         PaneKey((" ",), "", "Keep this cut while you choose another, to make ranges"),
         PaneKey(("enter",), "split", "Split the node as shown"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tui_tree.charts.entropy import EntropyChart
+from tui_tree.engine.impurity import impurities
 from tui_tree.engine.progress import Progress
 from tui_tree.render.lines import Line
 from tui_tree.render.reasons import IMPURITY_NAMES
@@ -19,6 +20,17 @@ class EntropyView(ChartView):
     def title(self) -> str:
         measure = IMPURITY_NAMES[self.explorer.workspace.settings.criterion]
         return self.titled(f"{measure.capitalize()} chart")
+
+    def legend(self) -> Line:
+        trial, criterion = self.explorer.trial, self.explorer.workspace.settings.criterion
+        mixes = impurities([trial.parent, *trial.branches], criterion) if trial else None
+        if mixes is None or mixes.max() <= 1.02 * mixes[0]:
+            return super().legend()
+        return [
+            *super().legend(),
+            ("   above the line:", "bad"),
+            (" more mixed than before", "dim"),
+        ]
 
     def move(self, step: int) -> None:
         view, entry = self.explorer.view, self.explorer.highlighted

@@ -19,8 +19,8 @@ ACROSS, UP = 0, 1
 
 class PartitionView(ChartView):
     KEYS = (
-        PaneKey(("left", "right"), "across", "Change the attribute that runs across"),
-        PaneKey(("up", "down"), "up", "Change the attribute that runs up"),
+        PaneKey(("left", "right"), "x axis", "Change the attribute that runs across"),
+        PaneKey(("up", "down"), "y axis", "Change the attribute that runs up"),
         PaneKey(("enter",), "", "Pick both attributes from a list"),
         PaneKey((" ",), "close up", "Show only the selected node's rows, or all again"),
         SAVE,

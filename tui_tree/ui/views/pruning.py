@@ -96,6 +96,8 @@ class PruningView(ChartView):
         said = f"{verb} from {len(before.leaves):,} to {chart.size(self._index)}"
         if (lost := _by_hand(before) - _by_hand(tree)) > 0:
             said += f", removing {counted(lost, 'split')} made by hand"
+        if self.explorer.workspace.test:
+            said += ". As the test rows chose this size, their figure is now a little flattering"
         self._pruned.add(tree)
         self.explorer.change(said + ".", lambda workspace: replace(workspace, tree=tree))
 
