@@ -118,11 +118,11 @@ def loading():
 def memory():
     heading("Memory", "Job", "Peak of the process", "The table as float64", "Ratio", "Target")
     script = (
-        "import resource, tui_tree; from benchmarks.tables import floats; f = floats(10**7); "
+        "import tui_tree; from benchmarks.tables import floats; f = floats(10**7); "
         "tui_tree.rank(f); tui_tree.grow(f, max_depth=8); "
-        "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024, f.size * 8)"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0], f.size // 128)"
     )
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
-    peak, table = (int(size) / 1e9 for size in output.split())
+    peak, table = (int(size) * 1024 / 1e9 for size in output.split())
     job, verdict = "Rank and grow, 10,000,000 × 20", "within 2×" + ", missed" * (peak > 2 * table)
     row(job, f"{peak:.2f} GB", f"{table:.2f} GB", f"{peak / table:.2f}×", verdict)

@@ -19,7 +19,7 @@ from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Rows
 from tui_tree.engine.tree import Node, Tree, assemble, check_size
 
-BATCH_ROWS, BATCH_CELLS = 1 << 18, 1 << 23
+BATCH_ROWS, BATCH_CELLS = 1 << 17, 1 << 23
 
 
 class Stop(Enum):

@@ -19,9 +19,10 @@ from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Column, Floats, Mask
 from tui_tree.engine.thresholds import Layout, ThresholdSearch
 
-BLOCK_CELLS = 1 << 19
+BLOCK_CELLS = 1 << 21
 """Columns are scored in blocks of about this many cells, to share the cost of each numpy call."""
-THREADS_FROM_ROWS = 1 << 14
+THREADS_FROM_ROWS = 1 << 19
+"""With fewer, threads spend longer waiting for the interpreter than they save."""
 C45_SLACK = 1e-3
 """How far below the average a gain may fall and still count as average, as in C4.5."""
 

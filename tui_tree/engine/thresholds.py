@@ -66,7 +66,7 @@ class Layout:
 
     def has_range_per_value(self, column: Column) -> bool:
         encoded = ranges_of(column)
-        return encoded.values is not None and encoded.count <= max(2 * self.ranges, 8)
+        return encoded.values is not None and encoded.count <= max(4 * self.ranges, 8)
 
 
 class ThresholdSearch:
@@ -118,9 +118,11 @@ class ThresholdSearch:
         table = np.zeros((len(self.columns), shape[0] * shape[1] * shape[2]), kind)
         for start in range(0, len(layout.slot), CHUNK):
             part = slice(start, start + CHUNK)
-            base = layout.slot[part] * self.width
+            # Adding is quickest in the smallest type, and counting in the largest.
+            base = (layout.slot[part] * self.width).astype(np.min_scalar_type(table.shape[1]))
             for counts, codes in zip(table, self.codes, strict=True):
-                np.add.at(counts, base + codes[part], 1 if amounts is None else amounts[part])
+                cells = (base + codes[part]).astype(np.intp)
+                np.add.at(counts, cells, 1 if amounts is None else amounts[part])
         return table.reshape(-1, *shape).swapaxes(0, 1)
 
     def _bound(self) -> None:

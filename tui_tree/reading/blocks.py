@@ -205,7 +205,7 @@ class Body:
                 dtype={index: hint.value for index, hint in hints.items() if hint.value},
                 na_values=gaps,
                 keep_default_na=False,
-                skipinitialspace=True,
+                skipinitialspace=b" " in text,  # It slows the parser even where there are none.
                 decimal=self.decimal,
                 low_memory=False,
             )

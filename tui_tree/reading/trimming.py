@@ -181,8 +181,9 @@ def _is_total(last: list[str], columns: list[Cells], rows: Rows, sheet: Sheet) -
         return False
     if is_labelled and (has_gaps or any(text.lower() in ("total", "totals") for text, _ in words)):
         return True
-    sums = [_is_sum(_numbers(cells, sheet)[rows]) for text, cells in pairs if is_value(text)]
-    enough = len(sums) > (not has_gaps and not words)
+    numeric = [cells for text, cells in pairs if is_value(text)]
+    sums = (_is_sum(_numbers(cells, sheet)[rows]) for cells in numeric)
+    enough = len(numeric) > (not has_gaps and not words)
     return any(sums) if is_labelled else len(rows) > 5 and enough and all(sums)
 
 
