@@ -21,6 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         gc.disable()
         command = import_module(f"tui_tree.cli.{options.command}")
         gc.freeze()
+        gc.set_threshold(50_000)  # A large tree is many objects, and none of them garbage.
         gc.enable()
         command.run(options)
         sys.stdout.flush()

@@ -196,8 +196,9 @@ class Explorer:
         def prepared(progress: Progress) -> Moment | str:
             after = work(progress)
             if isinstance(after, Moment):
-                # The header needs these, and on a large tree they take too long for a frame.
-                _ = after.workspace.train_fit, after.workspace.test_fit, after.path
+                # The screen needs these, and on a large tree they take too long for a frame.
+                new = after.workspace
+                _ = new.train_fit, new.test_fit, new.leaf_impurity, new.tree.ends, after.path
             return after
 
         def commit(after: Moment | str) -> None:

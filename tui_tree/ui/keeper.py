@@ -32,7 +32,7 @@ class Keeper:
 
     def keep(self, workspace: Workspace) -> None:
         self._unsaved, self.earlier = workspace, None
-        cost = NODE_COST * len(workspace.tree.nodes) + workspace.table.length
+        cost = NODE_COST * (len(workspace.tree.nodes) + len(workspace.table.columns))
         self.host.jobs.start("save", "Saving", self.flush, lambda _: None, cost)
 
     def flush(self, _progress: Progress | None = None) -> None:

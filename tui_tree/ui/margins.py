@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 
-from tui_tree.engine.impurity import remaining
 from tui_tree.engine.settings import Algorithm
 from tui_tree.render.bars import bar
 from tui_tree.render.lines import Line, clipped, fit_line, line_width, restyled
@@ -37,9 +36,8 @@ def header(workspace: Workspace, width: int) -> list[Line]:
     def figure(value: float | None) -> tuple[str, str]:
         return (percent(value or 0, 1) if tree.classes else short_number(value or 0), "bold")
 
-    leaves = [tree.nodes[number].summary for number in tree.leaves]
     answer = [
-        (counted(len(leaves), "leaf", "leaves"), "bold"),
+        (counted(len(tree.leaves), "leaf", "leaves"), "bold"),
         (f" · training {'accuracy' if tree.classes else 'RMSE'} ", "dim"),
         figure(workspace.train_fit.figure()),
     ]
@@ -47,7 +45,7 @@ def header(workspace: Workspace, width: int) -> list[Line]:
         answer += [(" · test ", "dim"), figure(workspace.test_fit.figure())]
     answer += [
         (f" · leaf {IMPURITY_NAMES[settings.criterion]} ", "dim"),
-        (short_number(remaining(leaves, settings.criterion)), "bold"),
+        (short_number(workspace.leaf_impurity), "bold"),
         (" ", ""),
     ]
     gap = width - line_width(question) - line_width(answer)

@@ -13,6 +13,7 @@ from tui_tree.engine.conditions import Condition, rows_meeting
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.evaluate import Fit, fit
 from tui_tree.engine.holdout import hold_out
+from tui_tree.engine.impurity import remaining
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.table import Rows, Table
 from tui_tree.engine.tree import Tree, stump
@@ -55,6 +56,11 @@ class Workspace:
     @cached_property
     def test_fit(self) -> Fit | None:
         return fit(self.tree, self.tree.recounted(self.test)) if self.test else None
+
+    @cached_property
+    def leaf_impurity(self) -> float:
+        leaves = [self.tree.nodes[number].summary for number in self.tree.leaves]
+        return remaining(leaves, self.settings.criterion)
 
     @cached_property
     def model(self) -> Model:

@@ -49,7 +49,7 @@ def ask_target(host: Host, reading: Reading, guess: str, chosen: Callable[[str],
 
 def _glimpse(column: Column) -> str:
     if not column.is_categorical:
-        texts = dict.fromkeys(cell_text(column, row) for row in range(min(len(column.values), 30)))
+        texts = dict.fromkeys(cell_text(column, row) for row in range(min(len(column.values), 6)))
         kind = "dates" if column.kind == "date" else "numbers"
         return f"{kind} such as {', '.join(filter(None, texts))}"
     return f"{counted(len(column.levels), 'value')}: {', '.join(column.levels[:40])}"
