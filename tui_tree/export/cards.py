@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tui_tree.engine.tree import Tree
-from tui_tree.language.labels import ALL_ROWS, label
+from tui_tree.render.outline import node_label
 from tui_tree.render.palette import class_colour
 from tui_tree.render.prediction import outcome
 from tui_tree.render.svg import MUTED, PAPER, RULE
@@ -27,10 +27,10 @@ def cards(tree: Tree) -> list[Card]:
     """One for each node. Leaves take their class's colour, and the other nodes stay plain."""
     made = []
     for number, node in enumerate(tree.nodes):
-        condition, summary = tree.condition(number), node.summary
+        summary = node.summary
         colour = class_colour(summary.majority if tree.classes else 0) if summary.size else MUTED
         fill, outline = (PAPER, RULE) if node.children else (_tint(colour), colour)
-        heading = label(condition) if condition else ALL_ROWS
+        heading = node_label(tree, number)
         rows = counted(summary.size, "row")
         made.append(Card(heading, outcome(tree, summary), rows, colour, fill, outline))
     return made

@@ -7,7 +7,7 @@ from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import ALL_ROWS, label
 from tui_tree.render.lines import width_of
 from tui_tree.render.prediction import outcome
-from tui_tree.text import count, counted, percent, short_number, visible
+from tui_tree.text import count, counted, percent, short_number
 
 MOST_LEVELS = 16
 """Deeper nodes are indented no further, and have their depth written instead."""
@@ -54,15 +54,20 @@ def padded(texts: Sequence[str]) -> list[str]:
 
 def node_label(tree: Tree, number: int) -> str:
     condition = tree.condition(number)
-    return visible(label(condition)) if condition else ALL_ROWS
+    return label(condition) if condition else ALL_ROWS
 
 
 def guide(tree: Tree, number: int, levels: int = MOST_LEVELS) -> str:
     """The lines that join a node to its ancestors."""
     if tree.depths[number] > levels:
         return f"({tree.depths[number]}) ".rjust(2 * levels + 2)
+    return joints(tree, number, tree.depths[number])
+
+
+def joints(tree: Tree, number: int, levels: int) -> str:
+    """Two cells of a node's guide for each of the nearest `levels` levels above it."""
     parts: list[str] = []
-    while number:
+    for _ in range(levels):
         parent = tree.parents[number]
         is_last = tree.ends[number] == tree.ends[parent]
         parts.append(("│ ", "  ")[is_last] if parts else ("├ ", "└ ")[is_last])

@@ -6,9 +6,10 @@ from bisect import bisect_right
 
 from tui_tree.engine.conditions import Test
 from tui_tree.engine.tree import Address, Tree
-from tui_tree.language.labels import ALL_ROWS, label, quoted
+from tui_tree.language.labels import quoted
 from tui_tree.render.bars import NodeColumns, class_legend
 from tui_tree.render.lines import Line, fit, shortened, width_of
+from tui_tree.render.outline import joints, node_label
 from tui_tree.text import count, percent, short_number
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.pane import ListPane, PaneKey
@@ -58,7 +59,7 @@ class TreePane(View, ListPane):
         self.folded = {a for a, n in found.items() if tree.depths[n] == len(a) and tree.children[n]}
         self._shut = {found[address] for address in self.folded}
         first = range(min(len(tree.nodes), 200))
-        self._wanted = 24 + max(2 * tree.depths[n] + width_of(self._label(n)) for n in first)
+        self._wanted = 24 + max(2 * tree.depths[n] + width_of(node_label(tree, n)) for n in first)
         self._laid_out, self._numbers, start = tree, [], 0
         for number in sorted(self._shut):
             if number >= start:
@@ -104,7 +105,9 @@ class TreePane(View, ListPane):
         depths = [tree.depths[number] for number in shown]
         hidden = max(0, min(max(depths) - levels, tree.depths[self.explorer.number] - 1))
         guides = [self._guide(number, hidden, levels, roomy=width >= 50) for number in shown]
-        wanted = max(len(g) + width_of(self._label(n)) for g, n in zip(guides, shown, strict=True))
+        wanted = max(
+            len(g) + width_of(node_label(tree, n)) for g, n in zip(guides, shown, strict=True)
+        )
         room = width - 1 - (width >= 50) - test_width
         summaries = [tree.root.summary] + [tree.nodes[number].summary for number in shown]
         columns = NodeColumns.fitting(
@@ -149,26 +152,18 @@ class TreePane(View, ListPane):
         tree = self.explorer.tree
         mark = "" if not tree.children[number] else "▶ " if number in self._shut else "▼ "
         depth = tree.depths[number]
-        parts: list[str] = []
-        while tree.depths[number] > hidden and len(parts) < levels:
-            parent = tree.parents[number]
-            is_last = tree.ends[number] == tree.ends[parent]
-            parts.append(("│ ", "  ")[is_last] if parts else ("├ ", "└ ")[is_last])
-            number = parent
+        drawn = max(min(depth - hidden, levels), 0)
         if depth - hidden > levels or depth < hidden:
             # Too far from the levels in sight to draw, so its depth is written instead.
-            return f"⋯{depth} ".rjust(2 * len(parts)) + mark
-        guide = "".join(reversed(parts))
+            return f"⋯{depth} ".rjust(2 * drawn) + mark
+        guide = joints(tree, number, drawn)
         mark = mark or ("─ " if roomy and guide else "")
         return (guide[:-1] if mark else guide) + mark
 
-    def _label(self, number: int) -> str:
-        condition = self.explorer.tree.condition(number)
-        return label(condition) if condition else ALL_ROWS
-
     def _fitted_label(self, number: int, width: int) -> str:
         """A long label gives up some of the attribute's name, as its value matters more."""
-        text, condition = self._label(number), self.explorer.tree.condition(number)
+        tree = self.explorer.tree
+        text, condition = node_label(tree, number), tree.condition(number)
         excess = width_of(text) - width
         if excess > 0 and isinstance(condition, Test):
             name = quoted(condition.column)
