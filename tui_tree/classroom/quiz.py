@@ -27,7 +27,7 @@ from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.field import Field
 from tui_tree.ui.dialogs.prompt import Prompt
 from tui_tree.ui.host import Host
-from tui_tree.ui.pane import Dialog, TextPane
+from tui_tree.ui.pane import Dialog, TextPane, key_hints
 
 LONGEST_ANSWER = 200
 WIDEST = 100
@@ -135,8 +135,7 @@ class Quiz(TextPane, Dialog):
         else:
             keys = [("Enter", "next"), *[("w", "working")] * (not self.with_working)]
             keys += [("Esc", "leave")]
-        spans = [span for key, label in more + keys for span in ((key, "key"), (f" {label}  ", ""))]
-        return [*spans[:-1], (spans[-1][0].rstrip(), "")]
+        return key_hints(more + keys, style="")
 
     def lines(self, width: int) -> list[Line]:
         width = min(width, WIDEST)

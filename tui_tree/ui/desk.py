@@ -15,7 +15,7 @@ from tui_tree.ui.host import Host
 from tui_tree.ui.keeper import Keeper
 from tui_tree.ui.layout import SMALLEST, Box, dialog_box, framed, overlaid, three_boxes
 from tui_tree.ui.margins import footer, header, key_name, progress_line
-from tui_tree.ui.pane import Pane
+from tui_tree.ui.pane import BACK, Pane
 from tui_tree.ui.panes.ranking import RankingPane
 from tui_tree.ui.panes.rows import RowsPane
 from tui_tree.ui.panes.tree import TreePane
@@ -222,7 +222,7 @@ class Desk:
         if self.has_view and self.focus < 2:
             own += [("3", "into the view")]
         if self.has_view or self.zoomed:
-            own += [("Esc", "back")] + [("z", "zoom")] * (not self.zoomed)
+            own += [BACK] if self.zoomed else [BACK, ("z", "zoom")]
         usual = [(a.keys[0], a.footer) for a in self.actions if a.footer]
         usual = [pair for pair in usual if pair[0] not in dict(own)]
         kept = 2 if own else 3  # The last actions in the table always show.

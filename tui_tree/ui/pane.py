@@ -6,9 +6,12 @@ only the lines that are in sight.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tui_tree.render.lines import Line, fit_line, restyled
+
+BACK = ("Esc", "back")
 
 
 @dataclass(frozen=True)
@@ -136,3 +139,12 @@ class Dialog(Pane):
         A printable key is its character, and pasted text comes one character at a time.
         """
         return False
+
+
+def key_hints(hints: Iterable[tuple[str, str]], style: str = "dim") -> Line:
+    """Keys and what each does, for a legend."""
+    line: Line = []
+    for key, action in hints:
+        gap = [("  ", style)] if line else []
+        line += [*gap, (key, "key"), (f" {action}", style)]
+    return line

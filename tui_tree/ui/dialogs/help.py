@@ -7,9 +7,9 @@ from functools import partial
 
 from tui_tree.render.lines import Line, fit, wrapped
 from tui_tree.ui.desk import Action, Desk
-from tui_tree.ui.dialogs.picker import BACK, Option, Picker
+from tui_tree.ui.dialogs.picker import Option, Picker
 from tui_tree.ui.margins import key_name
-from tui_tree.ui.pane import Dialog, PaneKey, TextPane
+from tui_tree.ui.pane import BACK, Dialog, PaneKey, TextPane, key_hints
 
 INTRODUCTION = (
     "A decision tree explains one column, the target, by asking about the others. The ranking "
@@ -38,7 +38,7 @@ class Help(TextPane, Dialog):
         return "Help"
 
     def legend(self) -> Line:
-        return [("↑↓", "key"), (" scroll  ", "dim"), *BACK]
+        return key_hints([("↑↓", "scroll"), BACK])
 
     def lines(self, width: int) -> list[Line]:
         lines = wrapped(INTRODUCTION, width)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tui_tree.render.lines import Line, fit, width_of, wrapped
 from tui_tree.ui.dialogs.field import Field
 from tui_tree.ui.host import Host
-from tui_tree.ui.pane import Dialog, ListPane
+from tui_tree.ui.pane import BACK, Dialog, ListPane, key_hints
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Picker(ListPane, Dialog):
         return self.heading
 
     def legend(self) -> Line:
-        return [("↑↓", "key"), (" move  ", "dim"), ("Enter", "key"), (" choose  ", "dim"), *BACK]
+        return key_hints([("↑↓", "move"), ("Enter", "choose"), BACK])
 
     def length(self) -> int:
         return len(self.matches)
@@ -89,6 +89,3 @@ class Picker(ListPane, Dialog):
         if self.matches:
             self.host.close(self)
             self.matches[self.cursor].chosen()
-
-
-BACK: Line = [("Esc", "key"), (" back", "dim")]

@@ -7,9 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from tui_tree.errors import UserError
 from tui_tree.render.lines import Line, fit, width_of, wrapped
 from tui_tree.ui.dialogs.field import Field
-from tui_tree.ui.dialogs.picker import BACK
 from tui_tree.ui.host import Host
-from tui_tree.ui.pane import Dialog, ListPane
+from tui_tree.ui.pane import BACK, Dialog, ListPane, key_hints
 
 
 class Prompt(Dialog):
@@ -36,7 +35,7 @@ class Prompt(Dialog):
         return self.heading
 
     def legend(self) -> Line:
-        return [("Enter", "key"), (f" {self.verb}  ", "dim"), *BACK]
+        return key_hints([("Enter", self.verb), BACK])
 
     def size(self, width: int, height: int) -> tuple[int, int]:
         return min(width, 84), min(height, 2 + self.lines)
@@ -107,11 +106,8 @@ class Form(ListPane, Dialog):
 
     def legend(self) -> Line:
         is_choice = isinstance(list(self.fields.values())[self.cursor], Choice)
-        keys = {"↑↓": "move", **({"←→": "change"} if is_choice else {}), "Enter": self.verb}
-        return [
-            *(s for key, what in keys.items() for s in [(key, "key"), (f" {what}  ", "dim")]),
-            *BACK,
-        ]
+        change = [("←→", "change")] if is_choice else []
+        return key_hints([("↑↓", "move"), *change, ("Enter", self.verb), BACK])
 
     def length(self) -> int:
         return len(self.fields)

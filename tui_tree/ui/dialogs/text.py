@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from tui_tree.render.lines import Line, wrapped
-from tui_tree.ui.dialogs.picker import BACK
 from tui_tree.ui.host import Host
-from tui_tree.ui.pane import Dialog, TextPane
+from tui_tree.ui.pane import BACK, Dialog, TextPane, key_hints
 
 
 class TextDialog(TextPane, Dialog):
@@ -17,7 +16,7 @@ class TextDialog(TextPane, Dialog):
         return self.heading
 
     def legend(self) -> Line:
-        return [("↑↓", "key"), (" scroll  ", "dim"), *BACK]
+        return key_hints([("↑↓", "scroll"), BACK])
 
     def size(self, width: int, height: int) -> tuple[int, int]:
         width = min(width, 84)
