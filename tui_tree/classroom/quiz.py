@@ -22,7 +22,7 @@ from tui_tree.classroom.results import (
 )
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
-from tui_tree.render.lines import Line, clipped, wrapped
+from tui_tree.render.lines import Line, clipped, indented, wrapped
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.field import Field
 from tui_tree.ui.dialogs.prompt import Prompt
@@ -148,7 +148,7 @@ class Quiz(TextPane, Dialog):
         return answer_lines(question, given, width, self.with_working)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        below = [[(" ", ""), *line] for line in self._answer_area(min(width - 2, WIDEST))]
+        below = indented(self._answer_area(min(width - 2, WIDEST)))
         self._height = height - len(below)
         return super().draw(width, self._height) + below
 

@@ -75,8 +75,13 @@ def restyled(line: Line, style: str) -> Line:
     return [(text, f"{own} {style}") for text, own in line]
 
 
-def indented(lines: Iterable[Line]) -> list[Line]:
-    return [[(" ", ""), *line] for line in lines]
+def indented(lines: Iterable[Line], cells: int = 1) -> list[Line]:
+    return [[(" " * cells, ""), *line] for line in lines]
+
+
+def ruled(heading: Line, width: int) -> Line:
+    """A heading set into a horizontal rule."""
+    return fit_line([("─ ", "frame"), *heading], width, ("─", "frame"))
 
 
 def wrapped(line: Line | str, width: int, style: str = "") -> list[Line]:

@@ -16,6 +16,7 @@ from tui_tree.render.lines import (
     fit,
     fit_line,
     line_width,
+    ruled,
     width_of,
     wrapped,
 )
@@ -44,7 +45,7 @@ def working_lines(tree: Tree, trial: Counted, criterion: Criterion, width: int) 
 
 
 def _heading(title: str, width: int) -> list[Line]:
-    return [[], fit_line([("─ ", "frame"), (title + " ", "heading")], width, ("─", "frame"))]
+    return [[], ruled([(title + " ", "heading")], width)]
 
 
 def _table(steps: Steps, width: int) -> tuple[list[Line], bool]:

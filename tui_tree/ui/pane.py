@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tui_tree.render.lines import Line, fit_line, restyled
+from tui_tree.render.lines import Line, fit_line, indented, restyled
 
 BACK = ("Esc", "back")
 
@@ -119,7 +119,7 @@ class TextPane(Pane):
         lines = self.lines(width - 2)
         self.page, self.top = height, max(0, min(self.top, len(lines) - height))
         self.scrolled = (self.top, len(lines))
-        return [[(" ", ""), *line] for line in lines[self.top : self.top + height]]
+        return indented(lines[self.top : self.top + height])
 
 
 class Dialog(Pane):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tui_tree.render.lines import Line, fit, width_of, wrapped
+from tui_tree.render.lines import Line, fit, indented, width_of, wrapped
 from tui_tree.ui.dialogs.field import Field
 from tui_tree.ui.host import Host
 from tui_tree.ui.pane import BACK, Dialog, ListPane, key_hints
@@ -47,7 +47,7 @@ class Picker(ListPane, Dialog):
 
     def _heading(self, width: int) -> list[Line]:
         intro = [*wrapped(self.intro, width - 4), []] if self.intro else []
-        return [[("  ", ""), *line] for line in [*intro, self.field.line(width - 2)]]
+        return indented([*intro, self.field.line(width - 2)], 2)
 
     def draw(self, width: int, height: int) -> list[Line]:
         lines = self._heading(width)

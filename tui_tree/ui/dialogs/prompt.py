@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 
 from tui_tree.errors import UserError
-from tui_tree.render.lines import Line, fit, width_of, wrapped
+from tui_tree.render.lines import Line, fit, indented, width_of, wrapped
 from tui_tree.ui.dialogs.field import Field
 from tui_tree.ui.host import Host
 from tui_tree.ui.pane import BACK, Dialog, ListPane, key_hints
@@ -52,7 +52,7 @@ class Prompt(Dialog):
         except UserError as error:
             below = wrapped(str(error), room, "dim")
         typed = [("› ", "accent"), *self.field.line(room - 2)]
-        return [[(" ", ""), *line] for line in [typed, [], *below]]
+        return indented([typed, [], *below])
 
     def press(self, key: str) -> bool:
         self.error = ""
@@ -128,7 +128,7 @@ class Form(ListPane, Dialog):
             lines.append([name, *self.fields[names[index]].line(width - name_width - 4, active)])
         hint = self.error or self.hints.get(names[self.cursor], "")
         below = wrapped(hint, width - 4, "bad" if self.error else "dim")
-        return [*lines, [], *([("  ", ""), *line] for line in below)]
+        return [*lines, [], *indented(below, 2)]
 
     def press(self, key: str) -> bool:
         self.error = ""

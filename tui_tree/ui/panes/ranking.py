@@ -7,7 +7,16 @@ from collections.abc import Callable
 from tui_tree.engine.grow import why_stop
 from tui_tree.engine.ranking import Entry, Obstacle, Ranking
 from tui_tree.render.branches import branch_lines
-from tui_tree.render.lines import Line, clipped, fit, fit_line, shortened, width_of, wrapped
+from tui_tree.render.lines import (
+    Line,
+    clipped,
+    fit,
+    indented,
+    ruled,
+    shortened,
+    width_of,
+    wrapped,
+)
 from tui_tree.render.ranking import score_bar
 from tui_tree.render.reasons import (
     IMPURITY_NAMES,
@@ -63,8 +72,7 @@ class RankingPane(View, ListPane):
         if not (view := self.explorer.view):
             return [[("  " + self.explorer.waiting_text("ranking"), "dim")]]
         entries, ranking = self._entries(), view.ranking
-        notice = [[(" ", ""), *line] for line in self._notice(ranking, width - 2)]
-        notice = notice[: max(height - 3, 0)]
+        notice = indented(self._notice(ranking, width - 2))[: max(height - 3, 0)]
         self.heading_lines = len(notice)
         room = height - len(notice)
         has_preview = room >= 8 and not ranking.summary.is_pure
@@ -146,12 +154,8 @@ class RankingPane(View, ListPane):
         explorer, entry = self.explorer, self.explorer.highlighted
         if not entry:
             return []
-        heading = [
-            (" ─ ", "frame"),
-            (clipped(entry.name, width - 18), "bold"),
-            (" would give ", "dim"),
-        ]
-        lines = [fit_line(heading, width - 1, ("─", "frame"))]
+        heading = [(clipped(entry.name, width - 18), "bold"), (" would give ", "dim")]
+        lines = [[(" ", "frame"), *ruled(heading, width - 2)]]
         notes = "; ".join(remarks(entry))
         if not entry.ways:
             notes = f"no split: {why_no_split(entry)}"
@@ -165,4 +169,4 @@ class RankingPane(View, ListPane):
                 branch_lines(explorer.tree, trial.split, trial.branches, criterion, width - 2, room)
                 + below
             )
-        return lines + [[(" ", ""), *line] for line in below]
+        return lines + indented(below)

@@ -11,7 +11,7 @@ from tui_tree.engine.ranking import Entry
 from tui_tree.errors import UserError
 from tui_tree.language.labels import rule
 from tui_tree.render.bars import class_legend
-from tui_tree.render.lines import Line, wrapped
+from tui_tree.render.lines import Line, indented, wrapped
 from tui_tree.render.reasons import stop_text, why_no_split
 from tui_tree.ui.dialogs.files import ask_to_write
 from tui_tree.ui.pane import PaneKey
@@ -38,7 +38,7 @@ class ChartView(View):
         try:
             return self.chart_lines(width, max(height, 3))
         except NoChart as reason:
-            return [[("  ", ""), *line] for line in [[], *wrapped(str(reason), width - 4, "dim")]]
+            return indented([[], *wrapped(str(reason), width - 4, "dim")], 2)
 
     def legend(self) -> Line:
         return class_legend(self.explorer.tree.classes)

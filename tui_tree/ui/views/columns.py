@@ -15,9 +15,9 @@ from tui_tree.render.lines import (
     clipped,
     columns,
     fit,
-    fit_line,
     indented,
     line_width,
+    ruled,
     width_of,
     wrapped,
 )
@@ -226,5 +226,4 @@ class ColumnsView(View, ListPane):
         lines = [ln for note in self.notes.get(column.name, []) for ln in wrapped(note, width - 2)]
         if found:
             lines += wrapped(contents_text(found, column.kind), width - 2, "dim")
-        name = [("─ ", "frame"), (column.name + " ", "bold")]
-        return [fit_line(name, width, ("─", "frame")), *indented(lines)]
+        return [ruled([(column.name + " ", "bold")], width), *indented(lines)]

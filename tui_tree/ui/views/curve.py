@@ -15,7 +15,7 @@ from tui_tree.engine.splits import Split
 from tui_tree.errors import UserError
 from tui_tree.language.labels import branch_label
 from tui_tree.render.branches import branch_lines
-from tui_tree.render.lines import Line
+from tui_tree.render.lines import Line, indented
 from tui_tree.text import counted, short_number
 from tui_tree.ui.commands.splitting import split_with
 from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES, NODE_COST, Explorer
@@ -167,7 +167,7 @@ class CurveView(ChartView, ListPane):
             branches = branch_lines(
                 explorer.tree, split, trial.branches, criterion, width - 2, below, not is_grouped
             )
-            lines += [[(" ", ""), *line] for line in branches]
+            lines += indented(branches)
         return lines
 
     def _values(self, values: Values, width: int, height: int, heading_lines: int) -> list[Line]:

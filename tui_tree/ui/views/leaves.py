@@ -12,7 +12,15 @@ from tui_tree.engine.table import Ints
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import ALL_ROWS, label, rule
 from tui_tree.render.leaves import leaf_cells, leaf_headings, lift_meaning, rule_ending
-from tui_tree.render.lines import Line, clipped, columns, fit_line, indented, line_width, wrapped
+from tui_tree.render.lines import (
+    Line,
+    clipped,
+    columns,
+    indented,
+    line_width,
+    ruled,
+    wrapped,
+)
 from tui_tree.ui.dialogs.text import TextDialog
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.pane import ListPane, PaneKey
@@ -149,7 +157,7 @@ def _rule(tree: Tree, leaf: int) -> str:
 
 def _in_full(text: str, width: int, height: int) -> list[Line]:
     lines = wrapped(text[: width * height], width - 2)
-    label: Line = [("─ ", "frame"), ("its rule ", "dim")]
+    label: Line = [("its rule ", "dim")]
     if len(lines) >= height:
-        label = [("─ ", "frame"), ("Space", "key"), (" shows the rest of its rule ", "dim")]
-    return [fit_line(label, width, ("─", "frame")), *indented(lines)][:height]
+        label = [("Space", "key"), (" shows the rest of its rule ", "dim")]
+    return [ruled(label, width), *indented(lines)][:height]
