@@ -15,8 +15,8 @@ from tui_tree.text import cell_text, counted, exact_number, percent
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.field import Field
 from tui_tree.ui.dialogs.files import FilePicker
+from tui_tree.ui.dialogs.form import Choice, Form
 from tui_tree.ui.dialogs.picker import Option, Picker
-from tui_tree.ui.dialogs.prompt import Choice, Form
 from tui_tree.ui.explorer import Moment
 from tui_tree.ui.host import Host
 from tui_tree.ui.jobs import SLOW

@@ -13,7 +13,7 @@ from tui_tree.render.lines import Line, indented, wrapped
 from tui_tree.render.paths import early_text, step_lines, verdict_line
 from tui_tree.text import cell_text
 from tui_tree.ui.dialogs.field import Field
-from tui_tree.ui.dialogs.prompt import Form
+from tui_tree.ui.dialogs.form import Form
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.pane import ListPane, PaneKey
 from tui_tree.ui.view import View
