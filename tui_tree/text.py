@@ -17,7 +17,10 @@ def visible(text: str) -> str:
 
 def exact_number(value: float) -> str:
     """The shortest text that reads back as the same float."""
-    text = repr(float(value) + 0.0).removesuffix(".0")
+    return _short_exponent(repr(float(value) + 0.0).removesuffix(".0"))
+
+
+def _short_exponent(text: str) -> str:
     return re.sub(r"e(-?)\+?0*", r"e\1", text)
 
 
@@ -50,13 +53,22 @@ def counted(size: float, one: str, many: str = "") -> str:
     return f"{count(size)} {one if size == 1 else many or one + 's'}"
 
 
+def and_more(hidden: int) -> str:
+    """The end of a list that leaves out this many."""
+    return f" and {hidden:,} more" if hidden > 0 else ""
+
+
+def leaves_text(size: float) -> str:
+    return counted(size, "leaf", "leaves")
+
+
 def short_number(value: float, decimals: int = 3) -> str:
     """A score or a mean, to about the precision that people read."""
     size = abs(value)
     if 0.05 <= size * 10**decimals < 0.5:
         return f"{value:.{decimals + 1}f}"
     if size >= 1e7 or 0 < size < 0.5 * 10**-decimals:
-        return re.sub(r"e(-?)\+?0*", r"e\1", f"{value:.{2 if size > 1 else 1}e}")
+        return _short_exponent(f"{value:.{2 if size > 1 else 1}e}")
     whole_digits = len(str(int(size)))
     return f"{value + 0.0:,.{max(0, decimals + 1 - whole_digits)}f}"
 

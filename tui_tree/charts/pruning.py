@@ -11,7 +11,7 @@ from tui_tree.engine.learn import SizeCurve
 from tui_tree.engine.table import Floats
 from tui_tree.render import svg
 from tui_tree.render.lines import Line
-from tui_tree.text import counted, percent, short_number
+from tui_tree.text import leaves_text, percent, short_number
 
 LOG_FROM_LEAVES = 30
 GOOD = "#17703c"
@@ -35,7 +35,7 @@ class PruningChart:
         self.up = Scale(0, highest * 1.15 or 1.0, is_share=self.is_share)
 
     def size(self, index: int) -> str:
-        return counted(round(self.curve.leaves[index]), "leaf", "leaves")
+        return leaves_text(round(self.curve.leaves[index]))
 
     def figure(self, error: float) -> str:
         return percent(error, 1) if self.is_share else short_number(error)

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tui_tree.classroom.questions import Kind, Question, commonest, score_name
+from tui_tree.classroom.questions import Kind, Question, commonest
 from tui_tree.classroom.slips import slips
 from tui_tree.engine.impurity import impurity
 from tui_tree.engine.settings import Criterion
@@ -16,6 +16,7 @@ from tui_tree.engine.table import Kind as ColumnKind
 from tui_tree.errors import UserError, match_name
 from tui_tree.language.labels import quoted
 from tui_tree.render.prediction import prediction
+from tui_tree.render.reasons import score_name
 from tui_tree.text import exact_date, exact_number, short_number
 from tui_tree.workspace.node import Trial
 

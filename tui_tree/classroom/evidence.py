@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tui_tree.classroom.answers import choice_name
-from tui_tree.classroom.questions import Kind, Question, score_name
+from tui_tree.classroom.questions import Kind, Question
 from tui_tree.engine.conditions import AllOf
 from tui_tree.engine.dataset import Summary
 from tui_tree.engine.settings import Criterion
@@ -14,7 +14,7 @@ from tui_tree.engine.working import Working
 from tui_tree.language.labels import label, rule
 from tui_tree.render.outline import guide, node_label
 from tui_tree.render.prediction import prediction
-from tui_tree.render.reasons import IMPURITY_NAMES
+from tui_tree.render.reasons import IMPURITY_NAMES, score_name
 from tui_tree.render.working_steps import Notation, Steps
 from tui_tree.text import count, exact_number, short_number
 

@@ -22,7 +22,7 @@ from tui_tree.engine.splits import Split, by_cuts, by_presence, threshold_betwee
 from tui_tree.engine.table import Column, Floats
 from tui_tree.engine.tree import Tree, split_node, stump
 from tui_tree.language.labels import quoted, rule
-from tui_tree.render.reasons import IMPURITY_NAMES, SCORE_NAMES
+from tui_tree.render.reasons import IMPURITY_NAMES, score_name
 from tui_tree.text import cell_text
 from tui_tree.workspace.node import NodeView, Trial, node_view
 
@@ -98,10 +98,6 @@ def commonest(node: Summary) -> list[int]:
 def shuffled(items: Sequence[T], random: Random) -> list[T]:
     # Of Random's methods, only `random` is promised to be the same in every Python.
     return sorted(items, key=lambda _: random.random())
-
-
-def score_name(criterion: Criterion) -> str:
-    return SCORE_NAMES[criterion].lower().replace("gini", "Gini")
 
 
 def make_questions(

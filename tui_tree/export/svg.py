@@ -13,7 +13,7 @@ from tui_tree.model import Model
 from tui_tree.render import svg
 from tui_tree.render.palette import class_colour, class_mark
 from tui_tree.render.prediction import spread
-from tui_tree.text import count, counted, short_number
+from tui_tree.text import count, counted, leaves_text, short_number
 
 MARGIN = 32
 PADDING = 11
@@ -110,7 +110,7 @@ def _heading(
     """The title and the legend, and the height that they take."""
     tree = model.tree
     whole = tree.root.summary
-    facts = [counted(whole.size, "training row"), counted(len(tree.leaves), "leaf", "leaves")]
+    facts = [counted(whole.size, "training row"), leaves_text(len(tree.leaves))]
     y = MARGIN + 38
     parts = [
         svg.text(MARGIN, MARGIN + 16, title, font_size=20, font_weight="bold"),

@@ -24,7 +24,7 @@ from tui_tree.reading.cells import Cells, Sheet, Texts, as_texts, text_at
 from tui_tree.reading.dates import ORDERS, is_date, parse_dates, seconds
 from tui_tree.reading.numbers import is_number, is_sign, parse_numbers, reads_either_way
 from tui_tree.reading.options import ColumnFormat, Note, ReadOptions
-from tui_tree.text import counted
+from tui_tree.text import and_more, counted
 
 EXAMPLES = 3
 _GLANCE = 100
@@ -285,7 +285,7 @@ def shortened(text: str, most: int = 40) -> str:
 
 def _listed(items: Sequence[str], total: int | None = None) -> str:
     more = (total or len(items)) - len(items[:EXAMPLES])
-    return ", ".join(items[:EXAMPLES]) + (f" and {more:,} more" if more else "")
+    return ", ".join(items[:EXAMPLES]) + and_more(more)
 
 
 def _are_strays(good: list[int], bad: list[int]) -> bool:

@@ -18,6 +18,7 @@ from tui_tree.reading.layout import Expected, Record, find_layout
 from tui_tree.reading.numbers import reads_either_way, shown_decimal
 from tui_tree.reading.options import Note, ReadOptions
 from tui_tree.reading.trimming import trimmed
+from tui_tree.text import and_more
 
 # Where two fit equally, the rarer character is less likely to be part of the values.
 SEPARATORS = "\t;|,"
@@ -115,7 +116,7 @@ def read_body(
 
 def _numbered(lines: list[OddLine]) -> str:
     numbers = ", ".join(str(line.first) for line in lines[:_LINES_SHOWN])
-    more = f" and {len(lines) - _LINES_SHOWN:,} more" if len(lines) > _LINES_SHOWN else ""
+    more = and_more(len(lines) - _LINES_SHOWN)
     return f"line{'s' * (len(lines) > 1)} {numbers}{more}"
 
 

@@ -5,7 +5,7 @@ import math
 from tui_tree.engine.profile import Profile
 from tui_tree.engine.table import Kind
 from tui_tree.render.lines import clipped
-from tui_tree.text import exact_date, exact_number, percent, short_number
+from tui_tree.text import and_more, exact_date, exact_number, percent, short_number
 
 HEIGHTS = " ▁▂▃▄▅▆▇"
 KIND_NAMES = {Kind.CATEGORICAL: "categories", Kind.NUMERIC: "numbers", Kind.DATE: "dates"}
@@ -25,8 +25,7 @@ def contents_text(profile: Profile, kind: Kind) -> str:
             f"{clipped(name, 24)} {_share(size / profile.size)}"
             for name, size in zip(profile.commonest, profile.bins.tolist(), strict=True)
         ]
-        rest = profile.distinct - len(shares)
-        return ", ".join(shares) + f" and {rest:,} more" * bool(rest)
+        return ", ".join(shares) + and_more(profile.distinct - len(shares))
     low, middle, high = map(exact_date if kind is Kind.DATE else _number, profile.landmarks)
     return f"always {low}" if profile.distinct == 1 else f"{low} to {high}, median {middle}"
 

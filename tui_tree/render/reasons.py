@@ -25,8 +25,17 @@ _OBSTACLES = {
 }
 
 
+def score_name(criterion: Criterion) -> str:
+    """As it is written inside a sentence."""
+    return SCORE_NAMES[criterion].lower().replace("gini", "Gini")
+
+
 def why_no_split(entry: Entry) -> str:
     return _OBSTACLES.get(entry.obstacle or Obstacle.ONE_VALUE, _OBSTACLES[Obstacle.ONE_VALUE])
+
+
+def cannot_split_text(entry: Entry) -> str:
+    return f"{entry.name} can't split this node: {why_no_split(entry)}."
 
 
 def best_split_text(entry: Entry) -> str:

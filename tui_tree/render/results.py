@@ -14,7 +14,7 @@ from tui_tree.engine.settings import Pruning, Settings
 from tui_tree.engine.tree import Tree
 from tui_tree.render.lines import Line, Span, clipped, columns, line_width
 from tui_tree.render.prediction import prediction
-from tui_tree.text import count, counted, percent, plain_count, short_number
+from tui_tree.text import count, counted, leaves_text, percent, plain_count, short_number
 
 TRAINING, HELD_OUT, TEST_FILE = "training rows", "held-out rows", "the test file"
 FOLDS = "cross-validation"
@@ -52,7 +52,7 @@ def evaluation_record(
 
 
 def tree_size(tree: Tree) -> str:
-    return f"{counted(len(tree.leaves), 'leaf', 'leaves')}, depth {max(tree.depths)}"
+    return f"{leaves_text(len(tree.leaves))}, depth {max(tree.depths)}"
 
 
 def pooled(folds: Sequence[Evaluation]) -> Evaluation:

@@ -8,7 +8,7 @@ from tui_tree.engine.progress import Progress
 from tui_tree.model import Model
 from tui_tree.render.lines import Line
 from tui_tree.storage.autosave import Autosave
-from tui_tree.text import counted
+from tui_tree.text import leaves_text
 from tui_tree.ui.explorer import NODE_COST
 from tui_tree.ui.host import Host
 from tui_tree.workspace.state import Workspace
@@ -27,7 +27,7 @@ class Keeper:
         """A reminder of the earlier work, until the first edit."""
         if not self.earlier:
             return []
-        leaves = counted(len(self.earlier.tree.leaves), "leaf", "leaves")
+        leaves = leaves_text(len(self.earlier.tree.leaves))
         return [("R", "key"), (f" resumes your earlier work ({leaves}).  ", "")]
 
     def keep(self, workspace: Workspace) -> None:

@@ -18,7 +18,7 @@ from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Reading, Source
 from tui_tree.reading.roles import guess_target
 from tui_tree.storage.saved import load_model, looks_like_tree
-from tui_tree.text import counted
+from tui_tree.text import counted, leaves_text
 from tui_tree.ui.access import Access
 from tui_tree.ui.commands.settings import ask_target
 from tui_tree.ui.desk import Desk
@@ -196,7 +196,7 @@ def _opening_text(workspace: Workspace) -> str:
 
 
 def _reopening_text(workspace: Workspace, model: Model, verb: str = "Opened") -> str:
-    text = f"{verb} a tree with {counted(len(workspace.tree.leaves), 'leaf', 'leaves')}."
+    text = f"{verb} a tree with {leaves_text(len(workspace.tree.leaves))}."
     if workspace.reading.fingerprint != model.source.fingerprint:
         text += " The data has changed since, so its nodes were counted again."
     if len(workspace.tree.nodes) < len(model.tree.nodes):
@@ -225,7 +225,10 @@ def resume(desk: Desk) -> None:
             return
         if not models:
             raise UserError("There is no earlier work on this data.")
-        options = [Option(_size(model), _about(model), partial(take_up, model)) for model in models]
+        options = [
+            Option(leaves_text(len(each.tree.leaves)), _about(each), partial(take_up, each))
+            for each in models
+        ]
         if len(options) > 1:
             desk.host.show(Picker(desk.host, "Resume which? The newest is first", options))
         else:
@@ -236,10 +239,6 @@ def resume(desk: Desk) -> None:
 
     cost = reading.table.length * len(reading.table.columns)
     desk.host.jobs.start("earlier", "Looking for earlier work", find, offer, cost)
-
-
-def _size(model: Model) -> str:
-    return counted(len(model.tree.leaves), "leaf", "leaves")
 
 
 def _about(model: Model) -> str:

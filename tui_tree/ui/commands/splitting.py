@@ -11,8 +11,14 @@ from tui_tree.errors import UserError
 from tui_tree.language.labels import label, quoted, rule
 from tui_tree.render.branches import branch_lines
 from tui_tree.render.lines import Line, clipped
-from tui_tree.render.reasons import IMPURITY_NAMES, SCORE_NAMES, stop_text, why_no_split
-from tui_tree.text import counted, percent, short_number
+from tui_tree.render.reasons import (
+    IMPURITY_NAMES,
+    SCORE_NAMES,
+    cannot_split_text,
+    score_name,
+    stop_text,
+)
+from tui_tree.text import leaves_text, percent, short_number
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.prompt import Prompt
 from tui_tree.ui.explorer import NODE_COST, Explorer, Moment
@@ -41,7 +47,7 @@ def split(desk: Desk) -> None:
         if top.ways > MOST_BRANCHES:
             return f"That would make {top.ways:,} branches; the most is {MOST_BRANCHES:,}."
         if not top.split:
-            return f"{top.name} can't split this node: {why_no_split(top)}."
+            return cannot_split_text(top)
         return _after_split(now, top.split, top.score)
 
     chosen = explorer.chosen
@@ -60,7 +66,7 @@ def _after_split(now: Moment, chosen: Split, score: float) -> Moment | str:
     names = " and ".join(chosen.columns)
     if chosen == old:
         return f"This node is already split on {names}. ↓ goes to a branch."
-    measure = SCORE_NAMES[workspace.settings.criterion].lower().replace("gini", "Gini")
+    measure = score_name(workspace.settings.criterion)
     said = f"Split on {names}: {measure} {short_number(score)}."
     said += " It replaces the old split." if old else ""
     return Moment(with_split(workspace, now.number, chosen), now.address, said)
@@ -132,7 +138,7 @@ def grow(desk: Desk) -> None:
         before, after = now.workspace, grown(now.workspace, now.number, progress)
         if [node.split for node in after.tree.nodes] != [node.split for node in before.tree.nodes]:
             pruned = ", then pruned" * (settings.prune is not Pruning.NONE)
-            leaves = counted(len(after.tree.leaves), "leaf", "leaves")
+            leaves = leaves_text(len(after.tree.leaves))
             then = "X prunes" if after.test else "H holds out rows to test it"
             said = f"Grew with {settings.algorithm}{pruned}: {leaves}. {then}; r has the results."
             return Moment(after, now.address, said)

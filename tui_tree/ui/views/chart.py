@@ -12,7 +12,7 @@ from tui_tree.errors import UserError
 from tui_tree.language.labels import rule
 from tui_tree.render.bars import class_legend
 from tui_tree.render.lines import Line, indented, wrapped
-from tui_tree.render.reasons import stop_text, why_no_split
+from tui_tree.render.reasons import cannot_split_text, stop_text
 from tui_tree.ui.dialogs.files import ask_to_write
 from tui_tree.ui.pane import PaneKey
 from tui_tree.ui.view import View
@@ -72,8 +72,5 @@ class ChartView(View):
         if not entry:
             raise NoChart("There is no attribute to split on.")
         if not entry.ways:
-            raise NoChart(
-                f"{entry.name} can't split this node: {why_no_split(entry)}. "
-                "[ and ] pick another attribute."
-            )
+            raise NoChart(f"{cannot_split_text(entry)} [ and ] pick another attribute.")
         return view, entry

@@ -1,7 +1,7 @@
 """What views of the highlighted attribute share."""
 
 from tui_tree.engine.grow import Stop
-from tui_tree.render.reasons import stop_text, why_no_split
+from tui_tree.render.reasons import cannot_split_text, stop_text
 from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES, Explorer
 
 
@@ -22,7 +22,7 @@ def why_no_trial(explorer: Explorer) -> str:
     if not entry:
         return "There is no attribute to split on."
     if not entry.ways:
-        return f"{entry.name} can't split this node: {why_no_split(entry)}."
+        return cannot_split_text(entry)
     if entry.ways > MOST_PREVIEWED_BRANCHES:
         return f"{entry.name} would make {entry.ways:,} branches, which is too many to show."
     return explorer.waiting_text("trial")
