@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from tui_tree.engine.evaluate import evaluate
+from tui_tree.engine.evaluate import evaluate, pooled
 from tui_tree.engine.learn import cross_validate
 from tui_tree.engine.pairs import rank_pairs
 from tui_tree.errors import UserError, match_name
@@ -24,7 +24,7 @@ from tui_tree.reading.read import Source, read
 from tui_tree.render.outline import outline_text
 from tui_tree.render.pairs import pair_records
 from tui_tree.render.ranking import entry_record
-from tui_tree.render.results import evaluation_record, pooled
+from tui_tree.render.results import evaluation_record
 from tui_tree.render.working_record import working_record
 from tui_tree.storage.saved import load_model, save_model
 from tui_tree.workspace.choices import CHOICES

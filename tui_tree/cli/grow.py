@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from tui_tree.cli.console import tell, text_width, watching, workspace_from, write
+from tui_tree.engine.evaluate import pooled
 from tui_tree.engine.learn import cross_validate
 from tui_tree.errors import UserError
 from tui_tree.render.lines import Line, plain, wrapped
@@ -12,7 +13,6 @@ from tui_tree.render.results import (
     TRAINING,
     folds_text,
     method_text,
-    pooled,
     results_lines,
     stopped_text,
     tree_size,

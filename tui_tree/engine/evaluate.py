@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,6 +54,20 @@ class Evaluation:
     def recall(self, index: int) -> float | None:
         assert self.confusion is not None
         return _share(self.confusion[index, index], self.confusion[index].sum())
+
+
+def pooled(folds: Sequence[Evaluation]) -> Evaluation:
+    """All the folds as one test, in which every row is predicted once."""
+    confusions = [fold.confusion for fold in folds if fold.confusion is not None]
+    return Evaluation(
+        sum(fold.size for fold in folds),
+        sum(fold.error for fold in folds),
+        baseline_error := sum(fold.baseline_error for fold in folds),
+        sum(fold.stopped_early for fold in folds),
+        np.sum(confusions, axis=0) if confusions else None,
+        # A fold's own mean would be a poor yardstick, as it may hold a single row.
+        baseline_error,
+    )
 
 
 def _share(part: float, whole: float) -> float | None:

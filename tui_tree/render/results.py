@@ -55,20 +55,6 @@ def tree_size(tree: Tree) -> str:
     return f"{leaves_text(len(tree.leaves))}, depth {max(tree.depths)}"
 
 
-def pooled(folds: Sequence[Evaluation]) -> Evaluation:
-    """All the folds as one test, in which every row is predicted once."""
-    confusions = [fold.confusion for fold in folds if fold.confusion is not None]
-    return Evaluation(
-        sum(fold.size for fold in folds),
-        sum(fold.error for fold in folds),
-        baseline_error := sum(fold.baseline_error for fold in folds),
-        sum(fold.stopped_early for fold in folds),
-        np.sum(confusions, axis=0) if confusions else None,
-        # A fold's own mean would be a poor yardstick, as it may hold a single row.
-        baseline_error,
-    )
-
-
 def score_lines(tree: Tree, results: Mapping[str, Evaluation]) -> list[Line]:
     """A line for each set of rows, beside what the root alone would score."""
     guess = clipped(prediction(tree, tree.root.summary), NAME_WIDTH)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from tui_tree.engine.evaluate import Evaluation
+from tui_tree.engine.evaluate import Evaluation, pooled
 from tui_tree.engine.learn import cross_validate
 from tui_tree.engine.prune import protected
 from tui_tree.engine.settings import Pruning
@@ -13,7 +13,6 @@ from tui_tree.render.results import (
     FOLDS,
     TRAINING,
     folds_text,
-    pooled,
     results_lines,
     stopped_text,
     tree_size,
