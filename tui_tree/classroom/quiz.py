@@ -26,6 +26,7 @@ from tui_tree.render.lines import Line, clipped, indented, wrapped
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.field import Field
 from tui_tree.ui.dialogs.prompt import Prompt
+from tui_tree.ui.explorer import COLUMN_COST
 from tui_tree.ui.host import Host
 from tui_tree.ui.pane import Dialog, TextPane, key_hints
 
@@ -60,7 +61,7 @@ def offer_quiz(desk: Desk, folder: Path, student: str | None, class_folder: Path
             PREPARING,
             lambda progress: make_questions(dataset, setup.settings, setup.questions, progress),
             lambda questions: show(setup, questions),
-            8 * (dataset.table.length + 1500) * len(dataset.attributes),
+            8 * (dataset.table.length + COLUMN_COST) * len(dataset.attributes),
         )
 
     hint = (

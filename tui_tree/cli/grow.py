@@ -9,7 +9,7 @@ from tui_tree.errors import UserError
 from tui_tree.render.lines import Line, plain, wrapped
 from tui_tree.render.outline import outline_text
 from tui_tree.render.results import (
-    FOLDS,
+    CROSS_VALIDATION,
     TRAINING,
     folds_text,
     method_text,
@@ -72,7 +72,7 @@ def _results(workspace: Workspace, with_folds: bool) -> list[Line]:
             folds = cross_validate(workspace.train, settings, progress)
         remark = folds_text(tree, settings, folds)
         if folds:
-            results[FOLDS] = pooled(folds)
-            detailed = FOLDS if detailed == TRAINING else detailed
+            results[CROSS_VALIDATION] = pooled(folds)
+            detailed = CROSS_VALIDATION if detailed == TRAINING else detailed
     lines = results_lines(tree, results, detailed, (workspace.test or tree).classes, width)
     return [*lines, [], *wrapped(remark, min(width, 100))] if remark else lines

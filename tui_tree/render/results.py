@@ -17,7 +17,7 @@ from tui_tree.render.prediction import prediction
 from tui_tree.text import count, counted, leaves_text, percent, plain_count, short_number
 
 TRAINING, HELD_OUT, TEST_FILE = "training rows", "held-out rows", "the test file"
-FOLDS = "cross-validation"
+CROSS_VALIDATION = "cross-validation"
 MOST_CLASSES_CROSSED = 20
 """With more classes than this, or too little room, only precision and recall are shown."""
 NAME_WIDTH = 20

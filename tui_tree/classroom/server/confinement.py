@@ -8,6 +8,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
+from tui_tree.classroom.folders import AUTOSAVE
 from tui_tree.classroom.results import SUFFIX as QUIZ_SUFFIX
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
@@ -20,7 +21,6 @@ from tui_tree.ui.access import Access
 Shared = dict[tuple[str, int, int], Reading]
 """Tables by their name, time of change and size."""
 
-AUTOSAVE = "autosave"
 MOST_READ_AHEAD = 200_000_000
 MOST_FILES = 200
 MOST_BYTES = 50_000_000

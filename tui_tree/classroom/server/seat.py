@@ -14,7 +14,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tui_tree.classroom.actions import classroom_actions
-from tui_tree.classroom.server.confinement import AUTOSAVE, MOST_BYTES, SeatAccess
+from tui_tree.classroom.folders import AUTOSAVE
+from tui_tree.classroom.server.confinement import MOST_BYTES, SeatAccess
 from tui_tree.errors import UserError
 from tui_tree.storage.saved import load_model
 from tui_tree.ui.app import ExplorerApp

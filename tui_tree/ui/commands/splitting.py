@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tui_tree.engine.grow import Step, next_steps, why_stop
+from tui_tree.engine.learn import FOLDS
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.settings import Pruning
@@ -21,7 +22,7 @@ from tui_tree.render.reasons import (
 from tui_tree.text import leaves_text, percent, short_number
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.prompt import Prompt
-from tui_tree.ui.explorer import NODE_COST, Explorer, Moment
+from tui_tree.ui.explorer import COLUMN_COST, NODE_COST, Explorer, Moment
 from tui_tree.workspace.edits import grown, with_split, without_split
 from tui_tree.workspace.node import NodeView, Trial, node_view
 from tui_tree.workspace.state import Workspace
@@ -148,7 +149,7 @@ def grow(desk: Desk) -> None:
         stop = why_stop(rank(before.train, rows, settings.scoring), len(now.address), settings)
         return stop_text(stop, settings) if stop else "Pruning removed every split that was grown."
 
-    folds = 11 if settings.prune is Pruning.CV else 1
+    folds = FOLDS + 1 if settings.prune is Pruning.CV else 1
     explorer.edit("Growing", work, explorer.table_cost + 12 * folds * explorer.ranking_cost)
 
 
@@ -164,7 +165,7 @@ def next_step(desk: Desk) -> None:
         after = with_split(workspace, step.leaf, step.choice.split, by_hand=False)
         return Moment(after, workspace.tree.address(step.leaf), _why_it_won(workspace, steps))
 
-    cells = (workspace.table.length + 3000) * len(workspace.train.attributes)
+    cells = (workspace.table.length + 2 * COLUMN_COST) * len(workspace.train.attributes)
     explorer.edit("Finding the next split", work, explorer.table_cost + cells)
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from tui_tree.engine.evaluate import Evaluation, pooled
-from tui_tree.engine.learn import cross_validate
+from tui_tree.engine.learn import FOLDS, cross_validate
 from tui_tree.engine.prune import protected
 from tui_tree.engine.settings import Pruning
 from tui_tree.render.lines import Line, wrapped
 from tui_tree.render.results import (
-    FOLDS,
+    CROSS_VALIDATION,
     TRAINING,
     folds_text,
     results_lines,
@@ -73,7 +73,7 @@ class ResultsView(View, TextPane):
             return [[(explorer.waiting_text("results"), "dim")]]
         own, self._method = found
         folds = self._folds()
-        self._names = [*own, FOLDS] if folds else list(own)
+        self._names = [*own, CROSS_VALIDATION] if folds else list(own)
         self._shown = self.detailed if self.detailed in self._names else list(own)[-1]
         key = (workspace, folds is None, self._shown, width)
         if key != self._made[0]:
@@ -87,7 +87,7 @@ class ResultsView(View, TextPane):
     def _folds(self) -> list[Evaluation] | None:
         workspace = self.explorer.workspace
         train, settings, tree = workspace.train, workspace.settings, workspace.tree
-        growths = 10 if settings.prune is Pruning.CV else 1
+        growths = FOLDS if settings.prune is Pruning.CV else 1
         cells = len(train.rows) * (len(train.attributes) + ROW_COST) * growths
         if cells > MOST_CELLS_UNASKED and self._asked_for != self._method:
             self.host.jobs.cancel("folds")
@@ -104,8 +104,8 @@ class ResultsView(View, TextPane):
         self, own: dict[str, Evaluation], folds: list[Evaluation] | None, width: int
     ) -> list[Line]:
         workspace, shown = self.explorer.workspace, self._shown
-        tree, results = workspace.tree, own | {FOLDS: pooled(folds)} if folds else own
-        is_on_test = shown not in (TRAINING, FOLDS)
+        tree, results = workspace.tree, own | {CROSS_VALIDATION: pooled(folds)} if folds else own
+        is_on_test = shown not in (TRAINING, CROSS_VALIDATION)
         classes = workspace.test.classes if workspace.test and is_on_test else tree.classes
         lines = results_lines(tree, results, shown, classes, width)
         if folds and tree.classes:  # Their matrix pushes the full account out of sight.
