@@ -212,8 +212,6 @@ def _judge_prediction(question: Question, given: str) -> Verdict:
     if picked in right:
         return Verdict(True, f"{' and '.join(right)} tie in that leaf." if right[1:] else "")
     if picked == prediction(tree, tree.root.summary):
-        takes = "commonest class" if tree.classes else "mean"
-        return Verdict(
-            False, f"That is the {takes} of all the rows, but only those in the leaf count."
-        )
+        slip = f"That is the {question.statistic} of all the rows"
+        return Verdict(False, f"{slip}, but only those in the leaf count.")
     return Verdict(False)

@@ -99,8 +99,7 @@ def reminder(question: Question) -> str:
     if question.kind is Kind.IMPURITY:
         return _FORMULAS[name]
     if question.kind is Kind.PREDICTION:
-        takes = "commonest class" if question.tree.classes else "mean"
-        return f"Follow the branches that the row meets. A leaf predicts its {takes}."
+        return f"Follow the branches that the row meets. A leaf predicts its {question.statistic}."
     if question.kind is not Kind.GAIN:
         return "Look for the split whose branches are the least mixed; big branches count most."
     text = f"Gain: the {name} before, minus the branches' {name} weighted by size."
@@ -133,5 +132,4 @@ def impurity_working(question: Question, notation: Notation) -> tuple[str, Seque
 def path_text(question: Question) -> str:
     tree, leaf = question.tree, question.leaf
     steps = ", then ".join(map(label, tree.path(leaf)))
-    takes = "commonest class" if tree.classes else "mean"
-    return f"The row follows {steps}. That leaf predicts its {takes}."
+    return f"The row follows {steps}. That leaf predicts its {question.statistic}."

@@ -79,6 +79,11 @@ class Question:
         return next(filter(self.is_best, self.trials))
 
     @property
+    def statistic(self) -> str:
+        """What a leaf predicts from its rows."""
+        return "commonest class" if self.tree.classes else "mean"
+
+    @property
     def leaf(self) -> int:
         """Where the row ends."""
         return int(self.tree.stops(self.view.dataset.table, np.array([self.row]))[self.row])

@@ -3,7 +3,7 @@
 from tui_tree.cli.console import tell, watching, write, write_json
 from tui_tree.engine.pairs import rank_pairs
 from tui_tree.errors import UserError
-from tui_tree.export.spreadsheet import csv_line
+from tui_tree.export.spreadsheet import csv_table
 from tui_tree.language.labels import rule
 from tui_tree.render.lines import plain, wrapped
 from tui_tree.render.pairs import NO_PAIRS, method_text, pair_lines, pair_notes, pair_records
@@ -35,7 +35,7 @@ def print_pairs(workspace: Workspace, view: NodeView, format: str) -> None:
             }
         )
     elif format == "csv":
-        write(csv_line(records[0]) + "".join(csv_line(record.values()) for record in records))
+        write(csv_table(records))
     else:
         about = [workspace.reading.name, f"target {target}", *[rule(view.path)] * bool(view.path)]
         title = " · ".join([*about, f"{SCORE_NAMES[pairs.criterion]} of pairs"])

@@ -5,7 +5,7 @@ from typing import Any
 
 from tui_tree.cli.console import watching, workspace_from, write, write_json
 from tui_tree.engine.ranking import Entry
-from tui_tree.export.spreadsheet import csv_line
+from tui_tree.export.spreadsheet import csv_table
 from tui_tree.language.labels import label, rule
 from tui_tree.render.lines import plain
 from tui_tree.render.ranking import entry_record, ranking_lines
@@ -38,7 +38,7 @@ def run(options: Namespace) -> None:
         )
     elif options.format == "csv":
         records = [entry_record(entry) for entry in ranking.entries]
-        write(csv_line(records[0]) + "".join(csv_line(record.values()) for record in records))
+        write(csv_table(records))
     else:
         about = [workspace.reading.name, f"target {target}"] + [rule(view.path)] * bool(view.path)
         write(plain(ranking_lines(ranking, " · ".join(about), workspace.settings)))

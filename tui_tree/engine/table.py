@@ -66,5 +66,9 @@ class Table:
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
+    @property
+    def cell_count(self) -> int:
+        return self.length * len(self.columns)
+
     def __getitem__(self, name: str) -> Column:
         return self.by_name[name]

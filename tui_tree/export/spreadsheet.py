@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -36,6 +36,11 @@ def to_csv(frame: pd.DataFrame, progress: Progress = unwatched, with_header: boo
 
 def csv_line(values: Iterable[object]) -> str:
     return ",".join(map(_cell, values)) + "\n"
+
+
+def csv_table(records: Sequence[Mapping[str, object]]) -> str:
+    """The first record's keys as the header, and then a line for each record."""
+    return csv_line(records[0]) + "".join(csv_line(record.values()) for record in records)
 
 
 def _cells(column: pd.Series, gap: str) -> list[str]:

@@ -144,7 +144,7 @@ class _Opening:
 
         def begin_with(target: str | None) -> None:
             work = partial(self._begin, reading, replace(roles, target=target), earlier)
-            self._job(work, self._begun, reading.table.length * len(reading.table.columns))
+            self._job(work, self._begun, reading.table.cell_count)
 
         if roles.target or reading.location in BUNDLED or self.host.access.resumes:
             begin_with(roles.target)
@@ -217,8 +217,9 @@ def resume(desk: Desk) -> None:
                 autosave.adopt(model)
             return Moment(workspace, (), _reopening_text(workspace, model, "Resumed"))
 
-        cells = reading.table.length * len(reading.table.columns)
-        explorer.edit("Resuming", work, cells + NODE_COST * len(model.tree.nodes))
+        explorer.edit(
+            "Resuming", work, reading.table.cell_count + NODE_COST * len(model.tree.nodes)
+        )
 
     def offer(models: list[Model]) -> None:
         if desk.opened is not explorer:
@@ -237,8 +238,9 @@ def resume(desk: Desk) -> None:
     def find(_: Progress) -> list[Model]:
         return list(autosave.all_recoverable(source_of(reading)))
 
-    cost = reading.table.length * len(reading.table.columns)
-    desk.host.jobs.start("earlier", "Looking for earlier work", find, offer, cost)
+    desk.host.jobs.start(
+        "earlier", "Looking for earlier work", find, offer, reading.table.cell_count
+    )
 
 
 def _about(model: Model) -> str:

@@ -68,9 +68,7 @@ def target(desk: Desk) -> None:
             notes = [note.text for note in after.prepared.notes if note.column == name]
             return Moment(after, (), " ".join([f"The target is now {name}.", *notes]))
 
-        explorer.edit(
-            "Changing the target", work, workspace.table.length * len(workspace.table.columns)
-        )
+        explorer.edit("Changing the target", work, workspace.table.cell_count)
 
     ask_target(desk.host, explorer.workspace.reading, explorer.tree.target, chosen)
 

@@ -12,6 +12,7 @@ from tui_tree.render.reasons import IMPURITY_NAMES
 from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES
 from tui_tree.ui.pane import PaneKey
 from tui_tree.ui.views.chart import SAVE, ChartView, NoChart
+from tui_tree.ui.views.highlight import move_highlight
 
 
 class EntropyView(ChartView):
@@ -33,11 +34,7 @@ class EntropyView(ChartView):
         ]
 
     def move(self, step: int) -> None:
-        view, entry = self.explorer.view, self.explorer.highlighted
-        if view and entry:
-            entries = view.ranking.entries
-            index = max(0, min(entries.index(entry) + step, len(entries) - 1))
-            self.explorer.chosen = entries[index].name
+        move_highlight(self.explorer, step)
 
     def _chart(self) -> EntropyChart:
         view, entry = self.splittable()
