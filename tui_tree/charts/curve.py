@@ -122,7 +122,7 @@ class CurveChart:
             )
             parts.append(upper.spot(self.places[index], gain, svg.INK))
         best = label(curve.split([curve.best]).branches[0])
-        text = f"best: {slide.shortened(best, 400)}, gain {short_number(self._peak)}"
+        text = f"best: {svg.shortened(best, 400)}, gain {short_number(self._peak)}"
         at = upper.x(self.places[curve.best]), upper.y(self._peak) - 12
         parts += slide.callout(*at, text, slide.ACCENT)
         return slide.slide(f"Every cut of {name}, for {where}", verdict, parts, note)

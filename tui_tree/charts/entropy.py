@@ -205,7 +205,7 @@ class EntropyChart:
         elif svg.text_width(mean := f"mean {prediction(self.tree, bar.summary)}") < room:
             parts.append(slide.words(middle, foot + 16, mean, fill=svg.MUTED))
         parts.append(
-            slide.words(middle, foot + 35, slide.shortened(bar.name, room + 6), font_weight="bold")
+            slide.words(middle, foot + 35, svg.shortened(bar.name, room + 6), font_weight="bold")
         )
         if svg.text_width(share) < room:
             parts.append(slide.words(middle, foot + 52, share, fill=svg.MUTED))

@@ -64,7 +64,7 @@ def groups_svg(tree: Tree, values: Values, groups: Sequence[int], where: str, ve
         for index in members:
             summary, x, baseline = summaries[index], float(left), y + pitch / 2 + 4.5
             parts.append(
-                slide.words(left - 10, baseline, slide.shortened(_name(values, index), 190), "end")
+                slide.words(left - 10, baseline, svg.shortened(_name(values, index), 190), "end")
             )
             sizes = [summary.size] if summary.counts is None else summary.counts.tolist()
             for label, size in enumerate(sizes):
@@ -80,9 +80,7 @@ def groups_svg(tree: Tree, values: Values, groups: Sequence[int], where: str, ve
                     )
                 x += size * per_row
             figures = f"{counted(summary.size, 'row')} · {outcome(tree, summary)}"
-            parts.append(
-                svg.text(x + 8, baseline, slide.shortened(figures, 915 - x), fill=svg.MUTED)
-            )
+            parts.append(svg.text(x + 8, baseline, svg.shortened(figures, 915 - x), fill=svg.MUTED))
             y += pitch
         y += 16
     rest = len(groups) - len(largest)

@@ -218,7 +218,7 @@ class PartitionChart:
 
     def _svg_name(self, panel: slide.Panel, region: Region, places: Floats) -> list[str]:
         """In the corner with the fewest points."""
-        box, name = region.box, slide.shortened(self._name(region), 200, 14)
+        box, name = region.box, svg.shortened(self._name(region), 200, 14)
         half = svg.text_width(name, 14) / 2 + 7
         left, right = panel.x(box.left) + half, panel.x(box.right) - half
         top, bottom = panel.y(box.high) + 14, panel.y(box.low) - 14

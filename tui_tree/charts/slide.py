@@ -25,15 +25,6 @@ SHAPES = (
 )
 
 
-def shortened(text: str, width: float, size: float = 13) -> str:
-    if svg.text_width(text, size) <= width:
-        return text
-    text = text[: int(width / size * 3)]
-    while text and svg.text_width(text + "…", size) > width:
-        text = text[:-1]
-    return text + "…" if text else ""
-
-
 def words(x: float, y: float, text: str, anchor: str = "middle", **looks: Attribute) -> str:
     return svg.text(x, y, text, text_anchor=anchor, **looks)
 
@@ -58,7 +49,7 @@ def key(entries: Sequence[tuple[int, str]], as_marks: bool = False) -> list[str]
     parts: list[str] = []
     x, y = float(LEFT), TOP - 18
     for shown, (index, name) in enumerate(entries):
-        name = shortened(name, 170, 14)
+        name = svg.shortened(name, 170, 14)
         if x + svg.text_width(name, 14) > RIGHT - 90:
             return [*parts, words(x, y + 5, f"and {len(entries) - shown} more", "start")]
         swatch = svg.rect(x, y - 6, 12, 12, rx=2, fill=class_colour(index))
@@ -72,10 +63,12 @@ def slide(title: str, subtitle: Line, parts: Iterable[str], note: str = "") -> s
     room = WIDTH - 80
     beneath = re.sub(" {3}(◆ )?", " · ", plain([subtitle]).strip())
     heading = [
-        svg.text(40, 46, shortened(title, room, 24), font_size=24, font_weight="bold"),
-        svg.text(40, 73, shortened(beneath, room + 60, 16), font_size=16, fill=MUTED),
+        svg.text(40, 46, svg.shortened(title, room, 24), font_size=24, font_weight="bold"),
+        svg.text(40, 73, svg.shortened(beneath, room + 60, 16), font_size=16, fill=MUTED),
     ]
-    footing = [svg.text(40, HEIGHT - 9, shortened(note, room + 60, 12), font_size=12, fill=MUTED)]
+    footing = [
+        svg.text(40, HEIGHT - 9, svg.shortened(note, room + 60, 12), font_size=12, fill=MUTED)
+    ]
     return svg.document(WIDTH, HEIGHT, title, [*heading, *parts, *footing * bool(note)])
 
 
@@ -102,7 +95,9 @@ class Panel:
         tall = self.bottom - self.top
         middle = self.top + tall / 2
         turned = f"rotate(-90 28 {middle:g})"
-        parts = [words(28, middle, shortened(name, tall + 30, 15), font_size=15, transform=turned)]
+        parts = [
+            words(28, middle, svg.shortened(name, tall + 30, 15), font_size=15, transform=turned)
+        ]
         for value, text in self.up.ticks(max(int(tall / 40), 3)):
             y = self.y(value)
             parts.append(rule(LEFT - 4, y, RIGHT if grid else LEFT, y, GRID if grid else RULE))
@@ -115,7 +110,10 @@ class Panel:
         for value, text in self.across.ticks(12 if self.across.is_log else 9):
             x = self.x(value)
             parts += [rule(x, y, x, y + 5, MUTED), words(x, y + 20, text, fill=MUTED)]
-        return [*parts, words((LEFT + RIGHT) / 2, y + 42, shortened(name, 700, 15), font_size=15)]
+        return [
+            *parts,
+            words((LEFT + RIGHT) / 2, y + 42, svg.shortened(name, 700, 15), font_size=15),
+        ]
 
     def curve(self, across: Floats, up: Floats, colour: str, **looks: Attribute) -> str:
         points = " ".join(

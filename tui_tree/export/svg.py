@@ -122,7 +122,8 @@ def _heading(
         parts.append(svg.text(MARGIN, y, key.format(*map(short_number, scale)), fill=svg.MUTED))
     else:
         for index, name in enumerate(tree.classes):
-            entry = f"{class_mark(index)} {_cut(name, WIDEST_CARD)} ({count(whole.counts[index])})"
+            name = svg.shortened(name, WIDEST_CARD)
+            entry = f"{class_mark(index)} {name} ({count(whole.counts[index])})"
             room = svg.text_width(entry) * BOLD
             if x and x + room > width:
                 x, y = 0, y + LINE + 3
@@ -131,13 +132,6 @@ def _heading(
             )
             x += room + GAP
     return parts, y + 22
-
-
-def _cut(text: str, room: float) -> str:
-    if svg.text_width(text) <= room:
-        return text
-    ends = accumulate(map(svg.text_width, text[:100]))
-    return text[: sum(end <= room - svg.text_width("…") for end in ends)] + "…"
 
 
 def _branch(tree: Tree, number: int, boxes: list[_Box], downwards: bool) -> str:
@@ -170,7 +164,8 @@ def _node(tree: Tree, number: int, box: _Box, scale: tuple[float, float]) -> str
     outcome = card.outcome
     if tree.classes and summary.size:
         name, _, share = outcome.rpartition(" ")
-        name = _cut(name, (room + 1 - _footer_width(f" {share}", card.rows)) / BOLD)
+        name_room = (room + 1 - _footer_width(f" {share}", card.rows)) / BOLD
+        name = svg.shortened(name, name_room) or "…"
         outcome = f"{class_mark(summary.majority)} {name} {share}"
     bar = _class_bar(summary, room) if tree.classes else _mean_bar(summary, room, scale)
     parts = [

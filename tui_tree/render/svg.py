@@ -5,6 +5,7 @@ Keyword arguments become attributes, with `-` for `_`; those that are None are l
 
 from collections.abc import Iterable
 from html import escape as escape_markup
+from itertools import accumulate
 from unicodedata import combining, east_asian_width
 
 from tui_tree.text import visible
@@ -61,6 +62,16 @@ def document(width: float, height: float, title: str, parts: Iterable[str]) -> s
 def text_width(content: str, size: float = 13) -> float:
     """About how wide text is drawn, erring on the wide side: the reader's font is unknown."""
     return size * sum(map(_character_width, visible(content)))
+
+
+def shortened(content: str, width: float, size: float = 13) -> str:
+    """Text that fits a width, with an ellipsis where some was cut off. Empty if none fits."""
+    if text_width(content, size) <= width:
+        return content
+    ends = accumulate(text_width(each, size) for each in content[: int(width / size * 3)])
+    room = width - text_width("…", size)
+    kept = content[: sum(end <= room for end in ends)]
+    return kept + "…" if kept else ""
 
 
 def _character_width(character: str) -> float:
