@@ -19,6 +19,8 @@ class Theme:
 
 
 def _coloured(
+    classes: tuple[str, ...],
+    *,
     text: str,
     ground: str,
     dim: str,
@@ -28,8 +30,8 @@ def _coloured(
     bad: str,
     lit: str,
     raised: str,
-) -> tuple[str, dict[str, str]]:
-    return f"{text} on {ground}", {
+) -> Theme:
+    looks = {
         "dim": dim,
         "frame": frame,
         "accent": accent,
@@ -39,36 +41,33 @@ def _coloured(
         "cursor": f"on {lit}",
         "marked": f"on {raised}",
     }
+    return Theme(f"{text} on {ground}", looks, classes)
 
 
 # The accent is violet so that it is never taken for a class.
-DARK = Theme(
-    *_coloured(
-        "#e4e6ee",
-        "#15161c",
-        "#9a9fb0",
-        "#565b6e",
-        "#b79cff",
-        "#8fd9a8",
-        "#ff8f87",
-        "#3a3560",
-        "#262833",
-    ),
+DARK = _coloured(
     ON_DARK,
+    text="#e4e6ee",
+    ground="#15161c",
+    dim="#9a9fb0",
+    frame="#565b6e",
+    accent="#b79cff",
+    good="#8fd9a8",
+    bad="#ff8f87",
+    lit="#3a3560",
+    raised="#262833",
 )
-LIGHT = Theme(
-    *_coloured(
-        "#1b1d26",
-        "#ffffff",
-        "#595e6e",
-        "#9499a8",
-        "#6236c9",
-        "#17703c",
-        "#b3261e",
-        "#ddd3fb",
-        "#eeeef3",
-    ),
+LIGHT = _coloured(
     ON_LIGHT,
+    text="#1b1d26",
+    ground="#ffffff",
+    dim="#595e6e",
+    frame="#9499a8",
+    accent="#6236c9",
+    good="#17703c",
+    bad="#b3261e",
+    lit="#ddd3fb",
+    raised="#eeeef3",
 )
 # With 16 colours or none, the terminal's own text and ground are the only safe pair.
 PLAIN = Theme("", {"bad": "bold", "key": "bold", "cursor": "reverse"}, ("",))
