@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -64,7 +65,7 @@ class Canvas:
     def column(self, x: int, bottom: int, cells: float, style: str) -> None:
         """A bar that rises from the row `bottom`. Any height above zero shows."""
         eighths = max(round(cells * 8), int(cells > 0))
-        for step in range(-(-eighths // 8)):
+        for step in range(math.ceil(eighths / 8)):
             self.put(x, bottom - step, RISING[min(eighths - 8 * step, 8)], style)
 
     def dot(self, x: int, y: int, style: str) -> None:

@@ -53,10 +53,8 @@ class EntropyChart:
         self.measure = IMPURITY_NAMES[criterion]
         self.before, self.after = impurity(parent, criterion), remaining(branches, criterion)
         self.gain = gain(parent, branches, criterion)
-        self.score, self.information = (
-            score(parent, branches, criterion),
-            split_information(branches),
-        )
+        self.score = score(parent, branches, criterion)
+        self.information = split_information(branches)
         heights = impurities(branches, criterion).tolist()
         order = list(range(len(branches)))
         # Ranges keep their own order. Values go from pure to mixed, as in the book.

@@ -105,9 +105,8 @@ class PartitionChart:
 
     def _extent(self, box: Box) -> tuple[float, float]:
         across, up = self.cloud.across, self.cloud.up
-        return across.share(box.right) - across.share(box.left), up.share(box.high) - up.share(
-            box.low
-        )
+        wide = across.share(box.right) - across.share(box.left)
+        return wide, up.share(box.high) - up.share(box.low)
 
     def _shows(self, box: Box) -> bool:
         return min(self._extent(box)) > 0
@@ -209,10 +208,11 @@ class PartitionChart:
             parts += self._svg_name(panel, region, places)
         parts += [*panel.bottom_axis(across), *slide.key(cloud.key(), as_marks=True)]
         subtitle = counted(cloud.dataset.size_of(cloud.rows), "row")
-        subtitle += f"; outlined: {rule(self.tree.path(self.selected))}" * bool(self.selected)
-        notes = self.notes() + ["where points overlap, one is drawn"] * (
-            len(points) < len(cloud.rows)
-        )
+        if self.selected:
+            subtitle += f"; outlined: {rule(self.tree.path(self.selected))}"
+        notes = self.notes()
+        if len(points) < len(cloud.rows):
+            notes.append("where points overlap, one is drawn")
         title = f"{self.tree.target} by {across} and {up}"
         return slide.slide(title, [(subtitle, "")], parts, " · ".join(notes))
 
@@ -248,9 +248,8 @@ def _tick_count(tall: int) -> int:
 
 
 def _cells(plot: Plot, box: Box) -> tuple[range, range]:
-    return range(plot.x(box.left), plot.x(box.right) + 1), range(
-        plot.y(box.high), plot.y(box.low) + 1
-    )
+    xs = range(plot.x(box.left), plot.x(box.right) + 1)
+    return xs, range(plot.y(box.high), plot.y(box.low) + 1)
 
 
 def _outlines(plot: Plot, boxes: Iterable[Box], only_cuts: bool) -> dict[tuple[int, int], int]:

@@ -69,7 +69,7 @@ def slide(title: str, subtitle: Line, parts: Iterable[str], note: str = "") -> s
     footing = [
         svg.text(40, HEIGHT - 9, svg.shortened(note, room + 60, 12), font_size=12, fill=MUTED)
     ]
-    return svg.document(WIDTH, HEIGHT, title, [*heading, *parts, *footing * bool(note)])
+    return svg.document(WIDTH, HEIGHT, title, [*heading, *parts, *(footing if note else [])])
 
 
 @dataclass(frozen=True)

@@ -113,10 +113,12 @@ def comparison(question: Question) -> Grid:
     return [
         ["cut" if question.kind is Kind.CUT else "attribute", score_name(question.criterion), ""],
         *(
-            [choice_name(question, t), short_number(question.score_of(t)), "best" * is_best]
-            for t, is_best in zip(
-                question.trials, map(question.is_best, question.trials), strict=True
-            )
+            [
+                choice_name(question, trial),
+                short_number(question.score_of(trial)),
+                "best" if question.is_best(trial) else "",
+            ]
+            for trial in question.trials
         ),
     ]
 

@@ -69,8 +69,9 @@ def offer_quiz(desk: Desk, folder: Path, student: str | None, class_folder: Path
         "or any other for new questions, or just press Enter."
     )
     heading = f"A quiz on {workspace.reading.name}"
+    seed = str(workspace.settings.seed)
     prompt = Prompt(host, heading, lambda text: accept(text or seed), hint, verb="start")
-    prompt.field.placeholder = seed = str(workspace.settings.seed)
+    prompt.field.placeholder = seed
     host.show(prompt)
 
 

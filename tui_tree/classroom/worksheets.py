@@ -183,9 +183,8 @@ def _given(question: Question) -> list[str]:
     if question.kind is Kind.CUT:
         return ["Choose from: " + markdown_text("; ".join(choices(question)))]
     branches = [" / ".join(map(label, trial.split.branches)) for trial in question.trials]
-    return ["\n".join(f"- A split to score: {markdown_text(text)}" for text in branches)] * bool(
-        branches
-    )
+    listed = "\n".join(f"- A split to score: {markdown_text(text)}" for text in branches)
+    return [listed] if listed else []
 
 
 def _key(title: str, sample: Dataset, questions: list[Question]) -> str:
@@ -204,7 +203,7 @@ def _likely_slips(question: Question, answer: str) -> list[str]:
         return []
     rows = [[short_number(value), slip] for value, slip in slips(question)]
     wrong = [row for row in rows if row[0] != answer]
-    return [_table([["if they wrote", "tell them"], *wrong], figures=False)] * bool(wrong)
+    return [_table([["if they wrote", "tell them"], *wrong], figures=False)] if wrong else []
 
 
 def _working(question: Question) -> list[str]:

@@ -22,7 +22,7 @@ def run(options: Namespace) -> None:
     with watching("Ranking") as progress:
         view = view_where(workspace.train, options.where, settings.scoring, progress)
     trial, criterion = view.typed(options.split), settings.criterion
-    where = f", where {rule(view.path)}" * bool(view.path)
+    where = f", where {rule(view.path)}" if view.path else ""
     title = f"{SCORE_NAMES[criterion]} of {options.split.strip()}{where}"
     if options.format == "json":
         notes = [note.text for note in workspace.notes]

@@ -37,7 +37,9 @@ def print_pairs(workspace: Workspace, view: NodeView, format: str) -> None:
     elif format == "csv":
         write(csv_table(records))
     else:
-        about = [workspace.reading.name, f"target {target}", *[rule(view.path)] * bool(view.path)]
+        about = [workspace.reading.name, f"target {target}"]
+        if view.path:
+            about.append(rule(view.path))
         title = " · ".join([*about, f"{SCORE_NAMES[pairs.criterion]} of pairs"])
         table = pair_lines(pairs, pairs.ranked, WIDTH, decimals=6)
         write(plain([[(title, "")], [], *table, [], *wrapped(method_text(pairs), 80)]))

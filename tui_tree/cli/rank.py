@@ -40,7 +40,9 @@ def run(options: Namespace) -> None:
         records = [entry_record(entry) for entry in ranking.entries]
         write(csv_table(records))
     else:
-        about = [workspace.reading.name, f"target {target}"] + [rule(view.path)] * bool(view.path)
+        about = [workspace.reading.name, f"target {target}"]
+        if view.path:
+            about.append(rule(view.path))
         write(plain(ranking_lines(ranking, " · ".join(about), workspace.settings)))
 
 

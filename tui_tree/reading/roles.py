@@ -106,9 +106,12 @@ def _weight_name(reading: Reading, roles: Roles) -> str:
         spoken_for = {
             match_name(name, names) for name in (roles.target, *roles.ignore, *roles.use) if name
         }
-        is_count = last.name.lower() == "freq" and len(names) > 2
-        is_count &= last.kind is Kind.NUMERIC or 2 * sum(map(is_number, last.levels)) > len(
-            last.levels
+        is_count = (
+            last.name.lower() == "freq"
+            and len(names) > 2
+            and (
+                last.kind is Kind.NUMERIC or 2 * sum(map(is_number, last.levels)) > len(last.levels)
+            )
         )
         return last.name if is_count and last.name not in spoken_for else ""
     if not roles.weight or (roles.weight.lower() == "none" and "none" not in map(str.lower, names)):

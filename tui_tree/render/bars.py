@@ -60,17 +60,13 @@ def spread_bar(summary: Summary, root: Summary, width: int) -> Line:
 
 
 def class_legend(classes: Sequence[str]) -> Line:
-    return [
-        span
-        for index, name in enumerate(classes[:12])
-        for span in (
-            (
-                " " * bool(index) * 2 + class_fill(index) * (1 + (len(classes) < 3)),
-                f"class:{index}",
-            ),
-            (" " + clipped(name, 14), ""),
-        )
-    ]
+    swatch_width = 2 if len(classes) < 3 else 1
+    line: Line = []
+    for index, name in enumerate(classes[:12]):
+        gap = "  " if index else ""
+        line.append((gap + class_fill(index) * swatch_width, f"class:{index}"))
+        line.append((" " + clipped(name, 14), ""))
+    return line
 
 
 @dataclass(frozen=True)
@@ -93,8 +89,10 @@ class NodeColumns:
             name = max(len(prediction(tree, summary)) for summary in summaries)
             sure = max(len(certainty(summary)) for summary in summaries)
         spare = room - size - sure - 4
-        name = min(name, max(spare - 4, 4 + (name == 5))) if tree.classes else name
-        return cls(tree, size, min(max(spare - name, 3 * bool(tree.classes)), 24), name, sure)
+        if tree.classes and name > 5:
+            name = min(name, max(spare - 4, 4))
+        shortest_bar = 3 if tree.classes else 0
+        return cls(tree, size, min(max(spare - name, shortest_bar), 24), name, sure)
 
     @property
     def width(self) -> int:

@@ -56,7 +56,7 @@ def compare_lines(
     halves = []
     for index, side in enumerate(sides):
         trial = side.trial
-        name = [("pinned  " * (not index), "accent"), (split_name(trial.split), "bold")]
+        name = [("" if index else "pinned  ", "accent"), (split_name(trial.split), "bold")]
         branches = branch_lines(tree, trial.split, trial.branches, criterion, half, depth)
         blank: list[Line] = [[]] * (depth - len(branches) + (gaps > 0))
         scores = [_score_line(sides, index, each, winners, half) for each in criteria]
@@ -94,8 +94,8 @@ def _score_line(
         (name, "" if criterion is in_use else "dim"),
         (score, "bold" if wins else ""),
         (bar(scores[index] / (max(scores) or 1), length), "accent" if wins else "dim"),
-        (" ✓" * wins, "good"),
-        (" ≠" * (wins and winners[in_use] == 1 - index), "bad"),
+        (" ✓" if wins else "", "good"),
+        (" ≠" if wins and winners[in_use] == 1 - index else "", "bad"),
     ]
 
 

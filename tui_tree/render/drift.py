@@ -166,7 +166,7 @@ def _cells(move: Move, is_share: bool, is_narrow: bool) -> list[Span]:
     if move.before is not None and move.now is not None:
         step = move.now - move.before
         change = f"{abs(step) * 100:.1f}" if is_share else short_number(abs(step))
-        change = "0" if before == now or change == "0.0" else "-+"[step > 0] + change
+        change = "0" if before == now or change == "0.0" else ("+" if step > 0 else "-") + change
     moved = (change + "!", "bad") if move.is_marked else (change + " ", "")
     return [(now, ""), moved] if is_narrow else [(before, "dim"), (now, ""), moved]
 

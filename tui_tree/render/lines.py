@@ -106,16 +106,12 @@ def columns(rows: Sequence[Sequence[Span]], right: Iterable[int] = (), gap: int 
     """Cells lined up in columns. Those numbered in `right` are aligned to the right."""
     right = set(right)
     widths = [max(width_of(text) for text, _ in cells) for cells in zip(*rows, strict=True)]
-    return [
-        [
-            (
-                " " * gap * bool(at) + fit(text, widths[at], "right" if at in right else "left"),
-                style,
-            )
-            for at, (text, style) in enumerate(cells)
-        ]
-        for cells in rows
-    ]
+
+    def placed(text: str, at: int) -> str:
+        cell = fit(text, widths[at], "right" if at in right else "left")
+        return " " * gap + cell if at else cell
+
+    return [[(placed(text, at), style) for at, (text, style) in enumerate(row)] for row in rows]
 
 
 def plain(lines: Iterable[Line]) -> str:

@@ -41,8 +41,9 @@ def verdict_line(tree: Tree, stop: int, laplace: bool, truth: str | float | None
     for place, index in enumerate(likeliest[:MOST_CLASSES_LISTED]):
         text = f"{clipped(tree.classes[index], 20)} {percent(shares[index], 1)}"
         line += [(", " if place else " (", "dim"), (text, f"class:{index}")]
-    more = ", …" * (len(likeliest) > MOST_CLASSES_LISTED)
-    line.append((f"{more}{', Laplace-smoothed' * laplace}).", "dim"))
+    more = ", …" if len(likeliest) > MOST_CLASSES_LISTED else ""
+    smoothed = ", Laplace-smoothed" if laplace else ""
+    line.append((f"{more}{smoothed}).", "dim"))
     if truth == tree.classes[summary.majority]:
         line.append((" That is right.", "good"))
     elif isinstance(truth, str):

@@ -59,7 +59,7 @@ def _counts(steps: Steps) -> str:
     headings = [markdown_text(tree.target), "rows", *middle, steps.measure]
     table = markdown_table(headings, rows, ":--" + "|--:" * (len(headings) - 1))
     rest = len(steps.classes) - len(listed)
-    return table + f"\n\n{rest:,} rarer classes have no column." * bool(rest)
+    return f"{table}\n\n{rest:,} rarer classes have no column." if rest else table
 
 
 def _equations(equations: Sequence[Equation]) -> list[str]:

@@ -230,8 +230,10 @@ class Steps:
         listed, whole = largest(sizes, MOST_TERMS), float(sizes.sum())
         rest = int(np.count_nonzero(sizes)) - len(listed)
         terms = [term(self.fraction(sizes.item(at), whole), at == listed[0]) for at in listed]
-        figures = [*values[listed].tolist(), *[total - values[listed].sum()] * bool(rest)]
-        added = [" + ".join(map(self.figure, figures))] * (len(figures) > 1)
+        figures = values[listed].tolist()
+        if rest:
+            figures.append(total - values[listed].sum())
+        added = [" + ".join(map(self.figure, figures))] if len(figures) > 1 else []
         return [" + ".join([" ".join(terms), *self._more(rest)]), *added, self.figure(total)]
 
     def _weighted(self, values: Floats, total: float) -> list[str]:

@@ -145,7 +145,8 @@ class Desk:
     def frame(self, width: int, height: int) -> list[list[Line]]:
         """Each line of the screen, as the pieces that lie side by side on it."""
         if width < SMALLEST[0] or height < SMALLEST[1]:
-            text = f"This window is {width}x{height}. Please make it at least %dx%d." % SMALLEST
+            least = f"{SMALLEST[0]}x{SMALLEST[1]}"
+            text = f"This window is {width}x{height}. Please make it at least {least}."
             lines = wrapped(text, width) + [[]] * height
             return [[fit_line(line, width)] for line in lines[:height]]
         dialog = self.host.dialogs[-1] if self.host.dialogs else None
@@ -167,9 +168,8 @@ class Desk:
             over = dict(enumerate(lines, box.y - room.y))
             for y, pieces in enumerate(middle):
                 under = [span for piece in pieces for span in piece]
-                middle[y] = [
-                    overlaid(under, over.get(y, []), (box.x - len(margin)) * (y in over), width)
-                ]
+                x = box.x - len(margin) if y in over else 0
+                middle[y] = [overlaid(under, over.get(y, []), x, width)]
         if self.opened:
             self.opened.drop_unasked()
         lines_between = [pieces or [fit_line([], width)] for pieces in middle]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -65,8 +66,8 @@ def table_text(rows: Mapping[str, Sequence[str]], seats: int, width: int) -> str
     cells = [[(text, "") for text in row] for row in (HEADINGS, *rows.values())]
     heading, *lines = plain(columns(cells, right=(3, 4, 5), gap=1)).splitlines()
     each = width_of(heading) + GAP
-    abreast = max(1, min((width + GAP) // each, -(-len(lines) // 10)))
-    height = -(-len(lines) // abreast)
+    abreast = max(1, min((width + GAP) // each, math.ceil(len(lines) / 10)))
+    height = math.ceil(len(lines) / abreast)
     across = [[heading] * len(lines[::height]), *(lines[y::height] for y in range(height))]
     joined = ("".join(part + " " * (each - width_of(part)) for part in parts) for parts in across)
     return "\n".join([title, *(line.rstrip() for line in joined)])

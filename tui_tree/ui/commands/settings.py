@@ -152,9 +152,12 @@ def hold_out(desk: Desk) -> None:
         settings_from(choices, False)  # A wrong share is refused while its form is still open.
         said = f"Held out {percent(share)} of the rows." if share else "No rows are held out."
         now = explorer.now
-        splits = {node.by_hand for node in explorer.tree.nodes if node.split and share}
-        said += " The automatic splits were grown again without them." * (False in splits)
-        said += " Your own splits stay, though you chose them on every row." * (True in splits)
+        splits = [node for node in explorer.tree.nodes if node.split] if share else []
+        regrows = not all(node.by_hand for node in splits)
+        if regrows:
+            said += " The automatic splits were grown again without them."
+        if any(node.by_hand for node in splits):
+            said += " Your own splits stay, though you chose them on every row."
 
         def work(progress: Progress) -> Moment:
             workspace = now.workspace
@@ -162,7 +165,7 @@ def hold_out(desk: Desk) -> None:
                 workspace = with_test_file(workspace, None)
             return Moment(with_choices(workspace, choices, progress), now.address, said)
 
-        explorer.edit("Holding out", work, SLOW if False in splits else 4 * explorer.table_cost)
+        explorer.edit("Holding out", work, SLOW if regrows else 4 * explorer.table_cost)
 
     def typed(texts: dict[str, str]) -> None:
         share = _number(texts["Percent"].rstrip("% "), "Percent") / 100

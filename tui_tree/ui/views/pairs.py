@@ -46,7 +46,9 @@ class PairsView(View, ListPane):
         if not (pairs := self._pairs()):
             return []
         if not self._sorted or self._sorted[0] is not pairs or self._sorted[1] != self.by_extra:
-            listed = sorted(pairs.ranked, key=lambda pair: -pair.extra * self.by_extra)
+            listed = list(pairs.ranked)
+            if self.by_extra:
+                listed.sort(key=lambda pair: -pair.extra)
             self._sorted, self.cursor = (pairs, self.by_extra, listed), 0
         return self._sorted[2]
 
@@ -58,10 +60,9 @@ class PairsView(View, ListPane):
         return f"{SCORE_NAMES[pairs.criterion]} of pairs" if pairs else "Pairs"
 
     def legend(self) -> Line:
+        place, length = self.cursor + 1, self.length()
         order = "extra gain" if self.by_extra else "gain together"
-        return [(f"{self.cursor + 1:,} of {self.length():,}, by {order}", "dim")] * bool(
-            self.length()
-        )
+        return [(f"{place:,} of {length:,}, by {order}", "dim")] if length else []
 
     def toggle(self) -> None:
         self.by_extra = not self.by_extra

@@ -77,10 +77,8 @@ class WorkingView(View, TextPane):
 
     def _charge(self, trial: Trial, width: int) -> list[Line]:
         """The one case in which the ranking's score isn't the split's own."""
-        entry, guarded = (
-            self.explorer.highlighted,
-            self.explorer.workspace.settings.scoring.c45_guards,
-        )
+        entry = self.explorer.highlighted
+        guarded = self.explorer.workspace.settings.scoring.c45_guards
         if not (guarded and entry and entry.split == trial.split):
             return []
         text = (
