@@ -111,8 +111,8 @@ def loading():
             names, _, body = make().to_csv(index=False).partition("\n")
             with path.open("w") as file:
                 file.writelines([names + "\n", *[body] * (10 if name.startswith("10,") else 1)])
-            time = best(lambda: begin(read(path)), enough=5)
-            beside(name, time, "pandas.read_csv", best(lambda: pd.read_csv(path), enough=5), 1 / 3)
+            time = best(lambda: begin(read(path)), enough=40)
+            beside(name, time, "pandas.read_csv", best(lambda: pd.read_csv(path), enough=40), 1 / 3)
 
 
 def memory():

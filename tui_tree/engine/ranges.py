@@ -55,7 +55,9 @@ def _encode(values: Floats) -> Ranges:
     few = len(distinct) <= most
     marks = distinct if few else _distinct(sample[np.arange(most) * len(sample) // most])
     if len(values) < LOOKUP_FROM_ROWS or not len(marks):
-        codes, count = marks[1:].searchsorted(values, side="right").astype(np.uint16), len(marks)
+        # A binary search is several times quicker for values that come in order.
+        order, codes, count = values.argsort(), np.empty(len(values), np.uint16), len(marks)
+        codes[order] = marks[1:].searchsorted(values.take(order), side="right")
     else:
         codes, count = _looked_up(values, marks)
     missing = np.isnan(values).nonzero()[0]

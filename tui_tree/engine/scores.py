@@ -19,8 +19,9 @@ from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Column, Floats, Mask
 from tui_tree.engine.thresholds import Layout, ThresholdSearch
 
-BLOCK_CELLS = 1 << 21
-"""Columns are scored in blocks of about this many cells, to share the cost of each numpy call."""
+BLOCK_CELLS, BLOCK_COUNTS = 1 << 21, 1 << 15
+"""Columns are scored in blocks, to share the cost of each numpy call, of no more table cells and
+counts than stay in the processor's cache."""
 THREADS_FROM_ROWS = 1 << 19
 """With fewer, threads spend longer waiting for the interpreter than they save."""
 C45_SLACK = 1e-3
@@ -92,24 +93,26 @@ def _search(
     marks = [done / (len(categorical) + 3 * len(numeric) or 1) for done in passes]
     grouping, encoding, counting, looking = (portion(progress, *span) for span in pairwise(marks))
 
-    def in_blocks(indexes: list[int]) -> list[list[int]]:
-        per_block = max(1, BLOCK_CELLS // len(batch.rows))
+    def in_blocks(indexes: list[int], counts: int) -> list[list[int]]:
+        per_block = max(1, min(BLOCK_CELLS // len(batch.rows), BLOCK_COUNTS // counts))
         return [indexes[start : start + per_block] for start in range(0, len(indexes), per_block)]
 
     def group(block: list[int]) -> Found:
         search = GroupSearch(batch, [columns[index] for index in block])
         return search.binary() if batch.scoring.splits is SplitStyle.BINARY else search.multiway()
 
-    blocks = in_blocks(categorical)
+    blocks = in_blocks(categorical, batch.count)
     found = for_each(group, blocks, grouping, threaded)
     if numeric:
         unencoded = [columns[index] for index in numeric if not is_encoded(columns[index])]
         for_each(ranges_of, unencoded, encoding, threaded)
         layout = Layout(batch, share_floor)
         coarse = {index for index in numeric if not layout.has_range_per_value(columns[index])}
-        numeric_blocks = in_blocks([i for i in numeric if i not in coarse]) + in_blocks(
-            sorted(coarse)
-        )
+        numeric_blocks = [
+            block
+            for alike in ([index for index in numeric if index not in coarse], sorted(coarse))
+            for block in in_blocks(alike, batch.count * layout.ranges)
+        ]
         searches = for_each(
             lambda block: ThresholdSearch(layout, [columns[index] for index in block]),
             numeric_blocks,

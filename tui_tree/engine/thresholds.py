@@ -53,7 +53,8 @@ class Layout:
         # A few times the root of the rows balances bounding ranges against opening them. Fewer do
         # when all the columns share one floor, as it is higher.
         rows = len(batch.rows) / batch.count
-        wanted = (3 if shares_floor else 12) * rows**0.5 if rows > 16 else 1
+        wanted = 3 * rows**0.5 if rows > 16 else 1
+        wanted = wanted if shares_floor else max(wanted, min(4 * wanted, rows / 12))
         affordable = max(MOST_CELLS / batch.totals.size, 1)
         self.ranges = 1 << round(np.log2(min(wanted, affordable, MOST_RANGES)))
         self.batch = batch
