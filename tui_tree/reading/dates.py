@@ -13,10 +13,12 @@ from tui_tree.engine.table import Floats
 from tui_tree.reading.numbers import is_convincing
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
-_MONTH_NAMES = "january february march april may june july august september october november"
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
 _MONTHS = {
     name[:letters]: str(number)
-    for number, name in enumerate([*_MONTH_NAMES.split(), "december"], 1)
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
     for letters in (3, 4, 9)
 }
 _PART = r"([0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"

@@ -116,8 +116,8 @@ def read_body(
 
 def _numbered(lines: list[OddLine]) -> str:
     numbers = ", ".join(str(line.first) for line in lines[:_LINES_SHOWN])
-    more = and_more(len(lines) - _LINES_SHOWN)
-    return f"line{'s' * (len(lines) > 1)} {numbers}{more}"
+    noun = "lines" if len(lines) > 1 else "line"
+    return f"{noun} {numbers}{and_more(len(lines) - _LINES_SHOWN)}"
 
 
 def _head(source: Iterator[bytes]) -> Iterator[str]:

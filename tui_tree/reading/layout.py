@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from tui_tree.errors import UserError
 from tui_tree.reading.categories import MISSING
@@ -114,7 +114,7 @@ class _Top:
         """The columns that hold something, or the first of very many."""
         rows = [record for record in self.rows if len(record) >= self.width - 1]
         filled = (c for c in range(self.width) if any(_cell(record, c) for record in rows))
-        return [column for column, _ in zip(filled, range(_COLUMNS_JUDGED), strict=False)]
+        return list(islice(filled, _COLUMNS_JUDGED))
 
     def row_naming(self, names: Collection[str]) -> int | None:
         """The row with the most of these names, if any has one."""

@@ -140,7 +140,8 @@ def read(
     reading = _open(source, options, Expected(), portion(progress, 0, 0.8))
     sheet = reading._sheet
     if not sheet.length:
-        raise UserError(f"The table is empty: it has {'a header but ' * bool(sheet.names)}no rows.")
+        has = "a header but no rows" if sheet.names else "no rows"
+        raise UserError(f"The table is empty: it has {has}.")
     indices = range(sheet.has_index, len(sheet.names))
     if not indices:
         raise UserError("The table is empty: it has no columns.")
