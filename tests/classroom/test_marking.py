@@ -11,6 +11,7 @@ from tui_tree.classroom.questions import make_questions
 from tui_tree.classroom.results import Answer, Attempt, Setup, save_attempt
 from tui_tree.classroom.server.confinement import class_tables
 from tui_tree.cli.main import main
+from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
 from tui_tree.storage.autosave import Autosave
@@ -173,3 +174,27 @@ def test_the_gradebook_is_private_and_runs_no_formula(tmp_path):
 @pytest.mark.parametrize("name", ["absent", "."])
 def test_a_folder_with_no_work_is_a_mistake(tmp_path, name):
     assert main(["mark", str(tmp_path / name)]) == 2
+
+
+def test_work_after_the_last_save_is_pointed_out(tmp_path, mark):
+    begun = built("golf", (0, "Outlook"))
+    hand_in(begun, tmp_path / "a" / "tree.json")
+    hand_in(grown(begun), tmp_path / "a" / "autosave" / "work.json")
+    saved, later = mark()
+    assert (saved["score"], later["score"]) == ("1", "")
+    assert later["note"] == "Kept after the last save: 3 of 3."
+
+
+def test_a_quiz_is_marked_on_its_own_data_whatever_the_trees_are_held_to(tmp_path, mark):
+    sit(tmp_path / "a", right=3)
+    (row,) = mark("--data", "iris", "--target", "species")
+    assert (row["score"], row["out_of"]) == ("3", "4")
+
+
+@pytest.mark.parametrize("name", ["weather.csv", "a/tree.json"])
+def test_the_gradebook_never_replaces_what_it_marks(tmp_path, name):
+    shutil.copy(BUNDLED["golf"].path, tmp_path / "weather.csv")
+    hand_in(built(tmp_path / "weather.csv", (0, "Outlook")), tmp_path / "a" / "tree.json")
+    before = (tmp_path / name).read_bytes()
+    assert main(["mark", str(tmp_path), "-o", str(tmp_path / name)]) == 2
+    assert (tmp_path / name).read_bytes() == before

@@ -69,9 +69,8 @@ async def test_earlier_work_on_golf_is_not_written_over(tmp_path):
     async with touring(tmp_path, "golf", then=None) as screen:
         await screen.type("]s:tour")
         await screen.press("enter", "s")
-    assert sorted(
-        "Humidity" in p.read_text().split('"nodes"')[1] for p in tmp_path.glob("*.json")
-    ) == [False, True]
+    (kept,) = tmp_path.glob("*.json")
+    assert "Humidity" in kept.read_text().split('"nodes"')[1]
 
 
 async def test_wandering_never_leaves_a_student_without_a_key_to_press(tmp_path):

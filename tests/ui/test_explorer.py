@@ -288,3 +288,21 @@ async def test_very_deep_and_very_large_trees_display(frame):
         assert f"{len(rows):,} leaves" in await screen.press("a")
         await screen.press("end")
         screen.line_with("▸", "> 999.75" if frame == "chain" else "x = 9v")
+
+
+async def test_keys_do_nothing_unseen_in_a_window_that_is_too_small():
+    async with exploring("golf") as screen:
+        await screen.press("a")
+        await screen.resize(50, 12)
+        assert "at least 60x16" in " ".join((await screen.press("x")).split())
+        await screen.resize(60, 16)
+        screen.line_with("5 leaves")
+
+
+@pytest.mark.parametrize("keys", [["W"], ["E", "enter"], ["e", "3", "V"]])
+async def test_no_dialog_writes_over_the_open_data(keys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(BUNDLED["golf"].path, "d.csv")
+    async with exploring("d.csv", roles=Roles("Play")) as screen:
+        assert "in use" in await screen.press(*keys, "ctrl+u", *"d.csv", "enter", "enter")
+    assert (tmp_path / "d.csv").read_bytes() == BUNDLED["golf"].path.read_bytes()

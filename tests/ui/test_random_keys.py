@@ -92,5 +92,6 @@ async def test_random_keys(name, seed, tmp_path):
             assert [cell_len(text) for text in texts] == [width] * height
             assert "\x1b" not in "".join(texts)
         screen.desk.host.dialogs.clear()
+        await screen.resize(80, 24)
         await screen.press("1", *"u" * len(explorer.past))
         assert screen.desk.explorer.workspace is start

@@ -84,5 +84,5 @@ def groups_svg(tree: Tree, values: Values, groups: Sequence[int], where: str, ve
             y += pitch
         y += 16
     rest = len(groups) - len(largest)
-    note = f"{rest:,} smaller values are counted but not drawn." if rest else ""
+    note = f"Counted but not drawn: {counted(rest, 'smaller value')}." if rest else ""
     return slide.slide(f"Grouping {values.column.name}, for {where}", verdict, parts, note)

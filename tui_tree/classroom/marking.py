@@ -97,8 +97,10 @@ class _Marker:
         self.set_quiz = set_quiz
 
     def mark_all(self, student: str, works: list[Work]) -> Iterator[Mark]:
-        """A tree that was kept automatically stands in only where none was saved."""
-        covered: set[tuple[str, str]] = set()
+        """A tree that was kept automatically stands in where none was saved. If it is later than
+        the saved one, and another tree, it gets a row with no score."""
+        saved: dict[tuple[str, str], tuple[Work, Model]] = {}
+        kept: set[tuple[str, str]] = set()
         for work in works:
             mark = Mark(student, file=str(work.path.relative_to(self.folder)))
             try:
@@ -113,10 +115,18 @@ class _Marker:
                     continue
                 model = load_model(work.path)
                 subject = (model.source.fingerprint, model.tree.target)
-                if not (work.is_automatic and subject in covered):
-                    covered.add(subject)
-                    mark = _described(mark, "tree", model.source, Roles(model.tree.target))
-                    yield self._tree(mark, model).noted("Kept automatically." * work.is_automatic)
+                mark = _described(mark, "tree", model.source, Roles(model.tree.target))
+                if not work.is_automatic:
+                    saved[subject] = work, model
+                    yield self._tree(mark, model)
+                elif subject not in kept:
+                    kept.add(subject)
+                    if subject not in saved:
+                        yield self._tree(mark, model).noted("Kept automatically.")
+                    elif _goes_on_from(*saved[subject], work, model):
+                        later = self._tree(mark, model)
+                        result = f"Kept after the last save: {later.score} of {later.out_of}."
+                        yield replace(mark, exercise="later tree").noted(result)
             except UserError as error:
                 yield mark.noted(NOT_MARKED, str(error).replace(str(work.path), work.path.name))
 
@@ -135,7 +145,12 @@ class _Marker:
         setup = attempt.setup
         seed = setup.settings.seed
         mark = replace(mark, method=f"seed {seed}, {setup.settings.criterion}")
-        data, note = self._data(setup.source)
+        data: Path | Reading
+        try:
+            # A quiz can be asked again only on its own data, whatever the trees are held to.
+            data, note = find_data(setup.source, self.folder), ""
+        except UserError:
+            data, note = self._data(setup.source)
         questions = shared_questions(data, setup)
         right = marks(attempt, questions)
         result = f"{sum(right)} of {len(questions)} right"
@@ -155,7 +170,12 @@ class _Marker:
 
     def _is_as_set(self, setup: Setup) -> bool:
         task, target = self.task, self.task.roles and self.task.roles.target
-        if target and target.casefold() != (setup.roles.target or "").casefold():
+        is_on_task_data = not task.data or task.data.fingerprint == setup.source.fingerprint
+        if (
+            is_on_task_data
+            and target
+            and target.casefold() != (setup.roles.target or "").casefold()
+        ):
             return False
         if task.seed is not None:
             return setup.settings.seed == task.seed
@@ -174,13 +194,18 @@ class _Marker:
         splits = counted(len(tree.nodes) - len(tree.leaves), "split")
         mark = replace(
             mark,
-            data=reading.name,
+            data=reading.name if self.task.data else mark.data,
             method=_method(workspace),
             first_difference="".join(map(_departure_text, comparison.departures[:1])),
         )
         return mark.scored(comparison.right, comparison.out_of).noted(
             note, f"{splits}, {by_hand} by hand."
         )
+
+
+def _goes_on_from(earlier: Work, saved: Model, later: Work, kept: Model) -> bool:
+    before, after = ([node.split for node in model.tree.nodes] for model in (saved, kept))
+    return before != after and later.path.stat().st_mtime >= earlier.path.stat().st_mtime
 
 
 def _described(mark: Mark, exercise: str, source: Source, roles: Roles) -> Mark:

@@ -45,7 +45,11 @@ def offer_quiz(desk: Desk, folder: Path, student: str | None, class_folder: Path
     if given := class_quiz(class_folder):
 
         def work(progress: Progress) -> list[Question]:
-            return questions_on(find_data(given.source, class_folder), given, progress)
+            try:
+                data = find_data(given.source, class_folder)
+            except UserError as error:
+                raise UserError(f"{error} Ask the lecturer to set the quiz again.") from error
+            return questions_on(data, given, progress)
 
         host.jobs.start("quiz", PREPARING, work, lambda questions: show(given, questions))
         return

@@ -25,7 +25,7 @@ Step = tuple[int, str]
 
 def start_tour(desk: Desk) -> None:
     desk.host.jobs.cancel("edit")
-    # The tour's tree gets a file of its own, so earlier work on golf isn't written over.
+    # Edits after the tour get a file of their own, so earlier work on golf isn't written over.
     desk.keeper.flush()
     desk.keeper.autosave.close()
     desk.keeper.earlier = None

@@ -36,8 +36,9 @@ def start_from(options: Namespace) -> Start:
 
 def explore(start: Start, light: bool) -> None:
     exercises = classroom_actions(own_results_folder(), own_name())
-    left = run_in_terminal(ExplorerApp(start, more_actions=exercises, light=light))
-    if left and left.tree.root.split:
+    app = ExplorerApp(start, more_actions=exercises, light=light)
+    run_in_terminal(app)
+    if app.desk.keeper.has_kept:
         print("Your tree is kept. Open the same data again, and press R.", file=sys.stderr)
 
 

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from tui_tree.classroom.folders import SEATS
 from tui_tree.classroom.marking import Task, gradebook, mark_folder
 from tui_tree.cli.console import tell, watching, write
 from tui_tree.cli.learning_options import choices_from, roles_from
@@ -12,6 +13,7 @@ from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import read
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.text import counted
+from tui_tree.workspace.outputs import refuse_to_replace
 from tui_tree.workspace.state import begin
 
 
@@ -22,6 +24,10 @@ def run(options: Namespace) -> None:
     if not marks:
         raise UserError(f"{folder} holds no saved trees or quiz results.")
     if options.output:
+        marked = [str(folder / name) for name in (SEATS, *(mark.file for mark in marks))]
+        names = {mark.data for mark in marks}
+        tables = [str(path) for path in folder.iterdir() if path.stem in names]
+        refuse_to_replace(options.output, [*filter(None, [options.data]), *marked, *tables])
         write_atomically(options.output, gradebook(marks), private=True)
     else:
         write(gradebook(marks))

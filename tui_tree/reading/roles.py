@@ -138,7 +138,7 @@ def _weights(reading: Reading, name: str | None) -> Floats | None:
         )
     if not column.values.any():
         raise UserError(f"The weight '{name}' is 0 in every row, so no rows are left.")
-    if not 1e-100 < column.values.max() * len(column.values) < MOST_CASES:
+    if not 1e-100 < float(column.values.max()) * len(column.values) < MOST_CASES:
         raise UserError(
             f"The weights in '{name}' are too large or small to count with. Rescale them."
         )

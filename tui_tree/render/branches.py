@@ -11,7 +11,7 @@ from tui_tree.language.labels import branch_label, label
 from tui_tree.render.bars import NodeColumns
 from tui_tree.render.lines import Line, fit, width_of
 from tui_tree.render.reasons import IMPURITY_NAMES
-from tui_tree.text import short_number
+from tui_tree.text import counted, short_number
 
 
 def branch_lines(
@@ -43,5 +43,5 @@ def branch_lines(
         for text, summary, mix in zip(labels, shown, mixes, strict=True)
     ]
     if rest := len(branches) - len(shown):
-        lines.append([(f"and {rest:,} smaller branches", "dim")])
+        lines.append([(f"and {counted(rest, 'smaller branch', 'smaller branches')}", "dim")])
     return lines

@@ -18,7 +18,7 @@ from tui_tree.render.bars import bar
 from tui_tree.render.branches import branch_lines
 from tui_tree.render.lines import Line, clipped, fit, fit_line, wrapped
 from tui_tree.render.reasons import SCORE_NAMES
-from tui_tree.text import count, percent, short_number
+from tui_tree.text import counted, percent, short_number
 
 FOR_CLASSES = (Criterion.ENTROPY, Criterion.GAIN_RATIO, Criterion.GINI)
 
@@ -107,7 +107,7 @@ def _verdict(sides: Sequence[Working], winners: dict[Criterion, int | None]) -> 
         names = ["the pinned split", "the other split"]
     chosen = {winner for winner in winners.values() if winner is not None}
     stopped = "".join(
-        f" {count(side.stopped)} rows here have no branch in {name}."
+        f" {name} has no branch for {counted(side.stopped, 'row')} here."
         for side, name in zip(sides, names, strict=True)
         if side.stopped
     )

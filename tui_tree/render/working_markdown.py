@@ -10,7 +10,7 @@ from tui_tree.engine.tree import Tree
 from tui_tree.engine.working import Counted, Working
 from tui_tree.render.prediction import prediction
 from tui_tree.render.working_steps import MOST_TERMS, ROUNDED, Equation, Notation, Steps, largest
-from tui_tree.text import count, visible
+from tui_tree.text import count, counted, visible
 
 
 def _latex_number(text: str) -> str:
@@ -59,7 +59,11 @@ def _counts(steps: Steps) -> str:
     headings = [markdown_text(tree.target), "rows", *middle, steps.measure]
     table = markdown_table(headings, rows, ":--" + "|--:" * (len(headings) - 1))
     rest = len(steps.classes) - len(listed)
-    return f"{table}\n\n{rest:,} rarer classes have no column." if rest else table
+    return (
+        f"{table}\n\nThere is no column for {counted(rest, 'rarer class', 'rarer classes')}."
+        if rest
+        else table
+    )
 
 
 def _equations(equations: Sequence[Equation]) -> list[str]:

@@ -55,12 +55,19 @@ class Desk:
         self.finished = False
         self.failure: UserError | None = None
         """What ended the explorer before it could start."""
+        self._is_hidden = False
+        """The window is too small to show what a key would do."""
         self._by_key = {key: action for action in actions for key in action.keys}
         self._views: dict[type[View], View] = {}
         self._boxes: list[tuple[Pane, Box]] = []
 
     def open(self, workspace: Workspace) -> None:
-        explorer = Explorer(self.host, workspace, lambda: self.keeper.keep(explorer.workspace))
+        def keep() -> None:
+            # The tour's practice tree must not displace the user's own work on the same data.
+            if not self.host.banner:
+                self.keeper.keep(explorer.workspace)
+
+        explorer = Explorer(self.host, workspace, keep)
         self.opened, self._views, self.focus, self.zoomed = explorer, {}, 0, False
         ranking = RankingPane(explorer, lambda: self.run("split"))
         self.panes = [self.view(TreePane), ranking, self.view(RowsPane)]
@@ -97,7 +104,10 @@ class Desk:
         return view
 
     def run(self, name: str) -> None:
-        next(action for action in self.actions if action.name == name).run(self)
+        self._action(name).run(self)
+
+    def _action(self, name: str) -> Action:
+        return next(action for action in self.actions if action.name == name)
 
     def attempt(self, work: Callable[[], object]) -> None:
         """A user's mistake becomes a message, and changes nothing."""
@@ -110,6 +120,8 @@ class Desk:
 
     def press(self, key: str) -> None:
         """A printable key is its character; others have Textual's names."""
+        if self._is_hidden and key not in self._action("quit").keys:
+            return
         self.host.message = []
         self.attempt(lambda: self._press(key))
 
@@ -144,7 +156,9 @@ class Desk:
 
     def frame(self, width: int, height: int) -> list[list[Line]]:
         """Each line of the screen, as the pieces that lie side by side on it."""
-        if width < SMALLEST[0] or height < SMALLEST[1]:
+        self._is_hidden = width < SMALLEST[0] or height < SMALLEST[1]
+        if self._is_hidden:
+            self._boxes = []
             least = f"{SMALLEST[0]}x{SMALLEST[1]}"
             text = f"This window is {width}x{height}. Please make it at least {least}."
             lines = wrapped(text, width) + [[]] * height

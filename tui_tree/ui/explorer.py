@@ -82,9 +82,12 @@ class Explorer:
 
     @property
     def table_cost(self) -> float:
-        """The cost of sending every row down the tree."""
+        return self.routing_cost(self.workspace.table.length)
+
+    def routing_cost(self, rows: int) -> float:
+        """The cost of sending this many rows down the tree."""
         nodes = len(self.tree.nodes)
-        return self.workspace.table.length * (4 + nodes.bit_length()) + NODE_COST * nodes
+        return rows * (4 + nodes.bit_length()) + NODE_COST * nodes
 
     @property
     def ranking_cost(self) -> float:

@@ -23,6 +23,10 @@ class Keeper:
         self._saved: Workspace | None = None
         self._writing = threading.Lock()
 
+    @property
+    def has_kept(self) -> bool:
+        return bool(self._saved and self._saved.tree.root.split)
+
     def offer(self) -> Line:
         """A reminder of the earlier work, until the first edit."""
         if not self.earlier:

@@ -9,7 +9,7 @@ from tui_tree.engine.settings import Algorithm
 from tui_tree.render.bars import bar
 from tui_tree.render.lines import Line, clipped, fit_line, line_width, restyled
 from tui_tree.render.reasons import IMPURITY_NAMES
-from tui_tree.text import counted, percent, short_number
+from tui_tree.text import counted, leaves_text, percent, short_number
 from tui_tree.ui.jobs import Job
 from tui_tree.workspace.state import Workspace
 
@@ -37,7 +37,7 @@ def header(workspace: Workspace, width: int) -> list[Line]:
         return (percent(value or 0, 1) if tree.classes else short_number(value or 0), "bold")
 
     answer = [
-        (counted(len(tree.leaves), "leaf", "leaves"), "bold"),
+        (leaves_text(len(tree.leaves)), "bold"),
         (f" · training {'accuracy' if tree.classes else 'RMSE'} ", "dim"),
         figure(workspace.train_fit.figure()),
     ]

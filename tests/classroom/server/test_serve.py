@@ -45,7 +45,7 @@ def connect(server, user, password=None):
 def test_a_student_joins_works_and_rejoins(server, folder):
     key = subprocess.run(["ssh-keygen", "-lf", folder / "host_key"], capture_output=True, text=True)
     assert key.stdout.split()[1] in server.printed
-    assert "only this machine can join" in server.printed
+    assert "for this machine only" in server.printed
     with server.join("seat01") as ann, server.join("seat02", LC_ALL="C") as bob:
         ann.press("s", "weather", "3 leaves")
         server.wait_for("seat01 connected, data weather, leaves 3, accuracy 71.4%")

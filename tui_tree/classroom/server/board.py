@@ -13,6 +13,7 @@ from rich.text import Text
 
 from tui_tree.classroom.folders import WORK
 from tui_tree.classroom.results import best_score
+from tui_tree.classroom.server.seat import last_facts
 from tui_tree.classroom.server.sessions import Room
 from tui_tree.render.lines import clipped, columns, plain, width_of
 from tui_tree.ui.terminal.ascii import knows_utf8, to_ascii
@@ -26,6 +27,9 @@ def show_board(room: Room, folder: Path, is_over: threading.Event) -> None:
     """For a thread of its own, so that a stalled terminal here holds up no student."""
     console = Console(markup=False, highlight=False)
     readable = str if knows_utf8() else to_ascii
+    for user in room.passwords:
+        if facts := last_facts(folder / WORK / user):
+            room.trees.setdefault(user, facts)
     shown: dict[str, list[str]] = {}
     last = ""
     with Live(console=console, auto_refresh=False, redirect_stdout=False) as live:

@@ -131,7 +131,7 @@ class SeatAccess(Access):
     def to_write(self, name: str) -> Path:
         path, files = self._placed(name), _plain_files(self.own_folder)
         if not self._is_own(path) or (os.path.lexists(path) and path not in files):
-            raise UserError("A seat writes only among your own files. Type a name like tree.json.")
+            raise UserError("A seat writes only among your own files. Type a name with no folder.")
         if path.name.lower() in BUNDLED:
             raise UserError(f"That is a bundled set's name. Add an ending: {path.name}.csv")
         others = [other.stat().st_size for other in files if other != path]

@@ -26,9 +26,9 @@ from typing import Any
 
 from tui_tree.classroom.folders import WORK
 from tui_tree.classroom.server.confinement import SeatAccess, Shared, read_ahead
-from tui_tree.classroom.server.seat import claim_folder, seat_app, seated
+from tui_tree.classroom.server.seat import claim_folder, seat_app, seated, tree_facts
 from tui_tree.errors import UserError
-from tui_tree.text import percent, short_number, visible
+from tui_tree.text import visible
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
 from tui_tree.ui.terminal.ascii import LOCALE_VARIABLES
@@ -170,8 +170,6 @@ def _report_progress(app: ExplorerApp, report: Callable[..., None]) -> None:
         nonlocal reported
         if app.desk.opened and app.desk.opened.workspace is not reported:
             reported = app.desk.opened.workspace
-            figure = reported.train_fit.figure() or 0
-            fit = percent(figure, 1) if reported.tree.classes else f"±{short_number(figure)}"
-            report(tree=[reported.reading.name[:100], f"{len(reported.tree.leaves):,}", fit])
+            report(tree=tree_facts(reported.reading.name, reported.train_fit))
 
     app.after_frame = after_frame

@@ -16,8 +16,10 @@ from pathlib import Path
 from tui_tree.classroom.actions import classroom_actions
 from tui_tree.classroom.folders import AUTOSAVE
 from tui_tree.classroom.server.confinement import MOST_BYTES, SeatAccess
+from tui_tree.engine.evaluate import Fit, fit
 from tui_tree.errors import UserError
 from tui_tree.storage.saved import load_model
+from tui_tree.text import percent, short_number
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
 
@@ -48,6 +50,23 @@ def seat_app(access: SeatAccess, user: str, light: bool = False) -> ExplorerApp:
     actions = classroom_actions(access.own_folder, user, access.class_folder)
     start = Start(_first_data(access))
     return ExplorerApp(start, access, actions, access.own_folder / AUTOSAVE, light)
+
+
+def tree_facts(data: str, on_training: Fit) -> list[str]:
+    """A tree's data, leaves and accuracy, for the lecturer's table."""
+    tree, figure = on_training.seen, on_training.figure() or 0
+    written = percent(figure, 1) if tree.classes else f"±{short_number(figure)}"
+    return [data[:100], f"{len(tree.leaves):,}", written]
+
+
+def last_facts(own_folder: Path) -> list[str] | None:
+    """Those of the tree that a seat last worked on."""
+    with suppress(OSError, UserError):
+        kept = (own_folder / AUTOSAVE).glob("*.json")
+        if newest := max(kept, key=lambda path: path.stat().st_mtime_ns, default=None):
+            model = load_model(newest)
+            return tree_facts(model.source.name, fit(model.tree, model.tree))
+    return None
 
 
 def _first_data(access: SeatAccess) -> str | None:

@@ -95,7 +95,7 @@ def _welcome(
 ) -> str:
     addresses = [ipaddress.ip_address(each.getsockname()[0]) for each in listener.sockets]
     if all(address.is_loopback for address in addresses):
-        reach = "on loopback: only this machine can join. For a class, add --host 0.0.0.0"
+        reach = "on loopback, for this machine only. For a class: --host 0.0.0.0"
     else:
         reach = "where anyone who can reach this machine can try to join."
     name = socket.gethostname() if any(address.is_unspecified for address in addresses) else host

@@ -30,7 +30,7 @@ from tui_tree.workspace.edits import reopened, with_choices, with_test_file
 from tui_tree.workspace.state import Workspace, begin, source_of
 
 T = TypeVar("T")
-WELCOME = "See how a decision tree thinks. Choose some data; golf is the place to start."
+WELCOME = "See how a decision tree thinks. Choose some data or, if trees are new to you, the tour."
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ def choose_data(desk: Desk, start: Start | None = None) -> None:
         if action.name == "tour"
     ]
     picker = Picker(host, "tui-tree", options, intro="" if desk.opened else WELCOME)
+    if not desk.opened:
+        picker.leaving = ("Esc", "quit")
     host.show(picker)
 
 

@@ -19,6 +19,8 @@ class Option:
 
 
 class Picker(ListPane, Dialog):
+    leaving = BACK
+
     def __init__(
         self,
         host: Host,
@@ -36,7 +38,7 @@ class Picker(ListPane, Dialog):
         return self.heading
 
     def legend(self) -> Line:
-        return key_hints([("↑↓", "move"), ("Enter", "choose"), BACK])
+        return key_hints([("↑↓", "move"), ("Enter", "choose"), self.leaving])
 
     def length(self) -> int:
         return len(self.matches)

@@ -17,6 +17,7 @@ from tui_tree.ui.dialogs.files import ask_to_write
 from tui_tree.ui.pane import PaneKey
 from tui_tree.ui.view import View
 from tui_tree.workspace.node import NodeView
+from tui_tree.workspace.outputs import files_of
 
 SAVE = PaneKey(("V",), "save SVG", "Save this chart as an SVG picture", "save")
 
@@ -46,7 +47,8 @@ class ChartView(View):
     def save(self) -> None:
         name, content = self.picture()
         suggested = re.sub(r"[^\w-]+", "-", name)[:50].strip("-") + ".svg"
-        ask_to_write(self.host, "Save the chart as SVG", suggested, content)
+        in_use = files_of(self.explorer.workspace.model)
+        ask_to_write(self.host, "Save the chart as SVG", suggested, content, in_use)
 
     def waiting(self, slot: str) -> NoChart:
         return NoChart(self.explorer.waiting_text(slot))

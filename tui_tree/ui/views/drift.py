@@ -10,7 +10,6 @@ from tui_tree.reading.options import ColumnFormat
 from tui_tree.reading.read import Reading
 from tui_tree.render.drift import MARK_MEANING, Overlay, drift_lines, drift_summary
 from tui_tree.render.lines import Line, indented, wrapped
-from tui_tree.ui.explorer import NODE_COST
 from tui_tree.ui.pane import ListPane, PaneKey
 from tui_tree.ui.views.focus import FOCUS_KEY, FocusView
 from tui_tree.workspace.scoring import overlay
@@ -74,8 +73,7 @@ class DriftView(FocusView, ListPane):
             marked = moved.marked(focus)
             return _Compared(moved, marked, drift_summary(moved, len(marked)))
 
-        nodes = len(workspace.tree.nodes)
-        cost = 2 * other.reading.table.length * (4 + nodes.bit_length()) + NODE_COST * nodes
+        cost = self.explorer.routing_cost(2 * other.reading.table.length)
         found = self.explorer.fetch(
             "drift", (workspace, other, focus), work, cost, "Comparing", False
         )
