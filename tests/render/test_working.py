@@ -40,7 +40,7 @@ def test_markdown_says_what_it_leaves_out():
     data = crowded()
     trial = node_view(data, (), Scoring()).typed("a")
     text = working_markdown(stump(data), trial, Criterion.ENTROPY)
-    assert "10 rarer classes have no column." in text
+    assert "There is no column for 10 rarer classes." in text
     assert "70 more branches" in text
 
 
