@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks import tables
 from benchmarks.timing import best, heading, row, written
+from tui_tree.export.formats import FORMATS
 from tui_tree.reading.read import read
 from tui_tree.storage.autosave import Autosave
 from tui_tree.ui.access import Access
@@ -17,7 +18,7 @@ from tui_tree.ui.actions import ACTIONS
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.host import Host
 from tui_tree.ui.jobs import Jobs
-from tui_tree.workspace.state import begin
+from tui_tree.workspace.state import begin, source_of
 
 SIZES = (100_000, 1_000_000)
 ESC = "escape"
@@ -49,10 +50,11 @@ KEYS = {
 COMMANDS = {
     "rank": "rank t.csv",
     "explain": "explain t.csv --split x4",
+    "rank with C4.5's guards": "rank t.csv --algorithm c45",
     "grow to depth 8, and save": "grow t.csv --max-depth 8 --splits binary -o t.json",
     "evaluate": "evaluate t.json t.csv",
     "predict": "predict t.json t.csv",
-    **{f"export {name}": f"export t.json --format {name}" for name in ("sql", "python", "svg")},
+    **{f"export {name}": f"export t.json --format {name}" for name in FORMATS},
 }
 
 
@@ -66,7 +68,9 @@ class Driven:
     def __init__(self, frame, folder):
         self.steps = queue.SimpleQueue()
         self.desk = Desk(Host(Jobs(self.steps.put), Access()), ACTIONS, Autosave(folder))
-        self.desk.open(begin(read(frame), choices={"max_depth": 8, "splits": "binary"}))
+        workspace = begin(read(frame), choices={"max_depth": 8, "splits": "binary"})
+        source_of(workspace.reading)  # Opening a file takes its fingerprint, to find earlier work.
+        self.desk.open(workspace)
 
     def press(self, keys):
         """The seconds until all the work is done, and the longest that the screen was held up."""

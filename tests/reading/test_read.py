@@ -67,6 +67,11 @@ def test_a_frame_is_shared_but_its_later_changes_are_not():
     assert reading.table["x"].values[0] == 0.5
 
 
+def test_a_frame_that_is_stored_by_rows_gives_columns_in_one_piece():
+    frame = pd.DataFrame(np.arange(12.0).reshape(4, 3), copy=False)
+    assert all(column.values.flags.c_contiguous for column in read(frame).table.columns)
+
+
 def test_cells_are_as_written():
     reading = opened(",n,w\n0,007,yes\n1,1.50,YES\n2,NA,\n")
     assert reading.cells().to_numpy().tolist() == [

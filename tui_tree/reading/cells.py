@@ -120,11 +120,12 @@ def as_texts(cells: Cells) -> Texts:
 
 
 def cells_of(series: pd.Series[Any]) -> Cells:
-    """A frame's column. Float64 is shared, not copied."""
+    """A frame's column. Float64 is shared, not copied, if it lies in one piece."""
     kind = series.dtype.kind
     if kind in "fiu":
         if isinstance(series.dtype, np.dtype):
-            return series.to_numpy(np.float64)
+            # numpy would copy a scattered column again at every node.
+            return np.ascontiguousarray(series.to_numpy(np.float64))
         return series.to_numpy(np.float64, na_value=np.nan)
     if kind == "m":
         return cells_of(series.dt.total_seconds())
