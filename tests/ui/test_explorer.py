@@ -306,3 +306,15 @@ async def test_no_dialog_writes_over_the_open_data(keys, tmp_path, monkeypatch):
     async with exploring("d.csv", roles=Roles("Play")) as screen:
         assert "in use" in await screen.press(*keys, "ctrl+u", *"d.csv", "enter", "enter")
     assert (tmp_path / "d.csv").read_bytes() == BUNDLED["golf"].path.read_bytes()
+
+
+async def test_missing_values_sort_last_and_dates_are_found_by_month():
+    days = ["2024-02-29", "2024-03-01", "2024-03-31", "2024-04-01"]
+    frame = pd.DataFrame({"w": ["a", None, "c", "b"], "none": None, "d": days, "y": list("pqrs")})
+    async with exploring(frame, roles=Y) as screen:
+        await screen.press("3", "enter", "enter")
+        top = screen.lines.index(screen.line_with("↓w"))
+        assert [line.strip("┃▸ ")[0] for line in screen.lines[top + 1 : top + 5]] == list("3412")
+        assert "↓none" in await screen.press("right", "enter", "enter")
+        assert "Rows · 2 " in await screen.press("/", *"2024-03", "enter")
+        assert "Rows · 0 " in await screen.press("/", *"nat", "enter")

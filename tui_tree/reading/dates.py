@@ -93,7 +93,7 @@ def parse_dates(
 
 def _from_serial(text: str) -> str:
     """Spreadsheets count days, and fractions of a day, from the end of 1899."""
-    return str(np.datetime64("1899-12-30", "s") + round(float(text) * 86_400))
+    return str(np.datetime64("1899-12-30", "s") + np.timedelta64(round(float(text) * 86_400), "s"))
 
 
 def _parsed(isos: list[str]) -> Floats:

@@ -68,7 +68,8 @@ def _span(text: str, kind: Kind) -> tuple[float, float] | None:
         if kind is Kind.NUMERIC:
             return float(text), float(text)
         start = np.datetime64(text)
-        first, after = np.array([start, start + 1]).astype("datetime64[us]").astype(np.int64)
+        one = np.ones((), start.dtype.name.replace("datetime", "timedelta"))
+        first, after = np.array([start, start + one]).astype("datetime64[us]").astype(np.int64)
     except ValueError:
         return None
     return first / 1e6, (after - 1) / 1e6
@@ -77,6 +78,9 @@ def _span(text: str, kind: Kind) -> tuple[float, float] | None:
 def _order(column: Column, rows: Rows, descending: bool) -> Rows:
     """Missing values come last either way."""
     values = column.values.take(rows)
-    if descending:
-        values = -values if values.dtype.kind == "f" else len(column.levels) - 1 - values
+    if descending and column.is_categorical:
+        missing = len(column.levels)
+        values = np.array([*reversed(range(missing)), missing], values.dtype).take(values)
+    elif descending:
+        values = -values
     return values.argsort(kind="stable")
