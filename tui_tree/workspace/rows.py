@@ -72,7 +72,7 @@ def _span(text: str, kind: Kind) -> tuple[float, float] | None:
         first, after = np.array([start, start + one]).astype("datetime64[us]").astype(np.int64)
     except ValueError:
         return None
-    return first / 1e6, (after - 1) / 1e6
+    return int(first) / 1e6, (int(after) - 1) / 1e6
 
 
 def _order(column: Column, rows: Rows, descending: bool) -> Rows:
