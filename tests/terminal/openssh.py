@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import pwd
 import shutil
 import socket
 import subprocess
@@ -14,7 +15,10 @@ from tests.terminal.session import wait_until
 
 SSHD = shutil.which("sshd", path=f"{os.defpath}:/usr/sbin")
 needs_ssh = pytest.mark.skipif(not shutil.which("ssh"), reason="needs OpenSSH's client")
-needs_sshd = pytest.mark.skipif(not SSHD or not shutil.which("ssh"), reason="needs OpenSSH")
+CAN_LOG_IN = not pwd.getpwuid(os.getuid()).pw_shell.endswith(("nologin", "false"))
+needs_sshd = pytest.mark.skipif(
+    not (SSHD and shutil.which("ssh") and CAN_LOG_IN), reason="needs OpenSSH and a login account"
+)
 PRIVILEGE_FOLDER = Path("/run/sshd")
 
 
