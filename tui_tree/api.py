@@ -130,13 +130,14 @@ def explore(
 ) -> DecisionTree | None:
     """Open the explorer, on `tree` if one is given. Returns the tree as it is on quitting."""
     # Textual is slow to import, and nothing else here needs it.
+    from tui_tree.classroom.actions import own_actions
     from tui_tree.ui.app import ExplorerApp
     from tui_tree.ui.commands.opening import Start
     from tui_tree.ui.terminal.running import run
 
     reading, roles, choices = _sorted({"target": target, **options})
     start = Start(data, reading, roles, choices, test_file, tree.model if tree else None)
-    workspace = run(ExplorerApp(start, light=light))
+    workspace = run(ExplorerApp(start, more_actions=own_actions(), light=light))
     return DecisionTree(workspace) if workspace else None
 
 

@@ -20,6 +20,11 @@ def own_name() -> str | None:
         return None
 
 
+def own_actions() -> tuple[Action, ...]:
+    """For someone working on their own account."""
+    return classroom_actions(own_results_folder(), own_name())
+
+
 def classroom_actions(
     results_folder: Path, student: str | None, class_folder: Path | None = None
 ) -> tuple[Action, ...]:

@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import Namespace
 
-from tui_tree.classroom.actions import classroom_actions, own_name, own_results_folder
+from tui_tree.classroom.actions import own_actions
 from tui_tree.cli.learning_options import choices_from, roles_from
 from tui_tree.cli.reading_options import reading_options
 from tui_tree.reading.bundled import bundled_set
@@ -35,8 +35,7 @@ def start_from(options: Namespace) -> Start:
 
 
 def explore(start: Start, light: bool) -> None:
-    exercises = classroom_actions(own_results_folder(), own_name())
-    app = ExplorerApp(start, more_actions=exercises, light=light)
+    app = ExplorerApp(start, more_actions=own_actions(), light=light)
     run_in_terminal(app)
     if app.desk.keeper.has_kept:
         print("Your tree is kept. Open the same data again, and press R.", file=sys.stderr)

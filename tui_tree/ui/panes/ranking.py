@@ -121,7 +121,8 @@ class RankingPane(View, ListPane):
             for entry in shown
         ]
         detail_width = min(max(map(width_of, details)), max(room // 2, room - longest - 8))
-        name_width = min(longest, max(room - detail_width - 3, 6))
+        shared = room - detail_width  # A name gets its first dozen cells before the bar grows.
+        name_width = min(longest, max(min(shared - 3, 12), shared - 6, 6))
         bar_width = min(max(room - name_width - detail_width, 3), 30)
         lines, names = [], self.explorer.workspace.table.by_name
         for index, entry, score, detail in zip(sight, shown, scores, details, strict=True):
