@@ -88,12 +88,12 @@ def size_curve(
             keep = None if below is None else protected(grown, top)
             fold_path = pruning_path(grown, settings.criterion, keep)
             # The tree may be only partly grown, and no larger one may stand in for it.
-            least = _alpha_for(fold_path, len(tree.leaves)) if below is None else 0.0
+            least = fold_path.alpha_for(len(tree.leaves)) if below is None else 0.0
             tried = np.maximum(middles, least)
             test_error += _errors_along(fold_path, grown.recounted(held), tried) / train.size
     return SizeCurve(
         path,
-        path.totals(np.ones(len(tree.nodes)), alphas),
+        path.leaves,
         _errors_along(path, tree, alphas) / train.size,
         test_error,
     )
@@ -114,11 +114,6 @@ def cross_validate(
 def _fixed_part(tree: Tree, kept: list[bool]) -> Tree:
     """The splits that each fold starts from."""
     return PruningPath(tree, np.where(kept, np.inf, 0.0)).at(0)
-
-
-def _alpha_for(path: PruningPath, most_leaves: int) -> float:
-    alphas = path.alphas
-    return alphas.item((path.totals(np.ones(len(path.gone_at)), alphas) <= most_leaves).argmax())
 
 
 def _errors_along(path: PruningPath, seen: Tree, alphas: Floats) -> Floats:

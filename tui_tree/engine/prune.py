@@ -47,6 +47,15 @@ class PruningPath:
         """The alpha of each tree, from the whole one down."""
         return np.unique(np.append(self.gone_at[np.isfinite(self.gone_at)], 0.0))
 
+    @property
+    def leaves(self) -> Floats:
+        """How many each tree has."""
+        return self.totals(np.ones(len(self.gone_at)), self.alphas)
+
+    def alpha_for(self, most_leaves: int) -> float:
+        """That of the largest tree with no more leaves than this, or else of the smallest tree."""
+        return self.alphas.item(int(np.count_nonzero(self.leaves[:-1] > most_leaves)))
+
     def at(self, alpha: float) -> Tree:
         gone = (self.gone_at <= alpha).tolist()
         tree = self.tree

@@ -55,8 +55,7 @@ def _unspoilt(workspace: Workspace, progress: Progress) -> Workspace:
         return workspace
     tree = grown(workspace, progress=progress).tree
     path = pruning_path(tree, workspace.settings.criterion, protected(tree))
-    too_large = path.totals(np.ones(len(tree.nodes)), path.alphas)[:-1] > len(workspace.tree.leaves)
-    return replace(workspace, tree=path.at(path.alphas[np.count_nonzero(too_large)]))
+    return replace(workspace, tree=path.at(path.alpha_for(len(workspace.tree.leaves))))
 
 
 def with_choices(
