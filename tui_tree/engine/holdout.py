@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.table import Floats, Ints
@@ -31,6 +32,11 @@ def folds(dataset: Dataset, count: int, seed: int) -> Iterator[tuple[Dataset, Da
             yield train, test
 
 
+def case_counts(weights: Floats) -> NDArray[np.int64]:
+    """How many cases each weight stands for: its whole part, and at least one."""
+    return np.floor(weights).clip(1).astype(np.int64)
+
+
 def _apart(dataset: Dataset, held: Floats) -> tuple[Dataset, Dataset]:
     weights = 1.0 if dataset.weights is None else dataset.weights
     return replace(dataset, weights=weights - held), replace(dataset, weights=held)
@@ -41,7 +47,7 @@ def _deal(dataset: Dataset, shares: Sequence[float], seed: int) -> Iterator[Floa
     rows, length = dataset.rows, dataset.table.length
     random = np.random.default_rng(seed)
     weights = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
-    pieces = np.floor(weights).clip(1).astype(np.int64)
+    pieces = case_counts(weights)
 
     def weighed(dealt: np.ndarray) -> Floats:
         """All of a row's pieces are exactly its weight, so that nothing is left over."""

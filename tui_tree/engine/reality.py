@@ -10,6 +10,7 @@ import numpy as np
 
 from tui_tree.engine.conditions import Condition, rows_meeting
 from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.holdout import case_counts
 from tui_tree.engine.impurity import lowest_tie, score
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import Entry, Ranking, rank
@@ -97,12 +98,12 @@ def check_reality(
 
 def _cases(dataset: Dataset, rows: Rows) -> tuple[Dataset, Rows, bool]:
     """The node with a row for each case, so that counts act as repeated rows; and whether there
-    were too many for that. Rows with fractional weights stay whole."""
+    were too many for that."""
     weights, bundled = dataset.weights_of(rows), False
-    if weights is not None and (weights == weights.round()).all() and weights.max() > 1:
+    if weights is not None and (counts := case_counts(weights)).max() > 1:
         most = max(min(MOST_CASES, AFFORDABLE_CELLS // len(dataset.attributes)), len(rows))
-        bundled = bool(weights.sum() > most)
-        copies = np.ceil(weights * min(1, most / weights.sum())).astype(np.intp)
+        bundled = bool(counts.sum() > most)
+        copies = np.ceil(counts * min(1, most / counts.sum())).astype(np.intp)
         rows, weights = rows.repeat(copies), (weights / copies).repeat(copies)
     elif 4 * len(rows) > dataset.table.length:
         # The table's own columns are encoded already, and a copy would save little.
