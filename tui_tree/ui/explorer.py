@@ -46,7 +46,14 @@ class Moment:
 
 
 class Explorer:
-    def __init__(self, host: Host, workspace: Workspace, changed: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        host: Host,
+        workspace: Workspace,
+        changed: Callable[[], None],
+        check: Callable[[Workspace], None] = lambda _: None,
+    ) -> None:
+        """`check` sees what an edit would make, on the edit's thread, and may refuse it."""
         self.host = host
         self.now = Moment(workspace)
         self.chosen: str | None = None
@@ -55,7 +62,7 @@ class Explorer:
         """A split kept for comparing with others."""
         self.undone: list[Moment] = []
         self.past: list[Moment] = []
-        self._changed = changed
+        self._changed, self._check = changed, check
         self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._stopped: dict[str, Hashable] = {}
         self._asked: set[str] = set()
@@ -199,6 +206,7 @@ class Explorer:
         def prepared(progress: Progress) -> Moment | str:
             after = work(progress)
             if isinstance(after, Moment):
+                self._check(after.workspace)
                 # The screen needs these, and on a large tree they take too long for a frame.
                 new = after.workspace
                 _ = new.train_fit, new.test_fit, new.leaf_impurity, new.tree.ends, after.path
