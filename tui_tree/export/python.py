@@ -1,24 +1,20 @@
 """The tree as a Python function. Users' text enters the code only through `repr`."""
 
-import inspect
-from collections.abc import Callable
 from datetime import timedelta
 
 from tui_tree.engine.conditions import Between, OneOf
 from tui_tree.engine.table import Kind
-from tui_tree.export import readers
-from tui_tree.export.steps import Dialect, bounds, missing_codes, steps, typed_answers
+from tui_tree.export.embedding import embedded
+from tui_tree.export.steps import Dialect, bounds, finite_codes, steps, typed_answers
 from tui_tree.model import Model
+from tui_tree.reading.cell_parser import known_words
 from tui_tree.reading.options import ColumnFormat
 from tui_tree.text import EPOCH, exact_number
 
-_SHARED: list[Callable[..., object]] = [readers._cell, readers._text]
-_READERS: dict[Kind, Callable[..., object]] = {
-    Kind.CATEGORICAL: readers._category,
-    Kind.NUMERIC: readers._number,
-    Kind.DATE: readers._date,
-}
+_READERS = {Kind.CATEGORICAL: "_category", Kind.NUMERIC: "_number", Kind.DATE: "_date"}
 _OPENING = '''"""A decision tree from tui-tree. It needs only the standard library."""
+
+from __future__ import annotations
 
 {imports}
 
@@ -32,15 +28,8 @@ def predict(row):
 def write(model: Model) -> str:
     tested = set(model.tree.columns)
     columns = [column for column in model.lean_formats() if column.name in tested]
-    kinds = {Kind(column.kind) for column in columns}
-    imports = ["import math"] * (Kind.NUMERIC in kinds) + ["import re", "import unicodedata"]
-    imports += ["from datetime import datetime, timedelta"] * (Kind.DATE in kinds)
-    helpers = [*_SHARED, *(_READERS[kind] for kind in sorted(kinds))]
-    sections = [
-        _OPENING.format(imports="\n".join(imports)) + _body(model),
-        *map(inspect.getsource, helpers),
-        _column_table(columns),
-    ]
+    imports, helpers = embedded(["_cell", *(_READERS[Kind(column.kind)] for column in columns)])
+    sections = [_OPENING.format(imports=imports) + _body(model), helpers, _column_table(columns)]
     return "\n\n".join(sections)
 
 
@@ -62,18 +51,17 @@ def _column_table(columns: list[ColumnFormat]) -> str:
     names = {texts: f"MISSING{f'_{n}' if n else ''}" for n, texts in enumerate(markers)}
     lines = [f"{name} = {texts!r}\n" for texts, name in names.items()] + ["COLUMNS = {\n"]
     for column in columns:
-        how = [_READERS[Kind(column.kind)].__name__, names[column.missing]]
+        how = [_READERS[Kind(column.kind)], names[column.missing]]
         lines.append(f"    {column.name!r}: ({', '.join([*how, *map(repr, _details(column))])}),\n")
     return "".join([*lines, "}\n"])
 
 
 def _details(column: ColumnFormat) -> list[object]:
     if column.kind == Kind.NUMERIC:
-        return [column.decimal, column.unit, missing_codes(column)]
+        return [column.decimal, column.unit, finite_codes(column)]
     if column.kind == Kind.DATE:
-        return [column.date_order or "mdy"]
-    digits = {"0": "False", "1": "True"} if column.boolean else {}
-    return [{level.lower(): level for level in column.any_case} | digits]
+        return [column.date_order]
+    return [known_words(column.any_case, column.boolean)]
 
 
 class _Python(Dialect):
@@ -94,6 +82,5 @@ class _Python(Dialect):
 
 
 def _moment(seconds: float) -> str:
-    return (
-        repr(EPOCH + timedelta(seconds=seconds)).removeprefix("datetime.").replace(", 0, 0)", ")")
-    )
+    moment = repr(EPOCH + timedelta(seconds=seconds)).removeprefix("datetime.")
+    return f"seconds_of({moment.replace(', 0, 0)', ')')})"

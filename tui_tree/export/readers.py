@@ -1,29 +1,27 @@
-"""Functions whose source is copied into the Python export, to read a row as its file was read.
+"""How the Python export gets from a row's values, of any type, to the cell parser.
 
-They stand alone there, so they use nothing but the imports below and one another.
+These functions run only as source that is copied into the export, with all that they call.
 """
 
 import math
-import re
-import unicodedata
 from datetime import datetime, timedelta
 
+from tui_tree.reading.cell_parser import (
+    clean_text,
+    read_category,
+    read_date,
+    read_number,
+    seconds_of,
+)
+from tui_tree.reading.cells import text_of
 
-def _text(value: object, missing: "tuple[str, ...]") -> str:
-    """A cell as tidy text, which is empty if the cell is missing."""
-    if value is None or (not isinstance(value, str) and str(value) in ("nan", "NaT", "<NA>")):
-        return ""
-    text = re.sub(r"\.0$", "", str(value)) if isinstance(value, float) else str(value)
-    text = unicodedata.normalize("NFC", text.strip())
-    return "" if text in missing else text
 
-
-def _cell(row: "dict[str, object]", name: str) -> object:
+def _cell(row: dict[str, object], name: str) -> object:
     """A column's cell, whatever the letter case and spacing of its name."""
     if name in row:
         return row[name]
 
-    def loose(key: object) -> "list[str]":
+    def loose(key: object) -> list[str]:
         return _text(key, ()).casefold().replace("_", " ").split()
 
     for key in row:
@@ -32,52 +30,31 @@ def _cell(row: "dict[str, object]", name: str) -> object:
     raise KeyError(f"The row has no {name!r}. Give it as None if its value is missing.")
 
 
-def _category(value: object, missing: "tuple[str, ...]", words: "dict[str, str]") -> "str | None":
-    text = _text(value, missing)
-    return words.get(text.lower(), text) or None
+def _text(value: object, missing: tuple[str, ...]) -> str:
+    """A cell as clean text, which is empty if the cell is missing."""
+    text = clean_text(text_of(value))
+    return "" if not text or text in missing or value != value else text
+
+
+def _category(value: object, missing: tuple[str, ...], words: dict[str, str]) -> str | None:
+    return read_category(_text(value, missing), words) or None
 
 
 def _number(
-    value: object, missing: "tuple[str, ...]", decimal: str, unit: str, codes: "tuple[float, ...]"
-) -> "float | None":
-    number = math.nan
-    text = unicodedata.normalize("NFKC", _text(value, missing)).lower()
-    text = {"true": "1", "false": "0"}.get(text, text).replace(unit.lower(), "")
-    text = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", re.sub("[−–]", "-", text))
-    if text and not isinstance(value, (str, bool)) and hasattr(value, "__float__"):
-        number = float(value)
-    elif text:
-        for point, group in (".,", ",.") if decimal == "." else (",.", ".,"):
-            whole = rf"\d*|[1-9]\d?\d?(?:[{group}'’ ]\d\d\d?)*[{group}'’ ]\d\d\d"
-            if re.fullmatch(
-                rf" ?[-+]? *(?=.?\d)(?:{whole})(?:[{point}]\d*)?(?:e[-+]?\d+)? ?", text
-            ):
-                number = float(re.sub(f"[{group}'’ ]", "", text).replace(",", "."))
-                break
-    return number if math.isfinite(number) and number not in codes else None
+    value: object, missing: tuple[str, ...], decimal: str, unit: str, codes: tuple[float, ...]
+) -> float | None:
+    text = _text(value, missing)
+    if text and isinstance(value, timedelta):
+        value = value.total_seconds()
+    if text and hasattr(value, "as_integer_ratio") and hasattr(value, "__float__"):
+        # A real number has no spelling to doubt.
+        number = float(value) if math.isfinite(value) else None
+    else:
+        number = read_number(text, decimal, unit)
+    return None if number in codes else number
 
 
-def _date(value: object, missing: "tuple[str, ...]", order: str) -> "datetime | None":
-    """A date in UTC, from a date, a datetime or the usual spellings."""
-    text = _text(value, missing).lower()
-    clock = r"[t ,]+(\d+):(\d\d)(?::([\d.,]+))? ?([ap]m)? ?(?:z|utc|gmt)?(?:([-+]\d\d):?(\d\d)?)?$"
-    time = re.search(clock, text)
-    day = text[: time.start()] if time else text
-    day = re.sub(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)", "", day)
-    day = " ".join(part[:3] if part.isalpha() else part for part in re.findall(r"\w+", day))
-    day = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3", day)
-    usual = {"dmy": "%d %m %Y", "mdy": "%m %d %Y", "ymd": "%y %m %d"}[order]
-    forms = [usual, "%Y %m %d", "%m %d %Y", "%d %m %Y", "%d %b %Y", "%b %d %Y", "%Y %b %d"]
-    for form in [*forms, *(f.replace("Y", "y") for f in forms), "%b %Y", "%Y %m", "%Y"]:
-        try:
-            moment = datetime.strptime(day, form)
-        except ValueError:
-            continue
-        if not time:
-            return moment
-        hour, minute, second, half, zone, zone_minutes = time.groups("")
-        hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
-        minutes = int(minute) - 60 * int(zone or 0) - int(zone[:1] + (zone_minutes or "0"))
-        seconds = float(second.replace(",", ".")[:9] or 0)
-        return moment + timedelta(hours=hours, minutes=minutes, seconds=seconds)
-    return None
+def _date(value: object, missing: tuple[str, ...], order: str | None) -> float | None:
+    if isinstance(value, datetime) and text_of(value):
+        return seconds_of(value)
+    return read_date(_text(value, missing), order)

@@ -14,9 +14,9 @@ from decimal import Decimal
 from tui_tree.engine.conditions import Between, OneOf
 from tui_tree.engine.table import Kind
 from tui_tree.errors import UserError
-from tui_tree.export.steps import Dialect, bounds, missing_codes, steps, typed_answers
+from tui_tree.export.steps import Dialect, bounds, finite_codes, steps, typed_answers
 from tui_tree.model import Model
-from tui_tree.reading.categories import clean_text
+from tui_tree.reading.cell_parser import clean_text
 from tui_tree.reading.options import ColumnFormat
 from tui_tree.text import exact_date, exact_number
 
@@ -69,7 +69,7 @@ class _Sql(Dialect):
         coded: Sequence[str | float]
         if format_.kind == Kind.NUMERIC:
             parts = [f"{name} {'NOT ' * is_missing}BETWEEN {_FINITE}"]
-            value, coded = f"{name} + 0", missing_codes(format_)
+            value, coded = f"{name} + 0", finite_codes(format_)
         elif format_.kind == Kind.DATE:
             parts = [f"JULIANDAY({name}) IS {'NOT ' * (not is_missing)}NULL"]
             value, coded = (

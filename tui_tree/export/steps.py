@@ -13,8 +13,9 @@ from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, Te
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Kind
 from tui_tree.engine.tree import Tree
-from tui_tree.language.words import read_number
 from tui_tree.model import Model
+from tui_tree.reading.cell_parser import typed_number
+from tui_tree.reading.numbers import missing_codes
 from tui_tree.reading.options import ColumnFormat
 
 READABLE_NESTING = 6
@@ -163,7 +164,7 @@ def typed_classes(model: Model) -> list[str | float]:
     if target.boolean:
         typed = {"False": False, "True": True}
     elif target.kind == Kind.NUMERIC or target.stored_as == "numbers":
-        numbers = ((name, read_number(name)) for name in tree.classes)
+        numbers = ((name, typed_number(name)) for name in tree.classes)
         typed = {name: int(n) if n == int(n) else n for name, n in numbers if n is not None}
     return [typed.get(name, name) for name in tree.classes]
 
@@ -174,9 +175,9 @@ def typed_answers(model: Model) -> list[str | float]:
     return [classes[index] for index in answers] if classes else list(answers)
 
 
-def missing_codes(column: ColumnFormat) -> tuple[float, ...]:
-    """The numbers, such as -999, that mean missing."""
-    return tuple(code for code in map(read_number, column.missing) if code is not None)
+def finite_codes(column: ColumnFormat) -> tuple[float, ...]:
+    """The numbers that mean missing. Infinity always does, and has no literal."""
+    return tuple(filter(math.isfinite, missing_codes(column.missing, column.decimal)))
 
 
 def bounds(test: Between) -> list[tuple[str, float]]:

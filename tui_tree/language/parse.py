@@ -19,7 +19,8 @@ from tui_tree.engine.table import Column, Kind, Rows, Table
 from tui_tree.errors import UserError, match_name
 from tui_tree.language import words
 from tui_tree.language.labels import ALL_ROWS, label, quoted
-from tui_tree.text import cell_text
+from tui_tree.reading.cell_parser import date_meanings, typed_date, typed_number
+from tui_tree.text import cell_text, exact_date
 
 LONGER_READINGS = 8
 NEAR_VALUES = 300
@@ -30,6 +31,7 @@ _WORD_END = r"(?=[\s(\[{]|$)"
 _NAME_END = re.compile(rf"{words.SIGNS}|(?<=\s)(?:is|in|not|at){_WORD_END}|$", re.I)
 _VALUE_END = re.compile(r"(?<=\s)(?:and|or)(?=[\s(]|$)|[,)]|$", re.I)
 _LOWER_BOUND = re.compile(rf"\s*([-+−.\d][-+.,:/\deT ]*)({_ORDER})", re.I)
+_ANY_BOUND = re.compile(rf"\s*([^<>=≤≥]+)({_ORDER})")
 _MISSING = r"(?:missing|null|empty|blank|nan|na)\b"
 _TEST_END = r"(?=\s*(?:$|\))|\s+(?:and|or)\b)"
 _folded_levels: WeakKeyDictionary[Column, dict[str, str]] = WeakKeyDictionary()
@@ -59,7 +61,7 @@ def parse_split(text: str, table: Table, rows: Rows) -> Split | str:
 
 def _ranges(column: Column, text: str, rows: Rows) -> Split:
     _require_order(column)
-    items = re.split(r",|\band\b", text) if column.kind is Kind.DATE else words.listed_numbers(text)
+    items = words.listed_dates(text) if column.kind is Kind.DATE else words.listed_numbers(text)
     cuts = sorted({_quantity(column, item.strip()) for item in items})
     branches = by_cuts(column, cuts).branches
     if column.is_missing(column.values[rows]).any():
@@ -175,7 +177,7 @@ class _Parser:
                 yield self.table[match_name(typed, self.table.by_name)]
 
     def unknown_column(self) -> UserError:
-        if bound := _LOWER_BOUND.match(self.text, self.at):
+        if bound := self.lower_bound():
             self.at = bound.end()
         rest = self.rest
         if rest[:1] in words.QUOTES:
@@ -191,9 +193,21 @@ class _Parser:
         except UserError as error:
             return error
 
+    def lower_bound(self) -> re.Match[str] | None:
+        """The value and the sign that start a range. A column named like `$5` comes first."""
+        start = self.at
+        if bound := _LOWER_BOUND.match(self.text, start):
+            return bound
+        bound = _ANY_BOUND.match(self.text, start)
+        if not bound or (typed_number(bound[1]) is None and not date_meanings(bound[1])):
+            return None
+        is_name = next(self.columns(), None) is not None
+        self.at = start
+        return None if is_name else bound
+
     def two_sided(self) -> Condition | None:
         """`18 < Age <= 65`, or only its first half."""
-        bound = _LOWER_BOUND.match(self.text, self.at)
+        bound = self.lower_bound()
         if not bound:
             return None
         starts_with_name = bound[1].strip() in self.table.by_name
@@ -350,11 +364,16 @@ def _quantity(column: Column, text: str) -> float:
     if not text:
         raise _incomplete(column)
     is_date = column.kind is Kind.DATE
-    value = words.read_date(text) if is_date else words.read_number(text)
-    if value is None:
-        wanted = "a date written as year-month-day" if is_date else "a number"
-        raise UserError(f"'{text}' is not {wanted}. Try: {_example(column)}")
-    return value
+    value = typed_date(text) if is_date else typed_number(text)
+    if value is not None:
+        return value
+    if is_date and (meanings := date_meanings(text)):
+        raise UserError(
+            f"'{text}' could be {' or '.join(map(exact_date, meanings))}, since day and month "
+            "come in more than one order. Write it as year-month-day."
+        )
+    wanted = "a date" if is_date else "a number"
+    raise UserError(f"'{text}' is not {wanted}. Try: {_example(column)}")
 
 
 def _incomplete(column: Column) -> UserError:

@@ -1,11 +1,10 @@
-"""How names, values, numbers and dates are spelled, for writing and for reading back."""
+"""How names, values and lists are spelled, for writing and for reading back."""
 
-import math
 import re
-from datetime import UTC, datetime, timedelta
 
 from tui_tree.errors import UserError
-from tui_tree.text import EPOCH, visible
+from tui_tree.reading.cell_parser import date_meanings, number_parts, typed_number
+from tui_tree.text import visible
 
 MAX_NESTING = 12
 QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’"}
@@ -14,8 +13,8 @@ _NAME_BREAKS = re.compile(rf"{SIGNS}|^\(|(?:^| )(?:is|in|not|at|and|or)(?:[ (\[{
 _VALUE_BREAKS = re.compile(r"(?:^| )(?:and|or)(?:[ ()]|$)|^missing$", re.I)
 _ODD_SPACE = re.compile(r"^ | $|  |[^\S ]")
 _ESCAPE = re.compile(r"""\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[nrt\\"'`])""")
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.I)
-THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
+_PLAIN_PART = re.compile(r"^[-+−]|[\d.]|[eE][-+−]?(?=\d)")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
 
 
 def in_quotes(text: str) -> str:
@@ -59,38 +58,42 @@ def is_balanced(text: str) -> bool:
     return depth == 0
 
 
-def read_number(text: str) -> float | None:
-    """One number. A comma marks thousands where it can, and otherwise the decimals."""
-    text = text.replace("−", "-")
-    text = text.replace(",", "" if THOUSANDS.fullmatch(text) else ".")
-    if _NUMBER.fullmatch(text) and math.isfinite(number := float(text)):
-        return number + 0.0
-    return None
-
-
-def read_date(text: str) -> float | None:
-    """An ISO date, in the seconds that a date column holds."""
-    try:
-        moment = datetime.fromisoformat(text.replace("/", "-"))
-        if moment.tzinfo:
-            moment = moment.astimezone(UTC).replace(tzinfo=None)
-    except (ValueError, OverflowError):
-        return None
-    return (moment - EPOCH) // timedelta(microseconds=1) / 1e6
+def listed_dates(text: str) -> list[str]:
+    """The items of a list of dates, in which a comma may also be part of Jan 31, 2024."""
+    items: list[str] = []
+    for stretch in re.split(r"\band\b", text):
+        pieces = stretch.split(",")
+        while pieces:
+            sizes = (size for size in (1, 2, 3) if date_meanings(",".join(pieces[:size])))
+            size = next(sizes, 1)
+            items.append(",".join(pieces[:size]))
+            del pieces[:size]
+    return items
 
 
 def listed_numbers(text: str) -> list[str]:
     """The items of a list of numbers, in which a comma may also mark thousands."""
-    items = re.split(r"\s*,\s+(?:and\s+)?|\s+and\s+|\s*;\s*|\s+,?", text.strip(" ,"))
-    if len(items) > 1:
-        return [part for item in items for part in _unless_thousands(item)]
-    if THOUSANDS.fullmatch(items[0]) and ",0" not in text:
+    stretches = re.split(r"\s*,\s+(?:and\s+)?|\s+and\s+|\s*;\s*", text.strip(" ,"))
+    items = [
+        item
+        for stretch in stretches
+        for item in ([stretch] if _has_unit(stretch) else re.split(r"\s+,?", stretch))
+    ]
+    if len(items) == 1 and _THOUSANDS.fullmatch(items[0]) and ",0" not in text:
         raise UserError(
             f"'{text}' could be one number or several. "
             f"Type {text.replace(',', '')} or {text.replace(',', ', ')}."
         )
-    return _unless_thousands(items[0])
+    return [number for item in items for number in _at_commas(item)]
 
 
-def _unless_thousands(item: str) -> list[str]:
-    return [item] if THOUSANDS.fullmatch(item) else item.split(",")
+def _at_commas(item: str) -> list[str]:
+    """1,2 and $1,$2 are two numbers each, but 1,200 and $1,200 are one."""
+    pieces = item.split(",")
+    trimmings = {_PLAIN_PART.sub("", piece) for piece in pieces}
+    return [item] if _THOUSANDS.fullmatch(item) or len(trimmings) > 1 else pieces
+
+
+def _has_unit(text: str) -> bool:
+    parts = number_parts(text)
+    return bool(parts and parts[3]) and typed_number(text) is not None

@@ -186,7 +186,9 @@ class Body:
             cuts.append(end)
         return [_Block(start, end) for start, end in pairwise([*cuts, len(self.data)])]
 
-    def _parse(self, hints: dict[int, Hint], block: _Block) -> dict[int, Cells]:
+    def _parse(
+        self, hints: dict[int, Hint], block: _Block, most_rows: int | None = None
+    ) -> dict[int, Cells]:
         # pandas takes its width from the first line, so each block is given one to go by.
         # The x in it keeps pandas from making 7 of a category 007.
         ruler = ("x" if hints.get(index) is Hint.WORDS else "0" for index in range(self.width))
@@ -201,6 +203,7 @@ class Body:
                 io.BytesIO(text),
                 sep=r"\s+" if self.separator == " " else self.separator,
                 header=None,
+                nrows=most_rows and most_rows + 1,
                 usecols=list(hints) if len(hints) < self.width else None,
                 dtype={index: hint.value for index, hint in hints.items() if hint.value},
                 na_values=gaps,
@@ -231,7 +234,8 @@ class Body:
         first = 0
         for block in blocks if wanted else ():
             inside = np.flatnonzero((rows >= first) & (rows < first + block.rows))
-            for index, texts in self._parse(wanted, block).items() if len(inside) else ():
+            most = int(rows[inside].max(initial=first)) - first + 1
+            for index, texts in self._parse(wanted, block, most).items() if len(inside) else ():
                 assert isinstance(texts, Texts)
                 found[index][inside] = texts.spread()[rows[inside] - first]
             first += block.rows

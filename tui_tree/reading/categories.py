@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 MISSING = (
@@ -10,23 +10,13 @@ MISSING = (
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
     *("#NV", "#WERT!", "#ERROR!", "\\N"),
 )
-BOOLEANS = ("False", "True")
 _SHORT_WORDS = frozenset({"no", "ok", "on", "up", "in", "ja", "si", "sí", "да"})
 _CAPITAL_WORDS = frozenset({"NO", "OK", "YES", "LOW", "MED", "MID", "BAD", "OFF", "OLD", "NEW"})
 _GENOTYPE = re.compile(r"(?:(.)\1)+")
 
 
-def clean_text(text: str) -> str:
-    """A cell's text without the spaces around it, in composed Unicode."""
-    return unicodedata.normalize("NFC", text.strip())
-
-
-def by_lower_case(words: Iterable[str]) -> dict[str, str]:
-    return {word.lower(): word for word in words}
-
-
 def in_any_case(texts: Sequence[str], words: Mapping[str, str]) -> list[str]:
-    """Each clean text's level: the word with the same lower case, or else itself."""
+    """The parser's `read_category` for many texts at once. A test holds the two equal."""
     return list(map(words.get, map(str.lower, texts), texts))
 
 
@@ -53,13 +43,13 @@ def usual_missing(texts: Collection[str]) -> tuple[str, ...]:
 
 
 def commonest_spellings(
-    texts: Sequence[str], counts: Callable[[], Iterable[int]]
+    texts: Sequence[str], counts: Callable[[], Iterable[float]]
 ) -> dict[str, str]:
     """For each word in lower case, the spelling that stands for all of its spellings."""
     words = {lowered: text for text in texts if is_word(lowered := text.lower())}
     levels = in_any_case(texts, words)
     if rivals := {text.lower() for text, level in zip(texts, levels, strict=True) if text != level}:
-        uses: Counter[str] = Counter()
+        uses: defaultdict[str, float] = defaultdict(float)
         for text, count in zip(texts, counts(), strict=True):
             if text.lower() in rivals:
                 uses[text] += count

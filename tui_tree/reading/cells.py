@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tui_tree.engine.table import Ints, Rows
+from tui_tree.engine.table import Floats, Ints, Rows
 from tui_tree.errors import UserError
-from tui_tree.reading.categories import clean_text
+from tui_tree.reading.cell_parser import clean_text
 from tui_tree.reading.options import ColumnFormat, Note
 from tui_tree.text import exact_number
 
@@ -98,6 +98,20 @@ class Sheet:
     """See ColumnFormat."""
     headings: Sequence[object] = ()
     """What the names were made from."""
+    head_rows: int = 0
+    """How many rows at the top of a text file have a say in `decimal`."""
+    counts: Floats | None = None
+    """How many cases each row stands for, if not one."""
+
+    @property
+    def likeliest_decimal(self) -> str:
+        return self.decimal or self.usual_decimal
+
+    def uses(self, cells: Texts) -> NDArray[Any]:
+        """How many cases have each of a column's distinct texts."""
+        if self.counts is None:
+            return cells.counts
+        return np.bincount(cells.codes, self.counts, len(cells.distinct))
 
     @classmethod
     def of(cls, names: Sequence[str], columns: Sequence[Cells]) -> Sheet:
@@ -137,10 +151,11 @@ def cells_of(series: pd.Series[Any]) -> Cells:
 def text_of(value: object) -> str:
     if isinstance(value, str):
         return str(value)
-    if value is None or value is pd.NA or value is pd.NaT:
-        return ""
     if isinstance(value, float):
         return exact_number(value) if value == value else ""
+    # pandas' gaps go by their names, since the Python export runs this without pandas.
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
     if isinstance(value, datetime):
         return value.isoformat(sep=" ").removesuffix(" 00:00:00")
     return value.isoformat() if isinstance(value, date) else str(value)

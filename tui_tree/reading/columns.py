@@ -4,25 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import compress, count, islice
 
 import numpy as np
 
 from tui_tree.engine.table import Column, Floats, Kind, Mask
 from tui_tree.errors import UserError
 from tui_tree.reading.categories import (
-    BOOLEANS,
     MISSING,
-    by_lower_case,
-    clean_text,
     commonest_spellings,
     in_any_case,
     lookalikes,
     usual_missing,
 )
+from tui_tree.reading.cell_parser import (
+    BOOLEANS,
+    OTHER_ORDER,
+    TRUTH,
+    clean_text,
+    is_date,
+    known_words,
+    read_date,
+    read_number,
+)
 from tui_tree.reading.cells import Cells, Sheet, Texts, as_texts, text_at
-from tui_tree.reading.dates import ORDERS, is_date, parse_dates, seconds
-from tui_tree.reading.numbers import is_number, is_sign, parse_numbers, reads_either_way
+from tui_tree.reading.dates import ORDERS, parse_dates, seconds
+from tui_tree.reading.numbers import (
+    is_number,
+    is_sign,
+    missing_codes,
+    parse_numbers,
+    reads_either_way,
+)
 from tui_tree.reading.options import ColumnFormat, Note, ReadOptions
 from tui_tree.text import and_more, counted
 
@@ -32,8 +45,7 @@ _LARGEST_EXACT = 2.0**53
 _MANY_VALUES = 10
 _MOST_LEVELS_TO_COMPARE = 1_000
 _PLURAL = {Kind.NUMERIC: "numbers", Kind.DATE: "dates"}
-_BOOLEAN_WORDS = by_lower_case(BOOLEANS)
-_TRUTH = {"false": "0", "true": "1"}
+_BOOLEAN_WORDS = known_words(BOOLEANS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +55,15 @@ class Understood:
     notes: tuple[Note, ...]
     guessed_order: bool
     """Its dates fit both day first and month first."""
+
+    def sharing(self, earlier: Understood) -> Understood:
+        """With the earlier column, if it holds the same, so that work done on it still serves."""
+        new, old = self.column, earlier.column
+        is_same = new is old or (
+            (new.kind, new.levels) == (old.kind, old.levels)
+            and np.array_equal(new.values, old.values, equal_nan=True)
+        )
+        return replace(self, column=old) if is_same else self
 
 
 class ColumnReader:
@@ -62,6 +83,7 @@ class ColumnReader:
         like = like or sheet.declared.get(sheet.names[index])
         self.name = like.name if like else sheet.names[index]
         self.like = like if like and asked in (None, like.kind) else None
+        self.trained = None if self.is_declared else self.like
         self.kind = Kind(self.like.kind) if self.like else asked
         if not self.kind and self.name in sheet.categorical:
             self.kind = Kind.CATEGORICAL
@@ -87,7 +109,7 @@ class ColumnReader:
             )
             return self._categories(codes)
         values = seconds(cells) if native is Kind.DATE else cells
-        decimal = self.sheet.decimal or self.sheet.usual_decimal
+        decimal = self.sheet.likeliest_decimal
         return self._ordered(values, cells, ColumnFormat(self.name, native.value, decimal=decimal))
 
     def _long_codes(self, values: Floats) -> Texts | None:
@@ -96,14 +118,24 @@ class ColumnReader:
         if not _LARGEST_EXACT <= largest < 1e40:
             return None
         texts = Texts.of(self.sheet.written([self.index], None)[0])
-        codes = {text for text in texts.cleaned if text.lstrip("-").isdecimal()}
+        codes = {text for text in self._heard(texts, texts.cleaned) if text.lstrip("-").isdecimal()}
         return texts if len(set(map(float, codes))) < len(codes) else None
+
+    def _heard(self, cells: Texts, texts: list[str]) -> list[str]:
+        """A column's distinct texts, but blank where only lines with a count of 0 have them."""
+        if self.sheet.counts is None:
+            return texts
+        uses = self.sheet.uses(cells).tolist()
+        return [text if used else "" for text, used in zip(texts, uses, strict=True)]
 
     def _from_texts(self, cells: Texts) -> Understood:
         if self.kind is Kind.CATEGORICAL:
             return self._categories(cells)
         missing = set(self.missing)
-        texts = ["" if text in missing else text for text in cells.cleaned]
+        filled = ["" if text in missing else text for text in cells.cleaned]
+        texts = self._heard(cells, filled)
+        if self.sheet.counts is not None and self.sheet.head_rows and not any(texts):
+            self.kind = self.kind or Kind.NUMERIC  # As a text file's empty columns are.
         glance = list(islice(filter(None, texts), _GLANCE))
         for kind, fits in ((Kind.DATE, is_date), (Kind.NUMERIC, is_number)):
             if kind is self.kind or (not self.kind and 2 * sum(map(fits, glance)) >= len(glance)):
@@ -112,15 +144,22 @@ class ColumnReader:
                 self.remarks, self.guessed_order = [], False
                 values, format_ = (self._dates if kind is Kind.DATE else self._numbers)(texts)
                 if self._accepts(kind, cells, np.array(texts, object) != "", np.isnan(values)):
+                    if self.sheet.counts is not None:
+                        for code in np.flatnonzero(self.sheet.uses(cells) == 0):
+                            values[code] = _value_under(format_, filled[code])
                     return self._ordered(values.take(cells.codes), cells, format_)
         return self._categories(cells)
 
     def _numbers(self, texts: list[str]) -> tuple[Floats, ColumnFormat]:
         like = self.like
         if self.kind:
-            texts = [_TRUTH.get(text.lower(), text) for text in texts]
+            texts = [TRUTH.get(text.lower(), text) for text in texts]
         known = self.sheet.decimal or (like.decimal if like else None)
-        found = parse_numbers(texts, self.options.decimal, known, self.sheet.usual_decimal)
+        usual, unit = self.sheet.usual_decimal, self.trained.unit if self.trained else None
+        if self.trained and not self.sheet.decimal and known != usual:
+            # The mark from training holds, but in this sort of file it is worth a remark.
+            known, usual = None, self.trained.decimal
+        found = parse_numbers(texts, self.options.decimal, known, usual, unit)
         if found.doubtful:
             is_decimal = found.decimal in found.doubtful
             self.remarks.append(
@@ -151,19 +190,25 @@ class ColumnReader:
 
     def _dates(self, texts: list[str]) -> tuple[Floats, ColumnFormat]:
         usual = "dmy" if self.sheet.usual_decimal == "," else "mdy"
-        found = parse_dates(texts, self.options.date_order, self.date_order, usual, bool(self.kind))
-        if found.doubtful and found.order:
-            self.guessed_order = True
-            self.remarks.append(
-                f"has dates such as '{found.doubtful}' that fit both day first and month first. "
-                f"They were read {ORDERS[found.order]}; if that is wrong, use --date-order "
-                f"{'mdy' if found.order == 'dmy' else 'dmy'}."
-            )
+        stated, is_new = self.options.date_order, bool(self.trained)
+        found = parse_dates(texts, stated, self.date_order, usual, bool(self.kind), is_new)
         trained = self.like and self.like.date_order
-        if trained and found.order not in (None, trained, self.options.date_order):
+        self.guessed_order = found.is_doubtful
+        if found.order and (found.is_doubtful or (found.either_way and is_new and not trained)):
+            self.remarks.append(
+                f"has dates such as '{found.either_way}' that fit both day first and month first. "
+                f"They were read {ORDERS[found.order]}; if that is wrong, use --date-order "
+                f"{OTHER_ORDER[found.order]}."
+            )
+        if trained and found.order not in (None, trained, stated):
             self.remarks.append(
                 f"was read {ORDERS[found.order or trained]}, unlike in training. "
                 f"If that is wrong, use --date-order {trained}."
+            )
+        if found.other_order and found.order:
+            self.remarks.append(
+                f"has '{found.other_order}', which can't be read {ORDERS[found.order]} like its "
+                "other dates. Check it, or state the order with --date-order."
             )
         order = found.order or self.options.date_order
         return found.values, ColumnFormat(self.name, Kind.DATE.value, date_order=order)
@@ -173,20 +218,22 @@ class ColumnReader:
         words = filled & unread
         if not words.any():
             return True
-        good, bad = cells.counts[~unread], cells.counts[words]
+        uses = self.sheet.uses(cells)
+        good, bad = uses[~unread].tolist(), uses[words].tolist()
+        lines = int(cells.counts[words].sum())
         shown = self._examples(cells, words.take(cells.codes))
-        if self.asked and not len(good):
+        if self.asked and not good:
             raise UserError(f"'{self.name}' can't be read as {_PLURAL[kind]}: it has {shown}.")
-        if self.kind or _are_strays(good.tolist(), bad.tolist()):
+        if self.kind or _are_strays(good, bad):
             self.has_strays = True
             self.remarks.append(
-                f"holds {_PLURAL[kind]}, so {counted(int(bad.sum()), 'other cell')} became "
+                f"holds {_PLURAL[kind]}, so {counted(lines, 'other cell')} became "
                 f"missing: {shown}."
                 + ("" if self.kind else " Use --categorical to keep every value as it is.")
             )
             return True
         self.remarks, self.guessed_order = [], False
-        if good.sum() >= bad.sum():
+        if sum(good) >= sum(bad):
             self.remarks.append(
                 f"mixes {_PLURAL[kind]} with other text, and was read as categories: {shown}. "
                 f"Use --{kind.value} to count that text as missing."
@@ -195,7 +242,7 @@ class ColumnReader:
 
     def _ordered(self, values: Floats, cells: Cells, format_: ColumnFormat) -> Understood:
         if self.missing != MISSING and format_.kind == Kind.NUMERIC:
-            codes = parse_numbers(self.missing, None, format_.decimal, ".").values
+            codes = missing_codes(self.missing, (self.trained or format_).decimal)
             if (coded := np.isin(values, codes)).any():
                 values = np.where(coded, np.nan, values)
         if (infinite := np.isinf(values)).any():
@@ -208,32 +255,37 @@ class ColumnReader:
         return self._understood(column, replace(format_, missing=self.missing))
 
     def _categories(self, cells: Texts) -> Understood:
-        texts = cells.cleaned
-        missing = usual_missing(texts) if self.stated_missing is None else self.stated_missing
-        format_ = ColumnFormat(self.name, Kind.CATEGORICAL.value, missing)
+        texts, missing = cells.cleaned, self.stated_missing
+        if missing is None:
+            missing = usual_missing(self._heard(cells, texts))
         absent = {"", *missing}
         filled = ["" if text in absent else text for text in texts]
-        if self.like and self.like.boolean:
-            filled = [BOOLEANS[int(text)] if text in ("0", "1") else text for text in filled]
-        words = commonest_spellings(filled, lambda: cells.counts.tolist())
-        if any(filled) and all(text.lower() in _BOOLEAN_WORDS for text in filled if text):
-            words, format_ = _BOOLEAN_WORDS, replace(format_, boolean=True)
-        if self.like and self.is_declared:
-            words = words if format_.boolean else {}
-        elif self.like:
+        heard = self._heard(cells, filled)
+        is_boolean = any(heard) and all(text.lower() in _BOOLEAN_WORDS for text in heard if text)
+        if self.trained:
             # A word that is new to this file stays as it is written, as it does in exports.
-            words = by_lower_case(self.like.any_case)
+            is_boolean = self.trained.boolean
+            words = known_words(self.trained.any_case, is_boolean)
+        elif is_boolean:
+            words = _BOOLEAN_WORDS
+        elif self.like:
+            words = {}
+        else:
+            words = commonest_spellings(heard, lambda: self.sheet.uses(cells).tolist())
         named = in_any_case(filled, words)
         levels = sorted(filter(None, dict.fromkeys(named)))
         code_of = dict(zip([*levels, ""], count()))
         codes = np.fromiter(map(code_of.get, named), np.min_scalar_type(len(levels)), len(named))
-        pairs = zip(cells.distinct, named, strict=True)
-        spellings = sorted({(text, level) for text, level in pairs if level and text != level})
+        pairs = compress(zip(cells.distinct, named, strict=True), heard)
+        spellings = sorted({(text, level) for text, level in pairs if text != level})
         if not self.like:
-            self._remark_on_spellings(spellings, levels, filled)
+            self._remark_on_spellings(spellings, levels, heard)
         column = Column(self.name, Kind.CATEGORICAL, codes.take(cells.codes), tuple(levels))
+        # Sorted, so that the order of the rows leaves no trace.
+        any_case = sorted(words.values()) if not self.trained else self.trained.any_case
+        format_ = ColumnFormat(self.name, Kind.CATEGORICAL.value, missing, boolean=is_boolean)
         return self._understood(
-            column, replace(format_, any_case=tuple(words.values()), spellings=tuple(spellings))
+            column, replace(format_, any_case=tuple(any_case), spellings=tuple(spellings))
         )
 
     def _remark_on_spellings(
@@ -283,12 +335,21 @@ def shortened(text: str, most: int = 40) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def _value_under(format_: ColumnFormat, text: str) -> float:
+    """A text that had no say in its column's format, read as new data would be."""
+    if format_.kind == Kind.DATE:
+        value = read_date(text, format_.date_order)
+    else:
+        value = read_number(text, format_.decimal, format_.unit)
+    return np.nan if value is None else value
+
+
 def _listed(items: Sequence[str], total: int | None = None) -> str:
     more = (total or len(items)) - len(items[:EXAMPLES])
     return ", ".join(items[:EXAMPLES]) + and_more(more)
 
 
-def _are_strays(good: list[int], bad: list[int]) -> bool:
+def _are_strays(good: list[float], bad: list[float]) -> bool:
     """Whether words among numbers are slips, unlike '5more' among 2, 3 and 4.
 
     Each list has the count of every distinct value.

@@ -1,8 +1,9 @@
-"""Dates in their usual spellings. The order of day and month is decided once for a column."""
+"""A column of dates. The order of day and month is decided once, from all of its texts."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,30 +11,21 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tui_tree.engine.table import Floats
+from tui_tree.reading.cell_parser import (
+    OTHER_ORDER,
+    date_parts,
+    date_value,
+    has_points,
+    year_month_day,
+)
 from tui_tree.reading.numbers import is_convincing
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december"
+# pandas reads these many times faster. A test holds it equal to the parser.
+_PLAIN = re.compile(
+    r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+    r"(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{1,6})?)?(?:Z|[-+][0-9]{2}(?::?[0-9]{2})?)?)?"
 )
-_MONTHS = {
-    name[:letters]: str(number)
-    for number, name in enumerate(_MONTH_NAMES.split(), 1)
-    for letters in (3, 4, 9)
-}
-_PART = r"([0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"
-_DATE = re.compile(
-    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{_PART}([-/. ]|[.,] ){_PART}"
-    r"(?:(?:\2|\.?,? )([0-9]{1,4}))?"
-    r"(?:(?:t|,? +)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}(?:[.,][0-9]+)?))? ?([ap]m)?"
-    r" ?(?:z|utc|gmt)?([-+][0-9]{2}(?::?[0-9]{2})?)?)?",
-    re.IGNORECASE,
-)
-_ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:]+(?:\.[0-9]{1,6})?(?:Z|[-+][0-9:]+)?)?")
-_DIGITS_ONLY = re.compile(r"[0-9]{4}|[0-9]{8}")
-_SERIAL = re.compile(r"[0-9]{5}(?:\.[0-9]+)?")
-# As in POSIX: 69 is 1969 and 68 is 2068.
-_FIRST_YEAR_OF_THE_1900S = "69"
 
 
 @dataclass(frozen=True)
@@ -42,8 +34,12 @@ class Dates:
     """Seconds since 1970; NaN where a text is no date."""
     order: str | None
     """None where no text depends on it."""
-    doubtful: str | None = None
-    """A text that fits another order too, where nothing settled which."""
+    either_way: str | None = None
+    """A text that fits another order too."""
+    is_doubtful: bool = False
+    """Nothing settled which order it has."""
+    other_order: str | None = None
+    """A text that could be read only in the other order."""
 
 
 def seconds(moments: NDArray[Any]) -> Floats:
@@ -51,89 +47,53 @@ def seconds(moments: NDArray[Any]) -> Floats:
     return np.where(np.isnat(exact), np.nan, exact.view(np.int64) / 1e6)
 
 
-def is_date(text: str) -> bool:
-    return bool(_as_iso(text, "dmy"))
-
-
 def parse_dates(
-    texts: Sequence[str], stated: str | None, known: str | None, usual: str, certain: bool = False
+    texts: Sequence[str],
+    stated: str | None,
+    known: str | None,
+    usual: str,
+    is_certain: bool = False,
+    is_new: bool = False,
 ) -> Dates:
     """The order is the one stated, else the one that fits best, else one known from elsewhere.
 
-    Where the texts are `certain` to be dates, 2024, 20240131 and a spreadsheet's 45322 count too.
+    A date that fits only the other order is none. In new data for a tree it is read that way,
+    as it would be if it stood alone.
     """
-    if certain:
-        texts = [_from_serial(text) if _SERIAL.fullmatch(text) else text for text in texts]
-    fixed = [
-        text if _ISO.fullmatch(text) or (certain and _DIGITS_ONLY.fullmatch(text)) else None
-        for text in texts
-    ]
+    is_plain = np.fromiter(map(bool, map(_PLAIN.fullmatch, texts)), bool, len(texts))
+    plain = np.full(len(texts), np.nan)
+    plain[is_plain] = _plain_values(list(compress(texts, is_plain.tolist())))
+    rest = list(compress(texts, (~is_plain).tolist()))
+    found = [date_parts(text, is_certain) for text in rest]
 
-    def spelled(order: str) -> list[str]:
-        return [iso or _as_iso(text, order) for iso, text in zip(fixed, texts, strict=True)]
+    def read(order: str) -> Floats:
+        values = plain.copy()
+        values[~is_plain] = np.array([parts and date_value(parts, order) for parts in found], float)
+        return values
 
-    if any(iso is None and "." in text[:3] for iso, text in zip(fixed, texts, strict=True)):
-        usual = "dmy"
-    order = stated or known or usual
-    other = "mdy" if order == "dmy" else "dmy"
-    first, second = spelled(order), spelled(other)
-    values = _parsed(first)
-    if first == second:
+    order = stated or known or ("dmy" if any(map(has_points, rest)) else usual)
+    other = OTHER_ORDER[order]
+    values = read(order)
+    days = (parts[0] for parts in found if parts)
+    if all(year_month_day(day, order) == year_month_day(day, other) for day in set(days)):
         return Dates(values, None)
     if stated:
         return Dates(values, order)
-    rival = _parsed(second)
+    rival = read(other)
     lead = int(np.isnan(rival).sum() - np.isnan(values).sum())
     differing = np.flatnonzero((values != rival) & ~np.isnan(values))
     if lead < 0 and (not known or is_convincing(-lead, len(differing))):
-        return Dates(rival, other)
-    is_doubtful = lead == 0 and not known and len(differing)
-    return Dates(values, order, texts[differing[0]] if is_doubtful else None)
+        order, values, rival = other, rival, values
+    other_order = None
+    if is_new:
+        differing = np.flatnonzero(abs(values - rival) > 0)
+        if len(slips := np.flatnonzero(np.isnan(values) & ~np.isnan(rival))):
+            values[slips], other_order = rival[slips], texts[slips[0]]
+    either_way = texts[differing[0]] if len(differing) else None
+    is_doubtful = bool(either_way) and lead == 0 and not known
+    return Dates(values, order, either_way, is_doubtful, other_order)
 
 
-def _from_serial(text: str) -> str:
-    """Spreadsheets count days, and fractions of a day, from the end of 1899."""
-    return str(np.datetime64("1899-12-30", "s") + np.timedelta64(round(float(text) * 86_400), "s"))
-
-
-def _parsed(isos: list[str]) -> Floats:
-    moments = pd.to_datetime(np.array(isos, object), format="ISO8601", utc=True, errors="coerce")
+def _plain_values(texts: list[str]) -> Floats:
+    moments = pd.to_datetime(np.array(texts, object), format="ISO8601", utc=True, errors="coerce")
     return seconds(moments.tz_localize(None).to_numpy())
-
-
-def _as_iso(text: str, order: str) -> str:
-    """The text in ISO 8601, which may yet name a day that doesn't exist; '' if it is no date."""
-    if not (found := _DATE.fullmatch(text)):
-        return ""
-    first, gap, second, third, hour, minute, secs, half, zone = found.groups("")
-    if not (parts := _year_month_day(first.lower(), gap, second.lower(), third, order)):
-        return ""
-    year, month, day = parts
-    if len(year) == 2:
-        year = ("19" if year >= _FIRST_YEAR_OF_THE_1900S else "20") + year
-    if len(year) != 4 or len(month) > 2 or len(day) > 2:
-        return ""
-    if half:
-        hour = str(int(hour) % 12 + 12 * (half.lower() == "pm"))
-    time = f"T{hour:0>2}:{minute}:{secs[:9].replace(',', '.') or '00'}{zone}" if hour else ""
-    return f"{year}-{month:0>2}-{day:0>2}{time}"
-
-
-def _year_month_day(
-    first: str, gap: str, second: str, third: str, order: str
-) -> tuple[str, str, str] | None:
-    if first in _MONTHS and second.isdigit():
-        if third:
-            return third, _MONTHS[first], second
-        return (second, _MONTHS[first], "1") if len(second) == 4 else None
-    month = _MONTHS.get(second, second)
-    if not (first.isdigit() and month.isdigit()) or (gap in (" ", ", ") and second.isdigit()):
-        return None
-    if not third:
-        is_month = len(first) == 4 and len(month) == 2 and gap == "-"
-        return (first, month, "1") if is_month else None
-    if len(first) == 4 or (order == "ymd" and len(third) <= 2):
-        return first, month, third
-    if second.isdigit() and gap == "." and len(first + second + third) < 6:
-        return None  # 1.2.10 is a version.
-    return (third, first, month) if order == "mdy" and second.isdigit() else (third, month, first)

@@ -55,7 +55,7 @@ def read_delimited(
     sample = head[layout.start :]
     decimal = options.decimal or shown_decimal({cell for record in sample for cell in record})
     usual = "," if separator == ";" else "."
-    mark = decimal or (expected.decimal if separator != "," else None) or usual
+    mark = decimal or (expected.marks[0] if expected.marks and separator != "," else usual)
     missing = MISSING if options.missing is None else options.missing
     if expected.names and len(layout.headings) == 1 and b'"' not in data:
         # With one column, a blank line is a row whose value is missing, and it needs a prediction.
@@ -69,9 +69,13 @@ def read_delimited(
         Hint.WORDS if heading.lower() in words else _hint(sample, index, body, is_settled)
         for index, heading in enumerate(layout.headings)
     ]
+    if not options.decimal and set(expected.marks) - {mark}:
+        # Only its text shows whether a number would read otherwise with the mark from training.
+        hints = [Hint.ANYTHING if hint is Hint.NUMBERS else hint for hint in hints]
     sheet = read_body(body, layout.headings, hints, options, progress)
     notes = (*layout.notes, *sheet.notes)
-    sheet = replace(sheet, notes=notes, decimal=decimal, usual_decimal=usual)
+    head_rows = 0 if options.decimal else _head_rows(lines, sample)
+    sheet = replace(sheet, notes=notes, decimal=decimal, usual_decimal=usual, head_rows=head_rows)
     return trimmed(sheet, options, expected)
 
 
@@ -127,6 +131,12 @@ def _head(source: Iterator[bytes]) -> Iterator[str]:
         size += len(line)
         if size > _HEAD_BYTES and number >= _FEWEST_HEAD_LINES:
             return
+
+
+def _head_rows(lines: list[str], sample: Sequence[Record]) -> int:
+    """How many rows like the sample's the head has room for."""
+    room = min(_HEAD_LINES, _HEAD_BYTES * len(lines) // max(sum(map(len, lines)), 1))
+    return len(sample) + max(room - len(lines), 0)
 
 
 def _guess_separator(lines: list[str], expected: Expected) -> str:

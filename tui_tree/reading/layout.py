@@ -9,9 +9,9 @@ from itertools import islice, pairwise
 
 from tui_tree.errors import UserError
 from tui_tree.reading.categories import MISSING
+from tui_tree.reading.cell_parser import is_date
 from tui_tree.reading.cells import check_width
 from tui_tree.reading.columns import shortened
-from tui_tree.reading.dates import is_date
 from tui_tree.reading.numbers import is_number
 from tui_tree.reading.options import Note, ReadOptions
 from tui_tree.text import counted
@@ -32,7 +32,8 @@ class Expected:
 
     names: Collection[str] = ()
     """In lower case."""
-    decimal: str | None = None
+    marks: Sequence[str] = ()
+    """The decimal mark of each column of numbers."""
     categorical: Collection[str] = ()
     """In lower case."""
 

@@ -1,8 +1,7 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5 and $12 and 12% and (12)."""
+"""A column of numbers. Its decimal mark and its unit are decided once, from all of its texts."""
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,24 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_tree.engine.table import Floats
+from tui_tree.reading.cell_parser import BOTH_MARKS, CURRENCY, DIGITS, number_parts, number_value
 
-_CURRENCY = r"(?:[A-Z]{1,2})?\$|[¢£¤¥₠-⃀]"
-_CODES = "USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr|zł|Kč"
-_UNITS = r"[%‰]|°[CF]?|[kmμ]?g|[kcm]m|ml|ms|lbs?|oz|ft|min|[kMGT]B"
-_NUMBER = re.compile(
-    rf"(?P<sign>[-+])? ?(?:(?P<before>{_CURRENCY}|{_CODES}) ?)?(?P<inner_sign>-)?"
-    r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9])?\.?|[.,][0-9]+)(?P<power>[eE][-+]?[0-9]+)?"
-    rf"(?: ?(?P<after>{_CURRENCY}|{_CODES}|{_UNITS})| (?P<word>[^\W\d][^\s]{{0,9}}))?(?P<minus>-)?"
-)
-_DIGITS = {
-    mark: re.compile(
-        rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{group}' ])(?:[0-9]{{2,3}}\1)*[0-9]{{3}})"
-        rf"(?:[{mark}][0-9]*)?"
-    )
-    for mark, group in (".,", ",.")
-}
-_TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
-_SIGNS = str.maketrans("−–’", "--'")
 _INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _NOT_PLAIN = re.compile(r"[^-+.0-9eE]")
@@ -48,65 +31,70 @@ class Numbers:
 
 
 def is_number(text: str) -> bool:
-    parts = _parts(text)
-    return parts is not None and any(form.fullmatch(parts[1]) for form in _DIGITS.values())
+    parts = number_parts(text)
+    return parts is not None and any(form.fullmatch(parts[1]) for form in DIGITS.values())
 
 
 def reads_either_way(text: str) -> bool:
-    return bool((parts := _parts(text)) and _EITHER_WAY.fullmatch(parts[1]))
+    return bool((parts := number_parts(text)) and _EITHER_WAY.fullmatch(parts[1]))
 
 
 def shown_decimal(texts: Iterable[str]) -> str | None:
     """The decimal mark that most of these texts need, if any needs one."""
-    return _needed_mark(parts[1] for parts in map(_parts, texts) if parts)
+    return _needed_mark(parts[1] for parts in map(number_parts, texts) if parts)
 
 
 def parse_numbers(
-    texts: Sequence[str], stated: str | None, known: str | None, usual: str
+    texts: Sequence[str],
+    stated: str | None,
+    known: str | None,
+    usual: str,
+    trained_unit: str | None = None,
 ) -> Numbers:
-    """The decimal mark is the one stated, else the one shown, else one known from elsewhere."""
+    """The decimal mark is the one stated, else the one shown, else one known from elsewhere.
+
+    A number with another unit than the commonest is none. In new data the unit from training
+    decides that instead, so that no cell depends on its neighbours' units.
+    """
     if (stated or known or usual) == "." and not _NOT_PLAIN.search("".join(texts)):
         try:
             return Numbers(np.array([float(text or "nan") for text in texts]), ".")
         except ValueError:
             pass
-    found = [_parts(text) for text in texts]
+    found = [number_parts(text) for text in texts]
     settled = stated or _needed_mark(parts[1] for parts in found if parts) or known
     mark = settled or usual
-    marks = mark if stated else mark + ".,".replace(mark, "")
+    marks = mark if stated else BOTH_MARKS[mark]
     units = Counter(parts[3] for parts in found if parts and parts[3])
-    unit = max(sorted(units), key=units.__getitem__, default="")
+    if trained_unit:
+        unit = trained_unit if trained_unit in units else ""
+    else:
+        unit = max(sorted(units), key=units.__getitem__, default="")
+    needed_unit = unit if trained_unit is None else trained_unit
     values = [
-        _value(parts, marks) if parts and parts[3] in ("", unit) else _infinity(text)
+        number_value(parts, marks, needed_unit) if parts else _infinity(text)
         for text, parts in zip(texts, found, strict=True)
     ]
     doubtful = None if settled else next(filter(reads_either_way, texts), None)
     read = [
         (text, parts)
-        for text, parts, n in zip(texts, found, values, strict=True)
-        if parts and n == n
+        for text, parts, number in zip(texts, found, values, strict=True)
+        if parts and number is not None
     ]
-    other_mark = next((text for text, parts in read if not _DIGITS[mark].fullmatch(parts[1])), None)
+    other_mark = next((text for text, parts in read if not DIGITS[mark].fullmatch(parts[1])), None)
     bare = next((text for text, parts in read if parts[3] != unit and parts[1].strip("0.,")), None)
     return Numbers(np.array(values, np.float64), mark, unit, doubtful, other_mark, bare)
 
 
+def missing_codes(missing: Sequence[str], decimal: str) -> tuple[float, ...]:
+    """The numbers, such as -999, that a column's missing markers stand for."""
+    codes = parse_numbers(missing, None, decimal, ".").values
+    return tuple(codes[~np.isnan(codes)].tolist())
+
+
 def is_sign(unit: str) -> bool:
     """Whether a unit is a percent or currency sign, which needs no remark."""
-    return bool(re.fullmatch(f"%|{_CURRENCY}", unit))
-
-
-def _parts(text: str) -> tuple[str, str, str, str] | None:
-    """A number's sign, digits, exponent and unit."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
-    if text.startswith("(") and text.endswith(")"):
-        text = "-" + text[1:-1]
-    if not (found := _NUMBER.fullmatch(text)):
-        return None
-    sign, before, inner_sign, digits, power, after, word, minus = found.groups("")
-    word = word.removesuffix("s") if len(word) > 3 else word  # 1 room, 2 rooms
-    return "-" * ("-" in (sign, inner_sign, minus)), digits, power, before + after + word
+    return bool(re.fullmatch(f"%|{CURRENCY}", unit))
 
 
 def is_convincing(telling: int, either_way: int) -> bool:
@@ -120,19 +108,11 @@ def is_convincing(telling: int, either_way: int) -> bool:
 def _needed_mark(all_digits: Iterable[str]) -> str | None:
     lead = either_way = 0
     for digits in all_digits:
-        says = bool(_DIGITS["."].fullmatch(digits)) - bool(_DIGITS[","].fullmatch(digits))
+        says = bool(DIGITS["."].fullmatch(digits)) - bool(DIGITS[","].fullmatch(digits))
         lead += says * (2 if "." in digits and "," in digits else 1)  # 1,234.5 is no slip.
         either_way += bool(_EITHER_WAY.fullmatch(digits))
     return ("." if lead > 0 else ",") if lead and is_convincing(abs(lead), either_way) else None
 
 
-def _value(parts: tuple[str, str, str, str], marks: str) -> float:
-    sign, digits, power, _ = parts
-    for mark in marks:
-        if _DIGITS[mark].fullmatch(digits):
-            return float(sign + digits.translate(_TO_PLAIN[mark]) + power)
-    return math.nan
-
-
-def _infinity(text: str) -> float:
-    return math.inf if _INFINITY.fullmatch(text) else math.nan
+def _infinity(text: str) -> float | None:
+    return math.inf if _INFINITY.fullmatch(text) else None

@@ -19,6 +19,7 @@ from tui_tree.errors import UserError, match_name
 from tui_tree.reading.bundled import bundled_set
 from tui_tree.reading.cells import Sheet, Texts
 from tui_tree.reading.columns import ColumnReader, Understood
+from tui_tree.reading.counts import changes_counts, counted_sheet
 from tui_tree.reading.files import file_bytes, read_bytes
 from tui_tree.reading.frames import read_frame, stored_types
 from tui_tree.reading.layout import Expected
@@ -49,10 +50,17 @@ class Reading:
     _columns: Mapping[int, Understood] = field(default_factory=dict, repr=False)
     """By their position in the sheet."""
     _like: Mapping[int, ColumnFormat] = field(default_factory=dict, repr=False)
+    _count: str | None = None
+    """The column that says how many cases each line stands for."""
+    _by_lines: Reading | None = field(default=None, repr=False)
+    """The reading without those counts."""
 
     @cached_property
     def table(self) -> Table:
-        return Table(tuple(read.column for read in self._columns.values()), self._sheet.length)
+        columns = tuple(read.column for read in self._columns.values())
+        if self._by_lines and self._by_lines.table.columns == columns:
+            return self._by_lines.table
+        return Table(columns, self._sheet.length)
 
     @cached_property
     def formats(self) -> tuple[ColumnFormat, ...]:
@@ -95,11 +103,41 @@ class Reading:
 
     def with_kinds(self, options: ReadOptions) -> Reading:
         """The same cells with other lists of categorical, numeric and date columns."""
+        if self._by_lines:
+            return self._by_lines.with_kinds(options).with_counts(self._count)._sharing(self)
         kinds = {kind.value: getattr(options, kind.value) for kind in Kind}
         changed = replace(self, options=replace(self.options, **kinds))
         before, after = self._asked(), changed._asked()
         kept = {i: read for i, read in self._columns.items() if before.get(i) == after.get(i)}
         return changed._understood(list(self._columns), unwatched, kept)
+
+    def with_counts(self, name: str | None) -> Reading:
+        """The same cells, understood as if each line were repeated as often as a column says.
+
+        With no column, or one that can't be counts, each line counts once.
+        """
+        if name == self._count:
+            return self
+        lines = self._by_lines or self
+        counts = None if name is None else lines.find(name)
+        if counts is None or not changes_counts(counts):
+            return lines
+        others = [i for i, read in lines._columns.items() if read.column is not counts]
+        sheet = counted_sheet(lines._sheet, counts.values, others)
+        kept = {
+            index: read
+            for index, read in lines._columns.items()
+            if read.column is counts
+            or (read.column.kind is Kind.NUMERIC and not isinstance(sheet.column(index), Texts))
+        }
+        counted = replace(lines, _sheet=sheet, _count=name, _by_lines=lines)
+        return counted._understood(list(lines._columns), unwatched, kept)._sharing(lines)
+
+    def _sharing(self, earlier: Reading) -> Reading:
+        if not self._by_lines:
+            return self
+        shared = {i: read.sharing(earlier._columns[i]) for i, read in self._columns.items()}
+        return replace(self, _columns=shared)
 
     def _asked(self) -> dict[int, Kind]:
         asked: dict[int, Kind] = {}
@@ -160,9 +198,9 @@ def read_like(
     A frame's table holds only the needed columns.
     """
     needed = dict.fromkeys(needed)
-    marks = (f.decimal for f in formats if f.kind == Kind.NUMERIC)
+    marks = [f.decimal for f in formats if f.kind == Kind.NUMERIC]
     categorical = {f.name.lower() for f in formats if f.kind == Kind.CATEGORICAL}
-    expected = Expected({f.name.lower() for f in formats}, next(marks, None), categorical)
+    expected = Expected({f.name.lower() for f in formats}, marks, categorical)
     options = replace(options, categorical=(), numeric=(), date=())
     reading = _open(source, options, expected, portion(progress, 0, 0.8))
     sheet = reading._sheet
@@ -190,7 +228,8 @@ def read_row(texts: Mapping[str, str], formats: Sequence[ColumnFormat]) -> Table
         reader = ColumnReader(sheet, index, GUESS_FORM, like=like)
         columns.append(reader.read().column)
         if reader.has_strays:
-            wanted = "a date, such as 2024-01-31" if like.kind == Kind.DATE else "a number"
+            number = f"a number in {like.unit}" if like.unit else "a number"
+            wanted = "a date, such as 2024-01-31" if like.kind == Kind.DATE else number
             raise UserError(f"'{like.name}' needs {wanted}, not '{typed[like.name]}'.")
     return Table(tuple(columns), 1)
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, Test, opposite
 from tui_tree.engine.table import Kind
-from tui_tree.language.words import MAX_NESTING, read_date
+from tui_tree.language.words import MAX_NESTING
+from tui_tree.reading.cell_parser import iso_date
 from tui_tree.storage.records import Damaged, checked, require, with_keys
 from tui_tree.text import exact_date
 
@@ -66,7 +67,7 @@ def read_condition(record: Any, kinds: Mapping[str, str], where: str, depth: int
 def _bound(value: Any, kind: str, where: str) -> float:
     if kind != Kind.DATE:
         return float(checked(float, value, where))
-    if (moment := read_date(checked(str, value, where))) is None:
+    if (moment := iso_date(checked(str, value, where))) is None:
         raise Damaged(f"{where} should be a date")
     return moment
 
