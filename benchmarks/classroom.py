@@ -49,7 +49,8 @@ class Figures:
 def measure(seats: int = SEATS, seconds: float = SECONDS) -> Figures:
     with tempfile.TemporaryDirectory() as name, fresh_home() as home:
         folder = Path(name)
-        shutil.copy(MUSHROOM, folder)
+        (folder / "tables").mkdir()
+        shutil.copy(MUSHROOM, folder / "tables")
         command = [TOOLS / "tui-tree", "mushroom"]
         cold_start = median([launch_time(command, RANKED, home) for _ in range(6)][1:])
         with Server(folder, "--seats", str(seats)) as server:

@@ -83,7 +83,8 @@ async def test_arrows_pick_a_choice_at_any_size(tmp_path):
 
 
 async def test_a_seat_takes_the_quiz_that_is_set_whatever_is_open(tmp_path, capsys):
-    data = shutil.copy(BUNDLED["writeoff"].path, tmp_path / "loans.csv")
+    (tmp_path / "tables").mkdir()
+    data = shutil.copy(BUNDLED["writeoff"].path, tmp_path / "tables" / "loans.csv")
     data.write_text(data.read_text() + "\n")
     assert main(["quiz", str(data), "--seed", "7", "--questions", "2", "--set", str(tmp_path)]) == 0
     own = tmp_path / "work" / "ann"

@@ -17,6 +17,7 @@ from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import ReadOptions
 from tui_tree.reading.read import Reading, read
 
+TABLES = "tables"
 WORK = "work"
 AUTOSAVE = "autosave"
 SEATS = "seats.csv"
@@ -27,19 +28,32 @@ def class_folder_of(student_folder: Path) -> Path | None:
     return student_folder.parent.parent if student_folder.parent.name == WORK else None
 
 
+def files_in(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.iterdir(), key=lambda path: path.name.casefold())
+    except OSError:
+        return []
+
+
+def lecturers_files(folder: Path) -> list[Path]:
+    """Where the lecturer's own commands look for data. A seat sees less: see `sharing`."""
+    return [path for path in (*files_in(folder / TABLES), *files_in(folder)) if path.name != SEATS]
+
+
 def find_data(source: Source, folder: Path | None) -> Path:
-    """A bundled set, or a file directly inside `folder`."""
-    candidates = [bundled.path for bundled in BUNDLED.values()]
-    with suppress(OSError):
-        candidates += sorted(folder.iterdir()) if folder else []
-    for path in candidates:
-        with suppress(OSError):
-            is_table = path.is_file() and path.name != SEATS
-            if is_table and _fingerprint(path, path.stat().st_mtime_ns) == source.fingerprint:
-                return path
-    if source.location in BUNDLED:
-        return BUNDLED[source.location].path
+    """For marking: a bundled set, or a file directly inside `folder` or its tables."""
+    if found := matching_data(source, lecturers_files(folder) if folder else []):
+        return found
     raise UserError(f"The data, '{source.name}', isn't in the folder, or has changed.")
+
+
+def matching_data(source: Source, files: list[Path]) -> Path | None:
+    """The bundled set, or the one of `files`, that has the source's contents."""
+    for path in [*(bundled.path for bundled in BUNDLED.values()), *files]:
+        with suppress(OSError):
+            if path.is_file() and _fingerprint(path, path.stat().st_mtime_ns) == source.fingerprint:
+                return path
+    return BUNDLED[source.location].path if source.location in BUNDLED else None
 
 
 def read_data(path: Path, options: ReadOptions) -> Reading:

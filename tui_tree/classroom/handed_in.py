@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tui_tree.classroom.folders import AUTOSAVE, CLASS_QUIZ, SEATS, WORK
+from tui_tree.classroom.folders import AUTOSAVE, CLASS_QUIZ, SEATS, TABLES, WORK
 from tui_tree.errors import UserError
 
 _NOT_PEOPLE = (".", "__MACOSX")
@@ -32,6 +32,8 @@ def handed_in(folder: Path) -> dict[str, list[Work]]:
         raise UserError(f"Can't open the folder {folder}: {error.strerror}.") from error
     students: dict[str, list[Work]] = {}
     for entry in entries:
+        if entry == folder / TABLES:
+            continue
         if entry.is_dir() and not entry.is_symlink():
             students.setdefault(entry.name, []).extend(_in_own_folder(entry))
         elif _may_be_work(entry):

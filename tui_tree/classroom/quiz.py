@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tui_tree.classroom.answers import choices, judge, understood
-from tui_tree.classroom.folders import class_folder_of, find_data
+from tui_tree.classroom.folders import TABLES, class_folder_of
 from tui_tree.classroom.questions import USUAL_QUESTIONS, Question, make_questions
 from tui_tree.classroom.quiz_pages import answer_lines, question_lines, score_lines
 from tui_tree.classroom.results import (
@@ -20,6 +20,7 @@ from tui_tree.classroom.results import (
     questions_on,
     save_attempt,
 )
+from tui_tree.classroom.sharing import shared_data
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.render.lines import Line, clipped, indented, wrapped
@@ -45,10 +46,11 @@ def offer_quiz(desk: Desk, folder: Path, student: str | None, class_folder: Path
     if given := class_quiz(class_folder):
 
         def work(progress: Progress) -> list[Question]:
-            try:
-                data = find_data(given.source, class_folder)
-            except UserError as error:
-                raise UserError(f"{error} Ask the lecturer to set the quiz again.") from error
+            if not (data := shared_data(given.source, class_folder)):
+                raise UserError(
+                    f"The quiz's data, '{given.source.name}', isn't shared, or has changed. Ask "
+                    f"the lecturer to move it into {TABLES}/, or to set the quiz again."
+                )
             return questions_on(data, given, progress)
 
         host.jobs.start("quiz", PREPARING, work, lambda questions: show(given, questions))

@@ -37,7 +37,7 @@ def mark_options(parser: ArgumentParser) -> None:
 
 
 def serve_options(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="FOLDER", help="holds the class's data and its work")
+    parser.add_argument("folder", metavar="FOLDER", help="holds the work; FOLDER/tables/ is shared")
     parser.add_argument("--seats", type=int, default=30, metavar="N", help="default: 30")
     parser.add_argument("--host", default="127.0.0.1", help="default: this machine alone")
     parser.add_argument("--port", type=int, default=2222, help="default: 2222")
@@ -45,4 +45,4 @@ def serve_options(parser: ArgumentParser) -> None:
 
 
 def seat_options(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="FOLDER", help="holds the class's data")
+    parser.add_argument("folder", metavar="FOLDER", help="holds the work; FOLDER/tables/ is shared")

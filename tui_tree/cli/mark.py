@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from tui_tree.classroom.folders import SEATS
+from tui_tree.classroom.folders import SEATS, TABLES, lecturers_files
 from tui_tree.classroom.marking import Task, gradebook, mark_folder
 from tui_tree.cli.console import tell, watching, write
 from tui_tree.cli.learning_options import choices_from, roles_from
@@ -24,9 +24,11 @@ def run(options: Namespace) -> None:
     if not marks:
         raise UserError(f"{folder} holds no saved trees or quiz results.")
     if options.output:
+        if Path(options.output).expanduser().resolve().parent == folder.resolve() / TABLES:
+            raise UserError(f"The class can read {folder / TABLES}/. Write the marks elsewhere.")
         marked = [str(folder / name) for name in (SEATS, *(mark.file for mark in marks))]
         names = {mark.data for mark in marks}
-        tables = [str(path) for path in folder.iterdir() if path.stem in names]
+        tables = [str(path) for path in lecturers_files(folder) if path.stem in names]
         refuse_to_replace(options.output, [*filter(None, [options.data]), *marked, *tables])
         write_atomically(options.output, gradebook(marks), private=True)
     else:

@@ -3,9 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from tui_tree.classroom.folders import CLASS_QUIZ, find_data
+from tui_tree.classroom.folders import CLASS_QUIZ, TABLES
 from tui_tree.classroom.questions import MOST_QUESTIONS, USUAL_QUESTIONS, Question, make_questions
 from tui_tree.classroom.results import Attempt, Setup, save_attempt
+from tui_tree.classroom.sharing import shared_data
 from tui_tree.classroom.worksheets import MOST_ROWS, MOST_STUDENTS, worksheets, write_worksheets
 from tui_tree.cli.console import watching, workspace_from, write
 from tui_tree.errors import UserError
@@ -47,10 +48,11 @@ def _write_worksheets(workspace: Workspace, options: Namespace) -> None:
 def _set(setup: Setup, questions: list[Question], folder: Path) -> None:
     if not folder.is_dir():
         raise UserError(f"There is no folder '{folder}'. Name the one that you serve.")
-    try:
-        find_data(setup.source, folder)
-    except UserError:
-        raise UserError(f"The seats can't reach that data. Copy it into {folder} first.") from None
+    if not shared_data(setup.source, folder):
+        raise UserError(
+            f"The seats can't reach that data. They read only the tables in {folder / TABLES}/: "
+            "if the class may see all of it, put it there first."
+        )
     save_attempt(Attempt(setup), folder / CLASS_QUIZ)
     write(
         f"Set {counted(len(questions), 'question')} on {setup.source.name}, with seed "

@@ -11,7 +11,7 @@ import os
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,8 +53,11 @@ class _Work:
 
 
 class Autosave:
-    def __init__(self, folder: Path) -> None:
+    def __init__(
+        self, folder: Path, former_location: Callable[[str], str | None] = lambda _: None
+    ) -> None:
         self.folder = Path(folder)
+        self._former_location = former_location
         self._held: _Work | None = None
         self._offered: dict[int, tuple[Path, int, Model]] = {}
         self._one_at_a_time = threading.RLock()
@@ -82,9 +85,11 @@ class Autosave:
 
     def all_recoverable(self, source: Source) -> Iterator[Model]:
         place, contents = _marks(source)
+        former = source.location and self._former_location(source.location)
+        places = {place, _mark(former) if former else place} - {_NO_LOCATION}
         for path, status in self._newest_first():
             _, its_place, its_contents, _ = path.stem.split("-")
-            if its_contents == contents or its_place == place != _NO_LOCATION:
+            if its_contents == contents or its_place in places:
                 try:
                     with _lock(path):
                         model = load_model(path)
@@ -171,9 +176,10 @@ def _lock(path: Path) -> BaseFileLock:
 
 
 def _marks(source: Source) -> tuple[str, str]:
-    """Short stand-ins for the data's location and contents, which give neither away."""
+    """Stand-ins for the data's location and contents."""
+    return _mark(source.location) if source.location else _NO_LOCATION, _mark(source.fingerprint)
 
-    def mark(text: str) -> str:
-        return hashlib.sha256(ascii(text).encode()).hexdigest()[:16]
 
-    return mark(source.location) if source.location else _NO_LOCATION, mark(source.fingerprint)
+def _mark(text: str) -> str:
+    """A short stand-in for a text, which doesn't give it away."""
+    return hashlib.sha256(ascii(text).encode()).hexdigest()[:16]

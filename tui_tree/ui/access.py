@@ -35,6 +35,10 @@ class Access:
             raise UserError("Standard input can be read only at the start: cat FILE | tui-tree -")
         return str(Path(name).expanduser()) if name.startswith("~/") else name
 
+    def former_location(self, location: str) -> str | None:
+        """Where a table may have lain when earlier work was done on it."""
+        return None
+
     def read(self, source: Source, options: ReadOptions, progress: Progress) -> Reading:
         """The table to explore, which a class may share instead of each reading it."""
         return read(source, options, progress)

@@ -83,8 +83,9 @@ class ExplorerApp(App[None]):
         self.after_frame: Callable[[], None] | None = None
         self.crash: Exception | None = None
         jobs = Jobs(lambda step: self.post_message(Finished(step)))
-        autosave = Autosave(work_folder or state_folder())
-        self.desk = Desk(Host(jobs, access or Access()), (*more_actions, *ACTIONS), autosave)
+        access = access or Access()
+        autosave = Autosave(work_folder or state_folder(), access.former_location)
+        self.desk = Desk(Host(jobs, access), (*more_actions, *ACTIONS), autosave)
         self.desk.is_light = light
         self._is_stale = False
         self._progress_timer: Timer | None = None

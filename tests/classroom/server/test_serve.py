@@ -55,7 +55,7 @@ def test_a_student_joins_works_and_rejoins(server, folder):
         ann.send("q")
         assert ann.status() == 0
         server.wait_for("seat01 left")
-        shutil.copy(folder / "weather.csv", folder / "other.csv")
+        shutil.copy(folder / "tables" / "weather.csv", folder / "tables" / "other.csv")
         with server.join("seat01", "other.csv") as ann:
             ann.press("weather\r", "3 leaves")
             ann.press(DOWN + "n", "4 leaves")

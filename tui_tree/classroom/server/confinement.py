@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-import stat
 from contextlib import suppress
 from pathlib import Path
 
-from tui_tree.classroom.folders import AUTOSAVE
+from tui_tree.classroom.folders import AUTOSAVE, TABLES
 from tui_tree.classroom.results import SUFFIX as QUIZ_SUFFIX
+from tui_tree.classroom.sharing import class_tables, plain_files
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import ReadOptions
 from tui_tree.reading.read import Reading, Source, read
-from tui_tree.storage.saved import looks_like_tree
 from tui_tree.ui.access import Access
 
 Shared = dict[tuple[str, int, int], Reading]
@@ -24,28 +23,7 @@ Shared = dict[tuple[str, int, int], Reading]
 MOST_READ_AHEAD = 200_000_000
 MOST_FILES = 200
 MOST_BYTES = 50_000_000
-_TABLE = re.compile(
-    r"[^.~].*\.((csv|tsv|tab|data|arff|json|jsonl|ndjson)(\.(gz|bz2|xz))?|xlsx|xls|ods|parquet)",
-    re.I,
-)
-_PRIVATE_NAME = re.compile(
-    r"(?<![a-z])(seats|passwords?|grade.?books?|answers?|solutions?|keys?|quiz)(?![a-z])"
-    r"|^(marks|grades)\.",
-    re.I,
-)
-# Columns of seats.csv and of a gradebook, whatever the file is called.
-_PRIVATE_COLUMNS = ({b"user", b"password"}, {b"student", b"out_of"})
 _OWN_NAME = re.compile(r"[^./\\\x00-\x1f][^/\\\x00-\x1f]{0,99}")
-
-
-def class_tables(folder: Path) -> list[Path]:
-    return [path for path in _plain_files(folder) if _is_for_class(path)]
-
-
-def kept_back(folder: Path) -> list[Path]:
-    """Files named like tables that seats can't reach."""
-    shared = class_tables(folder)
-    return sorted(p for p in folder.iterdir() if _TABLE.fullmatch(p.name) and p not in shared)
 
 
 def read_ahead(folder: Path) -> Shared:
@@ -67,31 +45,6 @@ def _version(name: str) -> tuple[str, int, int]:
     return name, status.st_ctime_ns, status.st_size
 
 
-def _is_for_class(path: Path) -> bool:
-    if not _TABLE.fullmatch(path.name) or _PRIVATE_NAME.search(path.name):
-        return False
-    try:
-        with path.open("rb") as file:
-            top = file.read(1024).replace(b"\0", b"").lower().splitlines()
-    except OSError:
-        return False
-    lines = [set(re.findall(rb"\w+", line)) for line in top[:5]]
-    is_private = any(columns <= words for columns in _PRIVATE_COLUMNS for words in lines)
-    return not (is_private or looks_like_tree(path))
-
-
-def _plain_files(folder: Path) -> list[Path]:
-    """A link, whether symbolic or hard, could be any file under another name."""
-    found = []
-    with suppress(OSError):
-        for path in folder.iterdir():
-            with suppress(OSError):
-                status = path.lstat()
-                if stat.S_ISREG(status.st_mode) and status.st_nlink == 1:
-                    found.append(path)
-    return sorted(found, key=lambda path: path.name.casefold())
-
-
 class SeatAccess(Access):
     """A name is looked up among the files that are allowed, and is never followed on the disk."""
 
@@ -108,19 +61,28 @@ class SeatAccess(Access):
         return self.own_folder
 
     def listing(self, folder: Path) -> list[Path]:
-        own = [path for path in _plain_files(self.own_folder) if self._is_own(path)]
+        own = [path for path in plain_files(self.own_folder) if self._is_own(path)]
         return own + self.offered()
 
     def to_read(self, name: str) -> str:
         if name in BUNDLED:
             return name
         path = self._placed(name)
+        if path.parent == self.class_folder:
+            # Saved work may name a table where it lay before the lecturer moved it.
+            path = self.class_folder / TABLES / path.name
         if path not in self.listing(self.own_folder):
             # The same words whether or not the file exists.
             raise UserError(
-                "A seat opens only the class's tables, the bundled sets and your own files."
+                "A seat opens only the class's tables, the bundled sets and your own files. "
+                "If a table is missing, ask the lecturer to share it."
             )
         return str(path)
+
+    def former_location(self, location: str) -> str | None:
+        path = Path(location)
+        is_shared = path.parent == self.class_folder / TABLES
+        return str(self.class_folder / path.name) if is_shared else None
 
     def read(self, source: Source, options: ReadOptions, progress: Progress) -> Reading:
         with suppress(OSError):
@@ -129,7 +91,7 @@ class SeatAccess(Access):
         return super().read(source, options, progress)
 
     def to_write(self, name: str) -> Path:
-        path, files = self._placed(name), _plain_files(self.own_folder)
+        path, files = self._placed(name), plain_files(self.own_folder)
         if not self._is_own(path) or (os.path.lexists(path) and path not in files):
             raise UserError("A seat writes only among your own files. Type a name with no folder.")
         if path.name.lower() in BUNDLED:

@@ -14,14 +14,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tui_tree.classroom.actions import classroom_actions
-from tui_tree.classroom.folders import AUTOSAVE
+from tui_tree.classroom.folders import AUTOSAVE, TABLES
 from tui_tree.classroom.server.confinement import MOST_BYTES, SeatAccess
 from tui_tree.engine.evaluate import Fit, fit
 from tui_tree.errors import UserError
+from tui_tree.model import Model
 from tui_tree.storage.saved import load_model
 from tui_tree.text import percent, short_number
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
+from tui_tree.workspace.outputs import files_of
 
 LEAST_MEMORY = 2 * 2**30
 NICENESS = 5
@@ -31,7 +33,9 @@ TAKEOVER_WAIT = 5.0
 
 def class_folder(name: str) -> Path:
     if not os.path.isdir(folder := os.path.realpath(os.path.expanduser(name))):
-        raise UserError(f"There is no folder '{name}'. Make one, and put the class's data in it.")
+        raise UserError(
+            f"There is no folder '{name}'. Make it, with the class's data in {TABLES}/."
+        )
     return Path(folder)
 
 
@@ -48,8 +52,17 @@ def claim_folder(folder: Path) -> bool:
 
 def seat_app(access: SeatAccess, user: str, light: bool = False) -> ExplorerApp:
     actions = classroom_actions(access.own_folder, user, access.class_folder)
-    start = Start(_first_data(access))
-    return ExplorerApp(start, access, actions, access.own_folder / AUTOSAVE, light)
+    last = _last_work(access.own_folder)
+    missing = _out_of_reach(access, last[0]) if last else []
+    start = Start(None if missing else _first_data(access, last))
+    app = ExplorerApp(start, access, actions, access.own_folder / AUTOSAVE, light)
+    if missing:
+        app.desk.host.say(
+            f"Your last tree is kept, but it needs {' and '.join(missing)}, which the class can't "
+            f"read. It will open once the lecturer puts that in the class's {TABLES}/ folder.",
+            "accent",
+        )
+    return app
 
 
 def tree_facts(data: str, on_training: Fit) -> list[str]:
@@ -61,22 +74,45 @@ def tree_facts(data: str, on_training: Fit) -> list[str]:
 
 def last_facts(own_folder: Path) -> list[str] | None:
     """Those of the tree that a seat last worked on."""
-    with suppress(OSError, UserError):
-        kept = (own_folder / AUTOSAVE).glob("*.json")
-        if newest := max(kept, key=lambda path: path.stat().st_mtime_ns, default=None):
-            model = load_model(newest)
-            return tree_facts(model.source.name, fit(model.tree, model.tree))
+    if last := _last_work(own_folder):
+        model, _ = last
+        return tree_facts(model.source.name, fit(model.tree, model.tree))
     return None
 
 
-def _first_data(access: SeatAccess) -> str | None:
+def _last_work(own_folder: Path) -> tuple[Model, int] | None:
+    """The tree that was last kept, and when."""
+    with suppress(OSError, UserError):
+        kept = [(path.stat().st_mtime_ns, path) for path in (own_folder / AUTOSAVE).glob("*.json")]
+        if kept:
+            when, path = max(kept)
+            return load_model(path), when
+    return None
+
+
+def _out_of_reach(access: SeatAccess, model: Model) -> list[str]:
+    """The tables that a tree needs, and that the seat can't read."""
+    missing = []
+    for name in files_of(model):
+        try:
+            access.to_read(name)
+        except UserError:
+            missing.append(Path(name).name)
+    return missing
+
+
+def _first_data(access: SeatAccess, last: tuple[Model, int] | None) -> str | None:
     """What the student last worked on, unless a table has come since; else the only table."""
     tables = access.offered()
     with suppress(OSError, UserError):
-        saved = (access.own_folder / AUTOSAVE).glob("*.json")
-        newest = max([*tables, *saved], key=lambda path: path.stat().st_ctime_ns, default=None)
-        if newest and newest not in tables:
-            return access.to_read(load_model(newest).source.location or "")
+        if last:
+            model, when = last
+            data = access.to_read(model.source.location or "")
+            # Tables that were moved along with this one have a new ctime, but aren't new.
+            was_moved = data != model.source.location
+            times = [s.st_mtime_ns if was_moved else s.st_ctime_ns for s in map(os.stat, tables)]
+            if max(times, default=0) < when:
+                return data
     return str(tables[0]) if len(tables) == 1 else None
 
 

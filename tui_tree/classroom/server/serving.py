@@ -15,10 +15,10 @@ from pathlib import Path
 
 import asyncssh
 
-from tui_tree.classroom.folders import SEATS
+from tui_tree.classroom.folders import SEATS, TABLES
 from tui_tree.classroom.server.board import show_board
-from tui_tree.classroom.server.confinement import class_tables, kept_back
 from tui_tree.classroom.server.nursery import Nursery
+from tui_tree.classroom.server.offer import offer_lines
 from tui_tree.classroom.server.roster import host_key, passwords
 from tui_tree.classroom.server.sessions import Door, Room
 from tui_tree.errors import UserError
@@ -32,6 +32,8 @@ CLOSING_WAIT = 2.0
 
 async def serve(folder: Path, seats: int, host: str, port: int, nursery: Nursery) -> None:
     room, key = Room(passwords(folder, seats), nursery), host_key(folder)
+    with suppress(OSError):  # If something else has its name, the welcome says so.
+        (folder / TABLES).mkdir()
     with suppress(ValueError, OSError):  # Each seat takes three descriptors.
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 4096) if most > 0 else 4096, most))
@@ -99,14 +101,12 @@ def _welcome(
     else:
         reach = "where anyone who can reach this machine can try to join."
     name = socket.gethostname() if any(address.is_unspecified for address in addresses) else host
-    tables = ", ".join(path.name for path in class_tables(folder))
     lines = [
         f"Listening {reach}",
         f"Join       ssh -p {listener.get_port()} {next(iter(room.passwords))}@{name}",
         f"Host key   {key.get_fingerprint()}",
         f"Passwords  {counted(len(room.passwords), 'seat')} in {folder / SEATS}",
-        f"Tables     {tables or 'none in the folder, so only the bundled sets'}",
-        f"Kept back  {', '.join(path.name for path in kept_back(folder))}",
+        *offer_lines(folder),
         "Ctrl-C ends the class. Everyone's work is kept.",
     ]
     return "\n".join(map(visible, lines))
