@@ -103,6 +103,7 @@ async def test_a_quiz_that_cannot_be_saved_says_so_and_goes_on(tmp_path):
         await screen.press("Q", "enter", "tab")
         assert "The answer is" in screen.text
         assert "Can't write" in screen.text
+        assert "NOT SAVED" in await screen.press("enter")
 
 
 def test_the_command_opens_no_pane_and_tells_where_the_answers_are(tmp_path, monkeypatch, capsys):

@@ -136,7 +136,7 @@ def test_work_is_offered_after_a_kill(tmp_path):
 
 
 def test_the_folder_stays_bounded_but_keeps_what_is_open_or_not_ours(tmp_path, monkeypatch):
-    monkeypatch.setattr(autosave, "KEPT_FOR_EACH_TABLE", 2)
+    monkeypatch.setattr(autosave, "KEPT_FOR_EACH_TARGET", 2)
     monkeypatch.setattr(autosave, "KEPT_FILES", 4)
     (tmp_path / "mine.json").write_text("{}")
     still_open = Autosave(tmp_path)
@@ -152,6 +152,38 @@ def test_the_folder_stays_bounded_but_keeps_what_is_open_or_not_ours(tmp_path, m
     assert (tmp_path / "mine.json").exists()
     still_open.close()
     assert offered(Autosave(tmp_path), Source("open", None, "open")) == 9
+
+
+@pytest.mark.parametrize("limit", ["KEPT_FOR_EACH_TARGET", "KEPT_FILES"])
+def test_many_trees_for_one_target_do_not_push_out_the_only_one_for_another(
+    tmp_path, monkeypatch, limit
+):
+    monkeypatch.setattr(autosave, limit, 3)
+    leave(tmp_path, replace(work(9), tree=replace(work(9).tree, target="homework")))
+    for splits in range(1, 6):
+        leave(tmp_path, work(splits))
+    kept = list(Autosave(tmp_path).all_recoverable(SALES))
+    assert len(kept) <= 4 and kept[-1].tree.target == "homework"
+
+
+def test_there_is_no_room_for_work_that_would_push_out_another_latest_tree(tmp_path, monkeypatch):
+    leave(tmp_path, work(1))
+    leave(tmp_path, work(2))
+    monkeypatch.setattr(autosave, "KEPT_FILES", 1)
+    explorer = Autosave(tmp_path)
+    explorer.require_room(work(3), "text", 100)
+    with pytest.raises(UserError, match="Your trees together"):
+        explorer.require_room(work(1, Source("other", "/other.csv", "other")), "text", 100)
+
+
+def test_work_that_there_was_no_room_to_resume_is_not_written_over(tmp_path):
+    leave(tmp_path, work(5))
+    explorer = Autosave(tmp_path)
+    explorer.adopt(model := explorer.recoverable(SALES))
+    with pytest.raises(UserError, match="over the limit"):
+        explorer.require_room(model, "text", 1)
+    explorer.save(work(1))
+    assert offered(Autosave(tmp_path)) == 5
 
 
 def test_an_unusable_folder_gives_a_message(tmp_path):

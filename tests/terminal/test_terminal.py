@@ -134,7 +134,7 @@ def test_a_signal_ends_a_stuck_loop_and_saves_what_was_not_yet_saved():
 import time
 from tui_tree.ui.keeper import Keeper
 def keep(self, workspace):
-    self._unsaved = workspace
+    self._waiting = [workspace]
     __import__("os").write(1, b"stuck")
     time.sleep(600)
 Keeper.keep = keep
@@ -168,10 +168,24 @@ Explorer.undo = undo
     assert_work_is_offered("golf", "3 leaves")
 
 
-def test_a_final_save_that_fails_is_reported(tmp_path):
+@pytest.fixture
+def unsaved(tmp_path):
+    """An explorer with work that it can't save."""
     (tmp_path / "file").touch()
     with explorer("golf", TUI_TREE_STATE=tmp_path / "file" / "state") as session:
         session.wait_for(READY)
-        session.send("sq")
-        assert session.status() == 2
-    assert b"Your latest work was not saved" in session.output.partition(LEFT)[2]
+        session.press("s", "Your work isn't saved")
+        yield session
+
+
+def test_work_that_is_given_up_is_not_called_kept(unsaved):
+    unsaved.press("\x03", "Quit and lose it")
+    unsaved.send(DOWN + DOWN + "\r")
+    assert unsaved.status() == 0
+    assert unsaved.output.endswith(LEFT)
+
+
+def test_a_final_save_that_fails_is_reported(unsaved):
+    os.kill(unsaved.pid, signal.SIGTERM)
+    assert unsaved.status() == 143
+    assert b"Your latest work was not saved" in unsaved.output.partition(LEFT)[2]

@@ -4,6 +4,7 @@ import getpass
 from pathlib import Path
 
 from tui_tree.storage.autosave import state_folder
+from tui_tree.ui.commands.unsaved import asking_first
 from tui_tree.ui.desk import Action, Desk
 
 LEARN = "Learn"
@@ -41,7 +42,7 @@ def classroom_actions(
     def tour(desk: Desk) -> None:
         from tui_tree.classroom.tour import start_tour
 
-        start_tour(desk)
+        asking_first("Start the tour", start_tour)(desk)
 
     return (
         Action("tour", (), LEARN, "Five guided minutes, from impurity to a finished tree", tour),

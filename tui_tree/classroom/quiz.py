@@ -130,7 +130,8 @@ class Quiz(TextPane, Dialog):
         place = "done" if self._is_over else f"question {self.index + 1} of {len(self.questions)}"
         retake = " · retake, for practice" * (self.attempt.number > 1)
         name = clipped(setup.source.name, 20)
-        return f"Quiz · {place} · {name}, seed {setup.settings.seed}{retake}"
+        unsaved = "NOT SAVED · " * (not self.is_saved)
+        return f"Quiz · {unsaved}{place} · {name}, seed {setup.settings.seed}{retake}"
 
     def legend(self) -> Line:
         first, length = self.scrolled or (0, 0)

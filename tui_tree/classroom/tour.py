@@ -25,11 +25,10 @@ Step = tuple[int, str]
 
 def start_tour(desk: Desk) -> None:
     desk.host.jobs.cancel("edit")
+    desk.open(begin(read("golf")))
     # Edits after the tour get a file of their own, so earlier work on golf isn't written over.
-    desk.keeper.flush()
     desk.keeper.autosave.close()
     desk.keeper.earlier = None
-    desk.open(begin(read("golf")))
     desk.host.banner = Tour(desk).banner
 
 

@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import stat
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
@@ -12,14 +13,22 @@ from tui_tree.errors import UserError
 
 DRAFTS = ".tui-tree-*.tmp"
 _OWN_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/(\d+)")
-_ADVICE = {
-    errno.ENOSPC: "the disk is full. Free some space, or choose another place",
-    errno.EDQUOT: "your disk quota is used up. Free some space, or choose another place",
-    errno.EACCES: "the file or its folder is read-only. Choose another place",
-    errno.EROFS: "the disk is read-only. Choose another place",
-    errno.ENOENT: "its folder doesn't exist. Make the folder, or choose another place",
-    errno.EISDIR: "it is a folder. Add a file name",
+_ELSEWHERE = "Choose another place."
+_MAKE_ROOM = "Free some space, or choose another place."
+_REASONS = {
+    errno.ENOSPC: ("the disk is full", _MAKE_ROOM),
+    errno.EDQUOT: ("your disk quota is used up", _MAKE_ROOM),
+    errno.EFBIG: ("the file would be larger than is allowed", ""),
+    errno.EACCES: ("the file or its folder is read-only", _ELSEWHERE),
+    errno.EROFS: ("the disk is read-only", _ELSEWHERE),
+    errno.ENOENT: ("its folder doesn't exist", "Make the folder, or choose another place."),
+    errno.ENOTDIR: ("a file stands where its folder should be", _ELSEWHERE),
+    errno.EISDIR: ("it is a folder", "Add a file name."),
 }
+
+
+class CantWrite(UserError):
+    reason = ""
 
 
 def write_atomically(path: str | Path, text: str, private: bool = False) -> None:
@@ -39,8 +48,20 @@ def write_atomically(path: str | Path, text: str, private: bool = False) -> None
         raise write_error(path, error) from error
 
 
-def write_error(path: str | Path, error: OSError) -> UserError:
-    return UserError(f"Can't write {path}: {_ADVICE.get(error.errno or 0, error.strerror)}.")
+def write_error(path: str | Path, error: OSError) -> CantWrite:
+    reason, advice = _REASONS.get(error.errno or 0, (error.strerror or str(error), ""))
+    failure = CantWrite(f"Can't write {path}: {reason}. {advice}".rstrip())
+    failure.reason = reason
+    return failure
+
+
+def try_writing(folder: Path, text: str) -> None:
+    """Fail as writing the text in this folder would, whether for space, a quota or permission."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as trial, _open(os.dup(trial.fileno())) as stream:
+            stream.write(text)
+    except OSError as error:
+        raise write_error(folder, error) from error
 
 
 def _open(file: str | int) -> TextIO:

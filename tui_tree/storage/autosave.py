@@ -21,17 +21,18 @@ from platformdirs import user_state_path
 
 from tui_tree.errors import UserError
 from tui_tree.model import Model, Source
-from tui_tree.storage.atomic import DRAFTS, write_error
-from tui_tree.storage.saved import load_model, save_model
+from tui_tree.storage.atomic import DRAFTS, try_writing, write_atomically, write_error
+from tui_tree.storage.saved import load_model, model_text
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-KEPT_FOR_EACH_TABLE = 10
+KEPT_FOR_EACH_TARGET = 10
 KEPT_FILES = 200
 KEPT_BYTES = 100_000_000
 ABANDONED_AFTER_SECONDS = 3600
 _NO_LOCATION = "none"
+_TARGET_MARK = 8
 
 
 def state_folder() -> Path:
@@ -51,6 +52,9 @@ class _Work:
     lock: BaseFileLock
     is_resumed: bool
 
+    def is_for(self, model: Model) -> bool:
+        return (self.source, self.target) == (model.source, model.tree.target)
+
 
 class Autosave:
     def __init__(
@@ -62,15 +66,17 @@ class Autosave:
         self._offered: dict[int, tuple[Path, int, Model]] = {}
         self._one_at_a_time = threading.RLock()
 
-    def save(self, model: Model) -> None:
-        """Keep the latest state. Other data or another target is other work, in another file."""
+    def save(self, model: Model, text: str | None = None) -> None:
+        """Keep the latest state. Other data or another target is other work, in another file.
+
+        `text` is the model's, if the caller has it already.
+        """
         with self._one_at_a_time:
-            held = self._held
-            if held and (held.source, held.target) != (model.source, model.tree.target):
+            if self._held and not self._held.is_for(model):
                 self.close()
             try:
                 if model.tree.root.children:
-                    self._write(model)
+                    self._write(model, text or model_text(model))
                 elif self._held and self._held.is_resumed:
                     self.close()  # Starting afresh leaves the resumed work as it last was.
                 elif self._held:
@@ -78,6 +84,40 @@ class Autosave:
                     self._held.path.unlink(missing_ok=True)
             except OSError as error:
                 raise write_error(self.folder, error) from error
+
+    def require_room(self, model: Model, text: str, most_bytes: int) -> None:
+        """Raise unless the model can be saved, and without pushing out any other latest tree."""
+        try:
+            self._require_within_limits(
+                model, len(text.encode(errors="backslashreplace")), most_bytes
+            )
+            with suppress(OSError):
+                self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            try_writing(self.folder, text)
+        except UserError:
+            # The refused edit may have been to resume work, which must not now be written over.
+            if (held := self._held) and held.is_resumed:
+                self.close()
+            raise
+
+    def _require_within_limits(self, model: Model, size: int, most_bytes: int) -> None:
+        if size > most_bytes:
+            raise UserError(
+                f"The tree would be over the limit of {most_bytes / 1e6:g} MB. "
+                "Grow a smaller one: A sets its limits."
+            )
+        subject, held = _subject(self._new_path(model)), self._held
+        own = held.path if held and held.is_for(model) else None
+        others = [
+            status.st_size
+            for age, path, status in self._by_age()
+            if not age and path != own and _subject(path) != subject
+        ]
+        if len(others) >= KEPT_FILES or size + sum(others) > KEPT_BYTES:
+            raise UserError(
+                f"Your trees together would be over the limit of {KEPT_FILES} trees or "
+                f"{KEPT_BYTES / 1e6:g} MB. Make this one or another smaller."
+            )
 
     def recoverable(self, source: Source) -> Model | None:
         """The newest work on this data, or an earlier state of its file, that nobody has open."""
@@ -119,16 +159,19 @@ class Autosave:
                 self._held.lock.release()
             self._held = None
 
-    def _write(self, model: Model) -> None:
+    def _write(self, model: Model, text: str) -> None:
         held = self._held
         if held is None:
             self.folder.mkdir(0o700, parents=True, exist_ok=True)
-            name = "-".join(["work", *_marks(model.source), os.urandom(6).hex()])
-            held = self._hold(self.folder / f"{name}.json", model)
+            held = self._hold(self._new_path(model), model)
         is_new = not held.path.exists()
-        save_model(model, held.path, private=True)
+        write_atomically(held.path, text, private=True)
         if is_new:
             self._tidy()
+
+    def _new_path(self, model: Model) -> Path:
+        ending = _mark(model.tree.target)[:_TARGET_MARK] + os.urandom(6).hex()
+        return self.folder / ("-".join(["work", *_marks(model.source), ending]) + ".json")
 
     def _hold(self, path: Path, model: Model, is_resumed: bool = False) -> _Work:
         lock = _lock(path)
@@ -144,16 +187,20 @@ class Autosave:
         ours = [(path, status) for path, status in found if path.stem.count("-") == 3]
         return sorted(ours, key=lambda pair: -pair[1].st_mtime_ns)
 
+    def _by_age(self) -> list[tuple[int, Path, os.stat_result]]:
+        """Each file with the number of later ones on its table and target: the latest first."""
+        later: Counter[tuple[str, str]] = Counter()
+        aged = []
+        for path, status in self._newest_first():
+            aged.append((later[_subject(path)], path, status))
+            later[_subject(path)] += 1
+        return sorted(aged, key=lambda each: each[0])
+
     def _tidy(self) -> None:
         """Drop the oldest work past the limits, and what killed processes left behind."""
-        on_table: Counter[str] = Counter()
         files = size = 0
-        for path, status in self._newest_first():
-            _, place, contents, _ = path.stem.split("-")
-            table = contents if place == _NO_LOCATION else place
-            on_table[table] += 1
-            is_surplus = on_table[table] > KEPT_FOR_EACH_TABLE
-            if is_surplus or files >= KEPT_FILES or size > KEPT_BYTES:
+        for age, path, status in self._by_age():
+            if age >= KEPT_FOR_EACH_TARGET or files >= KEPT_FILES or size > KEPT_BYTES:
                 with suppress(OSError), _lock(path):
                     path.unlink()
             else:
@@ -173,6 +220,12 @@ def _lock(path: Path) -> BaseFileLock:
     from filelock import FileLock  # Slow to import, and a first visit has nothing to lock.
 
     return FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600, thread_local=False)
+
+
+def _subject(path: Path) -> tuple[str, str]:
+    """Stand-ins for the table and the target that a file's work is on."""
+    _, place, contents, ending = path.stem.split("-")
+    return contents if place == _NO_LOCATION else place, ending[:_TARGET_MARK]
 
 
 def _marks(source: Source) -> tuple[str, str]:

@@ -43,5 +43,9 @@ class Access:
         """The table to explore, which a class may share instead of each reading it."""
         return read(source, options, progress)
 
+    def largest_tree(self) -> int | None:
+        """In bytes. Where there is such a limit, an edit that can't be kept is refused."""
+        return None
+
     def to_write(self, name: str) -> Path:
         return Path(name).expanduser() if name.startswith("~/") else Path(name)

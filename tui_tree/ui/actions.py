@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from tui_tree.ui.commands import moving, opening, settings, splitting
+from tui_tree.ui.commands.unsaved import asking_first
 from tui_tree.ui.desk import Action, Desk
 from tui_tree.ui.dialogs.help import show_help, show_palette
 from tui_tree.ui.view import View
@@ -126,7 +127,8 @@ ACTIONS = (
     Action("search", ("/",), DATA, "Search the rows, by text or by a condition", moving.search),
     Action("misclassified", ("M",), DATA, "Show only the misclassified rows", moving.only_wrong),
 
-    Action("open", ("o",), FILES, "Open other data, or a saved tree", opening.choose_data),
+    Action("open", ("o",), FILES, "Open other data, or a saved tree",
+           asking_first("Open other data", opening.choose_data)),
     Action("resume", ("R",), FILES, "Resume earlier work on this data", opening.resume),
     Action("save", ("W",), FILES, "Save the tree to a file", _command("writing.save_tree")),
     Action("export", ("E",), FILES, "Export rules, SQL, a picture or rows, or score another file",

@@ -26,6 +26,8 @@ from tui_tree.ui.terminal.painter import Frame, segments_of
 from tui_tree.ui.theme import BASIC, DARK, LIGHT, PLAIN, Theme
 
 PROGRESS_EVERY = 0.1
+RETRY_EVERY = 5.0
+"""Seconds between tries at saving work that couldn't be saved."""
 
 
 class Canvas(Widget):
@@ -88,7 +90,7 @@ class ExplorerApp(App[None]):
         self.desk = Desk(Host(jobs, access), (*more_actions, *ACTIONS), autosave)
         self.desk.is_light = light
         self._is_stale = False
-        self._progress_timer: Timer | None = None
+        self._ticking: dict[Callable[[], None], Timer] = {}
 
     def compose(self) -> ComposeResult:
         yield self.canvas
@@ -158,12 +160,18 @@ class ExplorerApp(App[None]):
         self.show_frame(self.desk.frame(*self.size), self._looks)
         if self.after_frame:
             self.after_frame()
-        # The timer runs only while jobs do, so an idle explorer sends nothing.
-        if self.desk.host.jobs.running and not self._progress_timer:
-            self._progress_timer = self.set_interval(PROGRESS_EVERY, self._paint)
-        elif self._progress_timer and not self.desk.host.jobs.running:
-            self._progress_timer.stop()
-            self._progress_timer = None
+        # Timers run only while they have work, so an idle explorer sends nothing.
+        self._repeat(self._paint, PROGRESS_EVERY, bool(self.desk.host.jobs.running))
+        self._repeat(self._retry_saving, RETRY_EVERY, bool(self.desk.keeper.problem))
+
+    def _retry_saving(self) -> None:
+        self._after(self.desk.keeper.retry)
+
+    def _repeat(self, step: Callable[[], None], seconds: float, is_wanted: bool) -> None:
+        if is_wanted and step not in self._ticking:
+            self._ticking[step] = self.set_interval(seconds, step)
+        elif step in self._ticking and not is_wanted:
+            self._ticking.pop(step).stop()
 
     @property
     def _looks(self) -> Theme:

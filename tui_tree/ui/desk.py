@@ -12,7 +12,7 @@ from tui_tree.render.lines import Line, fit_line, wrapped
 from tui_tree.storage.autosave import Autosave
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.host import Host
-from tui_tree.ui.keeper import Keeper
+from tui_tree.ui.keeper import Keeper, reason_for
 from tui_tree.ui.layout import SMALLEST, Box, dialog_box, framed, overlaid, three_boxes
 from tui_tree.ui.margins import footer, header, key_name, progress_line
 from tui_tree.ui.pane import BACK, Pane
@@ -62,12 +62,17 @@ class Desk:
         self._boxes: list[tuple[Pane, Box]] = []
 
     def open(self, workspace: Workspace) -> None:
+        # The tour's practice tree isn't kept: it would displace the user's own work on that data.
         def keep() -> None:
-            # The tour's practice tree must not displace the user's own work on the same data.
             if not self.host.banner:
                 self.keeper.keep(explorer.workspace)
 
-        explorer = Explorer(self.host, workspace, keep)
+        def check(edited: Workspace) -> None:
+            if not self.host.banner:
+                self.keeper.check(edited)
+
+        self.keeper.let_go()  # Whatever opens other data has asked first.
+        explorer = Explorer(self.host, workspace, keep, check)
         self.opened, self._views, self.focus, self.zoomed = explorer, {}, 0, False
         ranking = RankingPane(explorer, lambda: self.run("split"))
         self.panes = [self.view(TreePane), ranking, self.view(RowsPane)]
@@ -161,7 +166,7 @@ class Desk:
             self._boxes = []
             least = f"{SMALLEST[0]}x{SMALLEST[1]}"
             text = f"This window is {width}x{height}. Please make it at least {least}."
-            lines = wrapped(text, width) + [[]] * height
+            lines = wrapped(text, width) + self._warning(width) + [[]] * height
             return [[fit_line(line, width)] for line in lines[:height]]
         dialog = self.host.dialogs[-1] if self.host.dialogs else None
         explorer = None if dialog and dialog.fills_screen else self.opened
@@ -204,7 +209,18 @@ class Desk:
             lines.append(progress_line(slow[0]))
         elif host.message or not lines:
             lines += wrapped(host.message or self._hint(), width - 2)[:3]
-        return [fit_line([(" ", ""), *line], width) for line in lines]
+        return [fit_line([(" ", ""), *line], width) for line in self._warning(width - 2) + lines]
+
+    def _warning(self, width: int) -> list[Line]:
+        problem, work = self.keeper.problem, self.keeper.unsaved
+        if not (problem and work):
+            return []
+        if work.tree.target == self.explorer.tree.target:
+            what, remedy = "Your work", [("W", "key"), (" saves it to a file.", "")]
+        else:
+            what, remedy = f"Your tree for {work.tree.target[:24]}", []
+        text = f"{what} isn't saved: {reason_for(problem)}. "
+        return wrapped([(text, "bad bold"), *remedy], width)[:2]
 
     def _hint(self) -> Line:
         """What a newcomer might do next, until they have made a few edits."""

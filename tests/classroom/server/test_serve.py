@@ -112,6 +112,25 @@ raise SystemExit(main())
             assert len(server.seats) == 3
 
 
+def test_serving_makes_the_tables_folder_and_names_loose_tables(tmp_path):
+    (tmp_path / "logins.csv").write_text("who,secret\nann,word\n")
+    with Server(tmp_path) as server, server.join("seat01", "golf") as student:
+        assert "Not shared logins.csv\n" in server.printed
+        assert "logins" not in student.text
+    assert (tmp_path / "tables").is_dir()
+
+
+def test_work_that_cannot_be_saved_is_shown_to_the_lecturer_and_not_called_kept(server, folder):
+    with server.join("seat01") as student:
+        student.press("sn", "4 leaves")
+        kept = folder / "work" / "seat01" / "autosave"
+        kept.rename(kept.with_name("aside"))
+        student.press("u", "Your work isn't saved")
+        server.wait_for("seat01 has work that can't be saved")
+        server.process.send_signal(signal.SIGINT)
+        student.wait_for("The class is over. Your latest work couldn't be saved.")
+
+
 def test_a_seat_holds_nothing_of_the_server_or_another_seat(server):
     with server.join("seat01"), server.join("seat02"):
         held = []

@@ -19,6 +19,7 @@ from tui_tree.render.lines import clipped, columns, plain, width_of
 from tui_tree.ui.terminal.ascii import knows_utf8, to_ascii
 
 HEADINGS = ("seat", "", "data", "leaves", "accuracy", "quiz")
+STATES = {"●": "connected", "!": "has work that can't be saved", "○": "left"}
 REFRESH_EVERY = 0.5
 GAP = 2
 
@@ -48,23 +49,26 @@ def show_board(room: Room, folder: Path, is_over: threading.Event) -> None:
 def _rows(room: Room, folder: Path) -> dict[str, list[str]]:
     rows = {}
     for user in room.passwords:
-        score, is_here = best_score(folder / WORK / user), user in room.sessions
-        if is_here or score or user in room.trees:
+        score, session = best_score(folder / WORK / user), room.sessions.get(user)
+        if session or score or user in room.trees:
             data, leaves, fit = room.trees.get(user, ("", "", ""))
             quiz = "{}/{}".format(*score) if score else ""
-            rows[user] = [user, "●" if is_here else "○", clipped(data, 8), leaves, fit, quiz]
+            mark = ("!" if session.has_unsaved_work else "●") if session else "○"
+            rows[user] = [user, mark, clipped(data, 8), leaves, fit, quiz]
     return rows
 
 
 def _log_line(row: Sequence[str]) -> str:
     facts = [f"{name} {text}" for name, text in zip(HEADINGS[2:], row[2:], strict=True) if text]
-    return ", ".join([f"{row[0]} {'connected' if row[1] == '●' else 'left'}", *facts])
+    return ", ".join([f"{row[0]} {STATES[row[1]]}", *facts])
 
 
 def table_text(rows: Mapping[str, Sequence[str]], seats: int, width: int) -> str:
     """As many tables side by side as fit, so that a whole class is in sight."""
-    here = sum(row[1] == "●" for row in rows.values())
+    here = sum(row[1] != "○" for row in rows.values())
     title = f"{here} of {seats} seats connected (●)"
+    if any(row[1] == "!" for row in rows.values()):
+        title += f". A seat marked ! {STATES['!']}."
     if not rows:
         return title
     cells = [[(text, "") for text in row] for row in (HEADINGS, *rows.values())]

@@ -90,6 +90,9 @@ class SeatAccess(Access):
                 return shared
         return super().read(source, options, progress)
 
+    def largest_tree(self) -> int:
+        return MOST_BYTES
+
     def to_write(self, name: str) -> Path:
         path, files = self._placed(name), plain_files(self.own_folder)
         if not self._is_own(path) or (os.path.lexists(path) and path not in files):

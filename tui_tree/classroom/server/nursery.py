@@ -165,9 +165,13 @@ def _adopt_variables(variables: Mapping[str, str]) -> None:
 
 def _report_progress(app: ExplorerApp, report: Callable[..., None]) -> None:
     reported: Workspace | None = None
+    was_unsaved = False
 
     def after_frame() -> None:
-        nonlocal reported
+        nonlocal reported, was_unsaved
+        if was_unsaved != bool(app.desk.keeper.problem):
+            was_unsaved = not was_unsaved
+            report(unsaved=was_unsaved)
         if app.desk.opened and app.desk.opened.workspace is not reported:
             reported = app.desk.opened.workspace
             report(tree=tree_facts(reported.reading.name, reported.train_fit))

@@ -59,7 +59,7 @@ def seat_app(access: SeatAccess, user: str, light: bool = False) -> ExplorerApp:
     if missing:
         app.desk.host.say(
             f"Your last tree is kept, but it needs {' and '.join(missing)}, which the class can't "
-            f"read. It will open once the lecturer puts that in the class's {TABLES}/ folder.",
+            f"read. It will open once the lecturer moves the data into {TABLES}/.",
             "accent",
         )
     return app

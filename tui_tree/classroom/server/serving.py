@@ -49,7 +49,7 @@ async def serve(folder: Path, seats: int, host: str, port: int, nursery: Nursery
     listener.close()
     sessions = list(room.sessions.values())
     for session in sessions:
-        session.leave("The class is over. Your work is kept.")
+        session.dismiss("The class is over.")
     with suppress(TimeoutError):
         async with asyncio.timeout(CLOSING_WAIT):
             for session in sessions:

@@ -89,6 +89,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self.room, self.user = room, user
         self.ended = asyncio.Event()
         """Set once the seat's process is gone."""
+        self.has_unsaved_work = False
         self._loop = asyncio.get_running_loop()
         self._terminal: int | None = None
         self._keys = self._reports = b""
@@ -110,7 +111,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     async def _start(self, earlier: Session | None) -> None:
         if earlier:
-            earlier.leave("This seat was joined from somewhere else, and your work went with it.")
+            earlier.dismiss("This seat was joined from somewhere else.")
             with suppress(TimeoutError):
                 await asyncio.wait_for(earlier.ended.wait(), HANDOVER_WAIT)
         if self.room.sessions.get(self.user) is not self:
@@ -191,6 +192,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         *lines, self._reports = (self._reports + data).split(b"\n")
         for facts in map(json.loads, lines):
             self._status = facts.get("status")
+            self.has_unsaved_work = facts.get("unsaved", self.has_unsaved_work)
             if "tree" in facts:
                 self.room.trees[self.user] = facts["tree"]
         if not data:
@@ -203,6 +205,12 @@ class Session(asyncssh.SSHServerSession[bytes]):
                 self.leave("Your seat stopped. Join again to carry on with your work.", 1)
             else:
                 self.leave("", self._status)
+
+    def dismiss(self, why: str) -> None:
+        fate = (
+            "Your latest work couldn't be saved." if self.has_unsaved_work else "Your work is kept."
+        )
+        self.leave(f"{why} {fate}")
 
     def leave(self, message: str, status: int = 0) -> None:
         if message and not self._channel.is_closing():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+from tui_tree.ui.commands.unsaved import asking_first
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.prompt import Prompt
 from tui_tree.ui.panes.rows import RowsPane
@@ -72,8 +73,12 @@ def switch_theme(desk: Desk) -> None:
     desk.is_light = not desk.is_light
 
 
-def leave(desk: Desk) -> None:
+def _leave(desk: Desk) -> None:
+    desk.keeper.let_go()
     desk.finished = True
+
+
+leave = asking_first("Quit", _leave)
 
 
 def search(desk: Desk) -> None:

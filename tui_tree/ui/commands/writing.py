@@ -18,11 +18,22 @@ from tui_tree.ui.dialogs.files import ask_to_write
 from tui_tree.ui.dialogs.picker import Option, Picker
 from tui_tree.workspace.outputs import files_of
 from tui_tree.workspace.scoring import Predicted
+from tui_tree.workspace.state import Workspace
 
 
 def save_tree(desk: Desk) -> None:
-    model = desk.explorer.workspace.model
-    _ask(desk, "Save the tree", "-tree.json", lambda _: model_text(model))
+    ask_to_save(desk, desk.explorer.workspace)
+
+
+def ask_to_save(desk: Desk, workspace: Workspace) -> None:
+    ask_to_write(
+        desk.host,
+        "Save the tree",
+        _file_name(workspace.reading.name, "-tree.json"),
+        lambda _: model_text(workspace.model),
+        files_of(workspace.model),
+        written=lambda: desk.keeper.note_file(workspace),
+    )
 
 
 def export(desk: Desk) -> None:

@@ -61,10 +61,12 @@ def ask_to_write(
     content: Callable[[Progress], str],
     inputs: Sequence[str] = (),
     remark: str = "",
+    written: Callable[[], None] = lambda: None,
 ) -> None:
     """Ask for a file's name, then write it in the background. Replacing a file takes two Enters.
 
-    The `inputs` are never replaced, and the `remark` is said once the file is written.
+    The `inputs` are never replaced, and the `remark` is said once the file is written. `written`
+    is called then too, on the thread that wrote it.
     """
     warned: set[Path] = set()
 
@@ -76,10 +78,15 @@ def ask_to_write(
         if path not in warned and path.exists():
             warned.add(path)
             raise UserError(f"{name} already exists. Press Enter again to replace it.")
+
+        def write(progress: Progress) -> None:
+            write_atomically(path, content(progress))
+            written()
+
         host.jobs.start(
             f"write {path}",
             f"Saving {name}",
-            lambda progress: write_atomically(path, content(progress)),
+            write,
             lambda _: host.say(f"Saved {name}. {remark}".rstrip(), "good"),
         )
 

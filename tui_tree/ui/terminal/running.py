@@ -116,11 +116,9 @@ def _save(app: ExplorerApp) -> UserError | None:
     keeper = app.desk.keeper
     try:
         keeper.flush()
-    except UserError as error:
-        return UserError(f"Your latest work was not saved. {error}")
     finally:
         keeper.autosave.close()
-    return None
+    return keeper.problem and UserError(f"Your latest work was not saved. {keeper.problem}")
 
 
 def _crash_report(crash: Exception, unsaved: UserError | None) -> str:
