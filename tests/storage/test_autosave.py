@@ -1,4 +1,5 @@
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -184,6 +185,15 @@ def test_work_that_there_was_no_room_to_resume_is_not_written_over(tmp_path):
         explorer.require_room(model, "text", 1)
     explorer.save(work(1))
     assert offered(Autosave(tmp_path)) == 5
+
+
+def test_a_folder_that_was_deleted_is_made_again(tmp_path):
+    explorer = Autosave(tmp_path)
+    explorer.save(work(1))
+    shutil.rmtree(tmp_path)
+    explorer.save(work(2))
+    explorer.close()
+    assert offered(Autosave(tmp_path)) == 2
 
 
 def test_an_unusable_folder_gives_a_message(tmp_path):

@@ -15,6 +15,7 @@ DRAFTS = ".tui-tree-*.tmp"
 _OWN_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/(\d+)")
 _ELSEWHERE = "Choose another place."
 _MAKE_ROOM = "Free some space, or choose another place."
+_NO_FOLDER = ("a file stands where its folder should be", _ELSEWHERE)
 _REASONS = {
     errno.ENOSPC: ("the disk is full", _MAKE_ROOM),
     errno.EDQUOT: ("your disk quota is used up", _MAKE_ROOM),
@@ -22,7 +23,8 @@ _REASONS = {
     errno.EACCES: ("the file or its folder is read-only", _ELSEWHERE),
     errno.EROFS: ("the disk is read-only", _ELSEWHERE),
     errno.ENOENT: ("its folder doesn't exist", "Make the folder, or choose another place."),
-    errno.ENOTDIR: ("a file stands where its folder should be", _ELSEWHERE),
+    errno.ENOTDIR: _NO_FOLDER,
+    errno.EEXIST: _NO_FOLDER,
     errno.EISDIR: ("it is a folder", "Add a file name."),
 }
 

@@ -91,8 +91,7 @@ class Autosave:
             self._require_within_limits(
                 model, len(text.encode(errors="backslashreplace")), most_bytes
             )
-            with suppress(OSError):
-                self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            self._make_folder()
             try_writing(self.folder, text)
         except UserError:
             # The refused edit may have been to resume work, which must not now be written over.
@@ -160,14 +159,19 @@ class Autosave:
             self._held = None
 
     def _write(self, model: Model, text: str) -> None:
-        held = self._held
-        if held is None:
-            self.folder.mkdir(0o700, parents=True, exist_ok=True)
-            held = self._hold(self._new_path(model), model)
+        self._make_folder()
+        held = self._held or self._hold(self._new_path(model), model)
         is_new = not held.path.exists()
         write_atomically(held.path, text, private=True)
         if is_new:
             self._tidy()
+
+    def _make_folder(self) -> None:
+        """At each save, as someone may have deleted it to make room."""
+        try:
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise write_error(self.folder, error) from error
 
     def _new_path(self, model: Model) -> Path:
         ending = _mark(model.tree.target)[:_TARGET_MARK] + os.urandom(6).hex()

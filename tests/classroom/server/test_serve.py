@@ -125,10 +125,12 @@ def test_work_that_cannot_be_saved_is_shown_to_the_lecturer_and_not_called_kept(
         student.press("sn", "4 leaves")
         kept = folder / "work" / "seat01" / "autosave"
         kept.rename(kept.with_name("aside"))
+        kept.touch()
         student.press("u", "Your work isn't saved")
         server.wait_for("seat01 has work that can't be saved")
         server.process.send_signal(signal.SIGINT)
-        student.wait_for("The class is over. Your latest work couldn't be saved.")
+        assert student.status() == 0
+        assert b"The class is over. Your latest work couldn't be saved." in student.output
 
 
 def test_a_seat_holds_nothing_of_the_server_or_another_seat(server):
