@@ -38,7 +38,7 @@ KEYS = {
     "Pairs": (["P"], ["P"]),
     "Is it real?": (["i"], ["i"]),
     "The columns": (["C"], ["C"]),
-    "Hold out 30%": (["H", "enter"], []),
+    "Hold out 30%": (["H", "enter", "down", "enter"], ["home", "x", "s"]),
     "The next step": (["n"], ["home"]),
     "Grow to depth 8": (["a"], []),
     "Misclassified rows": (["M"], ["M"]),

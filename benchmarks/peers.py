@@ -61,7 +61,7 @@ def headline():
     from_frame = best(lambda: tui_tree.rank(floats))
     beside("Rank the root, 1,000,000 × 20 floats", from_frame, "scikit-learn stump", stump, 5)
     workspace = begin(read(floats))
-    again = best(lambda: rank(workspace.train, workspace.train.rows, workspace.settings.scoring))
+    again = best(lambda: rank(workspace.train, workspace.train.cases, workspace.settings.scoring))
     beside("Rank again once encoded", again, "scikit-learn stump", stump, 25)
     for name, frame, target in ("the floats", floats, 10), ("flights", tables.flights(), 5):
         job, time = f"Grow to depth 8, {name}", best(ours(frame, 8), enough=4)

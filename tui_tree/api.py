@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from tui_tree.engine.evaluate import evaluate, pooled
+from tui_tree.engine.evaluate import pooled
 from tui_tree.engine.learn import cross_validate
 from tui_tree.engine.pairs import rank_pairs
 from tui_tree.errors import UserError, match_name
@@ -28,16 +28,26 @@ from tui_tree.render.results import evaluation_record
 from tui_tree.render.working_record import working_record
 from tui_tree.storage.saved import load_model, save_model
 from tui_tree.workspace.choices import CHOICES
-from tui_tree.workspace.edits import grown, reopened, with_test_file
+from tui_tree.workspace.edits import grown
+from tui_tree.workspace.evaluation import (
+    NOTHING_HELD,
+    evaluated,
+    held_out_in,
+    own_data,
+    own_test,
+    saved_test,
+)
 from tui_tree.workspace.node import view_where
-from tui_tree.workspace.scoring import Predicted, evaluated, predicted
+from tui_tree.workspace.predictions import Predicted, predicted
+from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import Workspace, begin
+from tui_tree.workspace.testing import with_test_file
 
 Result = TypeVar("Result", bound="pd.Series[Any] | pd.DataFrame")
 _LISTS = ("ignore", "use", "categorical", "numeric", "date", "missing")
-_NAMES = ("target", "weight", "sheet")
+_NAMES = ("target", "weight", "count", "sheet")
 _READING = tuple(field.name for field in fields(ReadOptions))
-_ROLES = tuple(field.name for field in fields(Roles))
+_ROLES = tuple(field.name for field in fields(Roles) if field.name != "kinds_by_line")
 
 
 class DataWarning(UserWarning):
@@ -85,18 +95,33 @@ class DecisionTree:
     def evaluate(self, data: Source | None = None, **options: Any) -> dict[str, Any]:
         """How the tree does on `data` or, with none, on the rows that it was told to test on."""
         if data is not None:
-            tested = evaluated(self.model, data, _sorted(options, _READING)[0]).dataset
-        elif isinstance(self._origin, Workspace) and self._origin.test:
-            tested = self._origin.test
+            return evaluated(self.model, data, _sorted(options, _READING)[0]).record()
+        origin = self._origin
+        tested = own_test(origin) if isinstance(origin, Workspace) else saved_test(origin)
+        _warn(tested.notes)
+        return tested.record(self._tree)
+
+    def held_out(self, data: Source | None = None) -> pd.Series[Any]:
+        """Whether each row of the tree's data was held out; under a count, how many of its cases.
+
+        `data` is that data again: as it is now, or for a loaded tree that came from a frame.
+        """
+        origin = self._origin
+        if data is None and isinstance(origin, Workspace):
+            reading, found = origin.reading, origin.parts.held_out_column(origin.is_test_seen)
+            if not found:
+                raise UserError(NOTHING_HELD)
         else:
-            raise UserError("No rows were held out. Give some data, or grow with test=0.3.")
-        return evaluation_record(self._tree, evaluate(self._tree, tested), tested.classes)
+            reading = own_data(self.model, data)
+            found = held_out_in(self.model, reading)
+        ((name, cells),) = found.items()
+        return _indexed(pd.Series(cells, name=name), reading.source)
 
     def cross_validate(self) -> dict[str, Any]:
         """How this way of growing does over ten folds of the training rows."""
         origin = self._origin
         workspace = origin if isinstance(origin, Workspace) else reopened(origin)
-        folds = cross_validate(workspace.train, workspace.settings, tree=self._tree)
+        folds = cross_validate(workspace.train, workspace.settings)
         if not folds:
             raise UserError("There are too few rows to cross-validate.")
         return evaluation_record(self._tree, pooled(folds))
@@ -154,7 +179,7 @@ def rank(
     view = view_where(workspace.train, _several(where), workspace.settings.scoring)
     if pairs:
         return pd.DataFrame(
-            pair_records(rank_pairs(view.dataset, view.rows, workspace.settings.criterion))
+            pair_records(rank_pairs(view.dataset, view.cases, workspace.settings.criterion))
         )
     return pd.DataFrame([entry_record(entry) for entry in view.ranking.entries])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from tui_tree.engine.conditions import OneOf, tests_in
+from tui_tree.engine.seen import HeldRows, Seen
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.tree import Tree
 from tui_tree.reading.options import ColumnFormat, ReadOptions, Roles
@@ -29,6 +30,18 @@ class Model:
     formats: tuple[ColumnFormat, ...]
     source: Source
     test_file: str | None = None
+    seen: Seen | None = None
+    """Its first sample is of the training rows. None for a tree from format 1, which didn't say."""
+    held_rows: HeldRows | None = None
+    case_weight: float = 1.0
+    """As for the training data."""
+
+    @property
+    def is_test_seen(self) -> bool:
+        return bool(self.seen and self.seen.test_rows)
+
+    def is_from(self, fingerprint: str) -> bool:
+        return fingerprint == self.source.fingerprint
 
     def lean_formats(self) -> tuple[ColumnFormat, ...]:
         """The formats with only the values that the tree names, so no others leave the data."""

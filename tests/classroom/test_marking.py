@@ -34,7 +34,7 @@ def built(source, *splits, roles=Roles(), **choices):
     """Each split is (the node's number, what is typed)."""
     workspace = begin(read(source), roles, choices)
     for number, text in splits:
-        view = node_view(workspace.train, workspace.tree.path(number), workspace.settings.scoring)
+        view = node_view(workspace.train, workspace.tree.steps(number), workspace.settings.scoring)
         workspace = with_split(workspace, number, view.typed(text).split)
     return workspace
 
@@ -121,7 +121,7 @@ def test_one_damaged_file_does_not_stop_the_rest(tmp_path, mark):
     hand_in(grown(built("golf")), tmp_path / "z.json")
     tree, quiz = (tmp_path / "z.json").read_text(), sit(tmp_path, 3, student="y").read_text()
     damaged = [tree[:400], quiz[:400], "", "{}", "\0\1", tree.replace('"Play"', '"Gone"')]
-    damaged += [quiz.replace('"version": 1', '"version": 2'), quiz.replace("What", "Who")]
+    damaged += [quiz.replace('"version": 2', '"version": 3'), quiz.replace("What", "Who")]
     damaged += [quiz.replace('"seed": 0', '"seed": -1'), tree.replace('"Wind"', '"Gale"')]
     for number, text in enumerate(damaged):
         (tmp_path / f"{number}.json").write_text(text)

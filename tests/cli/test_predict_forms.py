@@ -4,7 +4,6 @@ import csv
 import io
 
 from tests.cli.running import run
-from tui_tree.workspace import scoring
 
 
 def predictions(folder, training, new):
@@ -26,6 +25,6 @@ def test_a_blank_line_in_a_file_of_one_column_is_a_row(tmp_path):
 
 
 def test_long_files_are_written_in_pieces(tmp_path, monkeypatch):
-    monkeypatch.setattr(scoring, "PIECE_CELLS", 10)
+    monkeypatch.setattr("tui_tree.workspace.predictions.PIECE_CELLS", 10)
     found = predictions(tmp_path, "x,y\n1,low\n9,high\n", "x\n" + "1\n9\n" * 10)
     assert found == ["low", "high"] * 10

@@ -123,7 +123,7 @@ def test_the_training_file_is_labelled_as_such(saved):
 
 def test_a_weight_that_is_gone_is_named(saved, file):
     result = run("evaluate", saved("titanic"), file("Class,Sex,Age,Survived\n1st,Male,Adult,No\n"))
-    assert result.status == 0 and "no weight 'Freq'" in result.err
+    assert result.status == 0 and "no count 'Freq'" in result.err
 
 
 def test_nodes_show_what_moved(saved, file):

@@ -17,11 +17,15 @@ def column(name, values):
     return Column(name, Kind.CATEGORICAL, codes, tuple(levels))
 
 
-def dataset(attributes, outcomes, weights=None):
+def dataset(attributes, outcomes, weights=None, counts=None):
     columns = tuple(column(name, values) for name, values in attributes.items())
     target = column("y", outcomes)
+    counts = None if counts is None else np.array(counts, dtype=int)
+    weights = counts if weights is None else weights
     weights = None if weights is None else np.array(weights, dtype=float)
-    return Dataset(Table((*columns, target), len(outcomes)), target, columns, weights)
+    return Dataset(
+        Table((*columns, target), len(outcomes)), target, columns, weights, counts=counts
+    )
 
 
 @st.composite

@@ -1,3 +1,5 @@
+import copy
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -7,13 +9,15 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from tests.engine.tables import dataset, problems
+from tests.export.models import chain
+from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.evaluate import evaluate
-from tui_tree.engine.grow import Stop, next_steps, why_stop
-from tui_tree.engine.holdout import folds, hold_out
+from tui_tree.engine.grow import Stop, next_splits, why_stop
+from tui_tree.engine.holdout import apart, folds, held_share
 from tui_tree.engine.learn import cross_validate, learn, size_curve
 from tui_tree.engine.prune import pruning_path
 from tui_tree.engine.ranking import rank
-from tui_tree.engine.settings import PRESETS, Algorithm, Criterion, Pruning, Settings
+from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings
 from tui_tree.engine.splits import by_cuts
 from tui_tree.engine.tree import split_node, stump
 
@@ -22,13 +26,17 @@ def shape(tree):
     return [(node.split, len(node.children)) for node in tree.nodes]
 
 
+def hold_out(data, share, seed):
+    return apart(data, held_share(data, share, seed))
+
+
 def accept_the_top(data, settings):
     tree, number = stump(data), 0
     while number < len(tree.nodes):
-        rows = tree.rows_at(number, data)
-        ranking = rank(data, rows, settings.scoring)
+        cases = tree.cases_at(number, data)
+        ranking = rank(data, cases, settings.scoring)
         if not why_stop(ranking, tree.depths[number], settings):
-            tree = tree.with_nodes({number: split_node(data, rows, ranking.best.split)})
+            tree = tree.with_nodes({number: split_node(data, cases, ranking.best.split)})
         number += 1
     return tree
 
@@ -46,6 +54,7 @@ def noisy(rows, classes, seed=0, weighted=False):
 @given(problems(), st.sampled_from([Algorithm.ID3, Algorithm.C45]), st.sampled_from([None, 2]))
 def test_growing_equals_accepting_the_top_of_the_ranking(problem, algorithm, max_depth):
     data, scoring = dataset(*problem[:3]), problem[3]
+    algorithm = Algorithm.CART if data.is_regression else algorithm
     settings = Settings(algorithm, scoring.criterion, scoring.splits, max_depth, scoring.min_leaf)
     assert shape(learn(data, settings)) == shape(accept_the_top(data, settings))
 
@@ -60,10 +69,10 @@ def test_so_does_a_large_tree_with_fractional_weights(classes):
 def test_stepping_ends_at_the_grown_tree():
     data, settings = noisy(120, 2)[2], Settings()
     tree = stump(data)
-    while steps := next_steps(data, tree, settings):
+    while steps := next_splits(data, tree, settings):
         assert steps[0].removes == pytest.approx(max(step.removes for step in steps))
-        best = steps[0]
-        tree = tree.with_nodes({best.leaf: split_node(data, best.rows, best.choice.split)})
+        top = steps[0]
+        tree = tree.with_nodes({top.leaf: split_node(data, top.cases, top.best.split)})
     assert shape(tree) == shape(learn(data, settings))
 
 
@@ -104,7 +113,7 @@ def test_cross_validation_prunes_noise_away():
     x = np.random.default_rng(0).random((600, 2))
     flipped = np.random.default_rng(1).random(600) < 0.15
     data = dataset({"a": x[:, 0], "b": x[:, 1]}, ["pq"[n] for n in (x[:, 0] > 0.5) ^ flipped * 1])
-    tree = learn(data, PRESETS[Algorithm.CART])
+    tree = learn(data, ALGORITHMS[Algorithm.CART].defaults)
     assert (len(tree.leaves), tree.root.split.threshold) == (2, pytest.approx(0.5, abs=0.02))
     results = cross_validate(data, Settings(max_depth=1))
     assert np.mean([fold.accuracy for fold in results]) == pytest.approx(0.85, abs=0.03)
@@ -114,7 +123,7 @@ def test_cross_validation_prunes_noise_away():
 def test_splits_by_hand_outlast_growing_and_pruning(prune):
     data = noisy(200, 2)[2]
     useless = by_cuts(data.table["x3"], [0.0])
-    start = stump(data).with_nodes({0: split_node(data, data.rows, useless)})
+    start = stump(data).with_nodes({0: split_node(data, data.cases, useless)})
     tree = learn(data, Settings(prune=prune), start=start, below=2)
     assert tree.root.split == useless
     assert tree.root.children[0] is start.root.children[0]
@@ -122,11 +131,11 @@ def test_splits_by_hand_outlast_growing_and_pruning(prune):
 
 def test_each_limit_is_kept_and_named():
     data = noisy(200, 2)[2]
-    ranking = rank(data, data.rows, Settings().scoring)
+    ranking = rank(data, data.cases, Settings().scoring)
     assert why_stop(ranking, 3, Settings(max_depth=3)) is Stop.MAX_DEPTH
     assert why_stop(ranking, 0, Settings(min_gain=0.9)) is Stop.MIN_GAIN
     strict = Settings(min_leaf=101)
-    assert why_stop(rank(data, data.rows, strict.scoring), 0, strict) is Stop.MIN_LEAF
+    assert why_stop(rank(data, data.cases, strict.scoring), 0, strict) is Stop.MIN_LEAF
     assert min(node.summary.size for node in learn(data, Settings(min_leaf=15)).nodes) >= 15
 
 
@@ -139,15 +148,41 @@ def test_a_chain_two_thousand_levels_deep():
 
 def test_parts_are_stratified_and_deal_cases_not_lines():
     outcomes, weights = list("pqpq"), [30, 10, 50, 10]
-    counted = dataset({"x": [1, 1, 2, 2]}, outcomes, weights)
+    counted = dataset({"x": [1, 1, 2, 2]}, outcomes, counts=weights)
     line = np.repeat(range(4), weights)
     repeated = dataset({"x": line // 2}, [outcomes[row] for row in line])
     train, test = hold_out(counted, 0.3, seed=5)
-    assert list(test.summarize(test.rows).counts) == [24, 6]
+    assert list(test.summarize(test.cases).counts) == [24, 6]
     assert list(train.weights + test.weights) == weights
     assert list(np.bincount(line, hold_out(repeated, 0.3, seed=5)[1].weights)) == list(test.weights)
     for (_, few), (_, many) in zip(folds(counted, 10, 5), folds(repeated, 10, 5), strict=True):
         assert list(np.bincount(line, many.weights)) == list(few.weights)
+
+
+def test_a_weighted_row_goes_whole_to_one_part():
+    data = noisy(200, 2)[2]
+    data = replace(data, weights=np.random.default_rng(0).integers(2, 900, 200) * 1.0)
+    for train, test in [hold_out(data, 0.3, seed=0), *folds(data, 10, 0)]:
+        assert not set(train.rows) & set(test.rows)
+        assert list(train.weights + test.weights) == list(data.weights)
+    assert len(hold_out(data, 0.3, seed=0)[1].rows) == 60
+
+
+def test_the_best_size_owes_nothing_to_the_test_rows():
+    train, test = hold_out(noisy(400, 2)[2], 0.3, seed=0)
+    tree = learn(train, Settings())
+    flipped = replace(test, target=replace(test.target, values=1 - test.target.values))
+    curves = [size_curve(tree, train, each, Settings()) for each in (None, test, flipped)]
+    assert len({curve.best for curve in curves}) == 1
+    assert curves[2].test_error == pytest.approx(1 - curves[1].test_error)
+
+
+def test_a_tree_five_thousand_deep_pickles_and_copies():
+    tree = chain(5000).tree
+    for other in (pickle.loads(pickle.dumps(tree)), copy.deepcopy(tree), copy.copy(tree)):
+        assert max(other.depths) == 5000
+        assert shape(other) == shape(tree)
+        assert list(other.predictions) == list(tree.predictions)
 
 
 def test_held_out_rows_never_affect_the_tree():

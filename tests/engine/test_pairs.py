@@ -16,11 +16,11 @@ from tui_tree.engine.tree import Tree
 
 
 def pairs_of(data, criterion=Criterion.ENTROPY):
-    return rank_pairs(data, data.rows, criterion)
+    return rank_pairs(data, data.cases, criterion)
 
 
 def leaves_of(data, pair):
-    tree = Tree(pair_node(data, data.rows, pair.stronger_first), "y", data.classes)
+    tree = Tree(pair_node(data, data.cases, pair.stronger_first), "y", data.classes)
     return [tree.nodes[number].summary for number in tree.leaves]
 
 
@@ -53,7 +53,7 @@ def test_with_few_values_the_joint_gain_is_the_best_of_all_cuts(problem):
     attributes, outcomes, weights, scoring = problem
     data = dataset(attributes, outcomes, weights)
     pairs = pairs_of(data, scoring.criterion)
-    parent = data.summarize(data.rows)
+    parent = data.summarize(data.cases)
     found = {pair.names: pair for pair in pairs.ranked}
     for names in itertools.combinations(attributes, 2):
         columns = [*map(attributes.get, names), outcomes, weights or [1] * len(outcomes)]
@@ -131,6 +131,6 @@ def test_progress_rises_and_can_cancel():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        rank_pairs(data, data.rows, Criterion.GINI, halfway)
+        rank_pairs(data, data.cases, Criterion.GINI, halfway)
     assert seen == sorted(seen)
     assert seen[-1] < 0.55

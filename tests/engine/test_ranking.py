@@ -11,12 +11,13 @@ from tests.engine.tables import dataset, problems
 from tui_tree.engine.impurity import score
 from tui_tree.engine.progress import Cancelled
 from tui_tree.engine.ranking import Obstacle, branch_summaries, rank
+from tui_tree.engine.routing import route
 from tui_tree.engine.settings import Criterion, Scoring, SplitStyle
 
 
 def ranked(attributes, outcomes, weights=None, scoring=Scoring()):
     data = dataset(attributes, outcomes, weights)
-    return rank(data, data.rows, scoring)
+    return rank(data, data.cases, scoring)
 
 
 def outline(ranking):
@@ -40,11 +41,11 @@ def test_scores_match_a_naive_scorer(problem):
 @given(problems())
 def test_the_score_is_that_of_the_split_and_no_row_is_dropped(problem):
     data, scoring = dataset(*problem[:3]), problem[3]
-    ranking = rank(data, data.rows, scoring)
+    ranking = rank(data, data.cases, scoring)
     for entry in (entry for entry in ranking.entries if entry.split):
-        parts = entry.split.divide(data.table, data.rows)
+        parts = [part.rows for part in route(entry.split, data.table, data.cases)]
         assert sorted(np.concatenate(parts)) == list(data.rows)
-        branches = branch_summaries(data, data.rows, entry.split)
+        branches = branch_summaries(data, data.cases, entry.split)
         assert score(ranking.summary, branches, scoring.criterion) == pytest.approx(
             entry.score, abs=1e-9
         )
@@ -116,7 +117,7 @@ def test_set_aside_attributes_come_last_with_their_score():
     data = replace(
         dataset({"id": list("abcd"), "x": [1, 1, 1, 2]}, list("ppqq")), set_aside={"id": "why"}
     )
-    ranking = rank(data, data.rows, Scoring())
+    ranking = rank(data, data.cases, Scoring())
     last = ranking.entries[-1]
     assert (ranking.best.name, last.score, last.obstacle) == ("x", 1, Obstacle.SET_ASIDE)
 
@@ -141,4 +142,4 @@ def test_a_ranking_can_be_cancelled():
 
     data = dataset({"x": np.arange(50_000.0)}, ["p", "q"] * 25_000)
     with pytest.raises(Cancelled):
-        rank(data, data.rows, Scoring(), cancel)
+        rank(data, data.cases, Scoring(), cancel)

@@ -6,10 +6,11 @@ import pytest
 
 from tests.engine.tables import dataset
 from tui_tree.engine import reality as module
-from tui_tree.engine.conditions import OneOf, rows_meeting
+from tui_tree.engine.conditions import OneOf
 from tui_tree.engine.progress import Cancelled, unwatched
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.reality import Verdict, check_reality
+from tui_tree.engine.routing import Step, follow
 from tui_tree.engine.settings import Criterion, Scoring
 
 
@@ -20,7 +21,7 @@ def fewer_rounds(monkeypatch):
 
 def checks_of(train, test=None, seed=0, path=(), progress=unwatched):
     scoring = Scoring(Criterion.VARIANCE if train.is_regression else Criterion.ENTROPY)
-    ranking = rank(train, rows_meeting(path, train.table, train.rows), scoring)
+    ranking = rank(train, follow(path, train.table, train.cases), scoring)
     reality = check_reality(train, test, path, ranking, seed, progress)
     return {check.entry.name: check for check in reality.checks}
 
@@ -92,20 +93,20 @@ def test_the_seed_decides_the_result():
     assert figures(checks_of(data, seed=1)) != figures(checks_of(data, seed=2))
 
 
-@pytest.mark.parametrize("path", [(), (OneOf("noise", ("a",)),)])
+@pytest.mark.parametrize("path", [(), (Step.where(OneOf("noise", ("a",))),)])
 def test_counts_act_as_their_rows_repeated(path):
     attributes, outcomes = signal_and_noise(50)
     counts = np.random.default_rng(2).integers(0, 6, 50)
     repeated = {name: np.repeat(values, counts).tolist() for name, values in attributes.items()}
     expected = checks_of(dataset(repeated, np.repeat(outcomes, counts).tolist()), path=path)
-    counted = checks_of(dataset(attributes, outcomes, counts), path=path)
+    counted = checks_of(dataset(attributes, outcomes, counts=counts), path=path)
     assert figures(counted) == pytest.approx(figures(expected))
 
 
 def test_huge_counts_move_in_bundles(monkeypatch):
     monkeypatch.setattr(module, "MOST_CASES", 2000)
-    data = dataset({"a": list("ppqq")}, list("nyny"), [3e11, 1e11, 1e11, 3e11])
-    reality = check_reality(data, None, (), rank(data, data.rows, Scoring()), 0)
+    data = dataset({"a": list("ppqq")}, list("nyny"), counts=[3e11, 1e11, 1e11, 3e11])
+    reality = check_reality(data, None, (), rank(data, data.cases, Scoring()), 0)
     assert reality.bundled
     assert reality.checks[0].verdict is Verdict.REAL
 
@@ -116,3 +117,22 @@ def test_it_can_be_cancelled():
 
     with pytest.raises(Cancelled):
         checks_of(dataset(*signal_and_noise()), progress=cancel)
+
+
+def test_a_weight_is_one_case_however_large():
+    attributes, outcomes = {"x": list("aabb")}, list("pqpq")
+    amounts = [300, 100, 100, 300]
+    assert checks_of(dataset(attributes, outcomes, counts=amounts))["x"].verdict is Verdict.REAL
+    assert checks_of(dataset(attributes, outcomes, amounts))["x"].verdict is Verdict.CHANCE
+
+
+@pytest.mark.parametrize("kind", ["survey", "class"])
+def test_weighted_noise_is_seldom_called_real(kind):
+    verdicts = []
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        is_rare = random.random(150) < 0.15
+        weights = random.integers(200, 2000, 150) if kind == "survey" else np.where(is_rare, 6, 1)
+        data = dataset({"x": random.random(150)}, ["pq"[int(n)] for n in is_rare], weights)
+        verdicts.append(checks_of(data)["x"].verdict)
+    assert verdicts.count(Verdict.REAL) <= 6

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from tests.engine.tables import dataset
-from tui_tree.engine.conditions import rows_meeting
 from tui_tree.engine.learn import learn
 from tui_tree.engine.regions import Box, columns_by_use, off_plane, one_row_per_cell, partition
+from tui_tree.engine.routing import follow
 from tui_tree.engine.settings import Settings
 
 AXES = ("a", "b")
@@ -23,7 +23,7 @@ def test_each_row_lies_in_one_region_which_is_on_its_way_down_the_tree():
     assert "c" in tree.columns
     for selected in range(len(tree.nodes)):
         parts = partition(tree, selected, AXES, lambda _: True)
-        rows = rows_meeting(off_plane(tree, selected, AXES), data.table, data.rows)
+        rows = follow(off_plane(tree, selected, AXES), data.table, data.cases).rows
         for row in rows[~np.isnan(a[rows])]:
             (region,) = [r for r in parts.regions if holds(r.box, a[row], b[row])]
             way = tree.lineage(stops[row])
@@ -50,6 +50,6 @@ def test_cutting_stops_where_there_is_no_room_but_not_above_the_selected_node():
 
 def test_the_row_drawn_for_a_cell_follows_the_weights():
     data = dataset({"a": [0.0] * 4000}, list("pq") * 2000, [3, 1] * 2000)
-    drawn = one_row_per_cell(data, data.rows, data.rows // 2, 2500)
+    drawn = one_row_per_cell(data.cases, data.rows // 2, 2500)
     assert (drawn // 2).tolist() == list(range(2000))
     assert (drawn % 2 == 0).mean() == pytest.approx(0.75, abs=0.03)

@@ -40,8 +40,8 @@ def grown(source, roles=None, options=None, **limits):
 
 
 def split_by_hand(model, dataset, number, text):
-    rows = model.tree.rows_at(number, dataset)
-    node = split_node(dataset, rows, parse_split(text, dataset.table, rows))
+    cases = model.tree.cases_at(number, dataset)
+    node = split_node(dataset, cases, parse_split(text, dataset.table, cases.rows))
     return replace(model, tree=model.tree.with_nodes({number: node}))
 
 

@@ -18,10 +18,10 @@ def prepared(columns, **roles):
 def test_a_last_column_named_freq_is_the_weight():
     reading = read("titanic")
     found = prepare(reading, Roles())
-    assert found.roles == Roles("Survived", "Freq", "classify")
+    assert found.roles == Roles("Survived", "", "classify", count="Freq")
     assert found.dataset.size_of(found.dataset.rows) == 2201
     assert prepare(reading, Roles("survived", "none")).dataset.weights is None
-    assert prepare(reading, Roles("freq")).roles.weight == ""
+    assert prepare(reading, Roles("freq")).roles.count == ""
     assert prepare(reading, found.roles).roles == found.roles
 
 
@@ -117,6 +117,6 @@ def test_doubtful_targets_are_named():
 def test_a_test_file_keeps_the_trees_classes():
     formats = opened("x,y,n\na,2,1\nb,10,1\n").formats
     reading = read_like(Piped(b"x,y,n\na,10.0,3\na,5,1\nb,,1\n"), formats, ["y"])
-    dataset = dataset_like(reading, "y", ("2", "10"), "n")
+    dataset = dataset_like(reading, "y", ("2", "10"), Roles(count="n"))
     assert dataset.classes == ("2", "10", "5")
-    assert dataset.summarize(dataset.rows).counts.tolist() == [0, 3, 1]
+    assert dataset.summarize(dataset.cases).counts.tolist() == [0, 3, 1]

@@ -17,7 +17,7 @@ from tui_tree.model import Source
 from tui_tree.reading.options import Roles
 from tui_tree.storage.saved import load_model, looks_like_tree, model_text, save_model
 
-FIXTURE = Path(__file__).with_name("format-1.json")
+FIXTURE = Path(__file__).with_name("format-1") / "penguins.json"
 
 
 def outline(tree):
@@ -110,8 +110,8 @@ def test_a_path_that_is_no_file(tmp_path):
 @pytest.mark.parametrize(
     ("pattern", "replacement", "message"),
     [
-        ('"version": 1', '"version": 2, "new": 0', "newer tui-tree, in format 2"),
-        ('"version": 1', '"version": "1"', "version should be a whole number"),
+        ('"version": 2', '"version": 3, "new": 0', "newer tui-tree, in format 3"),
+        ('"version": 2', '"version": "1"', "version should be a whole number"),
         ('(?s)"depth": 1.*', "", "breaks off"),
         ('"seed": 0', '"seed": ' + "[" * 100_000, "not valid JSON"),
         ('"entropy"', '"magic"', 'can\'t be "magic"'),

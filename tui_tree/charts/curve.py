@@ -11,9 +11,10 @@ import numpy as np
 from tui_tree.charts import slide
 from tui_tree.charts.canvas import Canvas, Plot, gutter, peaks
 from tui_tree.charts.scales import Scale, Tick
+from tui_tree.engine.cases import Cases
 from tui_tree.engine.curve import GainCurve, Histogram, histogram
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.table import Floats, Rows
+from tui_tree.engine.table import Floats
 from tui_tree.language.labels import label
 from tui_tree.render import svg
 from tui_tree.render.lines import Line, clipped, fit
@@ -39,11 +40,11 @@ class CurveChart:
     counts: Histogram
 
     @classmethod
-    def of(cls, curve: GainCurve, dataset: Dataset, rows: Rows, bins: int) -> CurveChart:
-        values = curve.column.values.take(rows)
+    def of(cls, curve: GainCurve, dataset: Dataset, cases: Cases, bins: int) -> CurveChart:
+        values = curve.column.values.take(cases.rows)
         places = np.fmax(curve.below / 2 + curve.above / 2, curve.below)
         scale = Scale.around(curve.column, values[~np.isnan(values)], places.item(curve.best))
-        counts = histogram(dataset, rows, curve.column, _edges(curve, scale, bins))
+        counts = histogram(dataset, cases, curve.column, _edges(curve, scale, bins))
         return cls(curve, dataset.classes, scale, places, counts)
 
     def nearest(self, share: float) -> int:

@@ -11,10 +11,12 @@ import numpy as np
 from tui_tree.charts import slide
 from tui_tree.charts.canvas import Canvas, Plot, gutter
 from tui_tree.charts.scales import Scale
-from tui_tree.engine.conditions import Condition, rows_meeting
+from tui_tree.engine.cases import Cases
 from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.decisions import decision
 from tui_tree.engine.regions import Axes, Box, Partition, Region, one_row_per_cell, partition
-from tui_tree.engine.table import Column, Floats, Ints, Rows
+from tui_tree.engine.routing import Step, conditions_of, follow
+from tui_tree.engine.table import Column, Floats, Ints
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import rule
 from tui_tree.render import svg
@@ -35,12 +37,12 @@ SLIDE_GRID = (134, 58)
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """The rows that meet some conditions and have a value on both axes."""
+    """The cases that take some steps and have a value on both axes."""
 
     dataset: Dataset
-    conditions: tuple[Condition, ...]
+    steps: tuple[Step, ...]
     columns: tuple[Column, Column]
-    rows: Rows
+    cases: Cases
     across: Scale
     up: Scale
     missing: float
@@ -48,20 +50,20 @@ class Cloud:
     """A numeric target's thirds."""
 
     @classmethod
-    def of(cls, dataset: Dataset, conditions: tuple[Condition, ...], axes: Axes) -> Cloud | None:
+    def of(cls, dataset: Dataset, steps: tuple[Step, ...], axes: Axes) -> Cloud | None:
         """None if there are no such rows."""
         x, y = (dataset.table[name] for name in axes)
-        meeting = rows_meeting(conditions, dataset.table, dataset.rows)
-        has_gap = np.isnan(x.values.take(meeting)) | np.isnan(y.values.take(meeting))
-        rows = meeting.compress(~has_gap)
+        reached = follow(steps, dataset.table, dataset.cases)
+        has_gap = np.isnan(x.values.take(reached.rows)) | np.isnan(y.values.take(reached.rows))
+        cases = reached.where(~has_gap)
+        rows = cases.rows
         if not len(rows):
             return None
         across, up = (Scale.around(column, column.values.take(rows)) for column in (x, y))
         edges = np.zeros(0)
         if dataset.is_regression:
             edges = np.quantile(dataset.target.values.take(rows), [1 / 3, 2 / 3], method="lower")
-        missing = dataset.size_of(meeting.compress(has_gap))
-        return cls(dataset, conditions, (x, y), rows, across, up, missing, edges)
+        return cls(dataset, steps, (x, y), cases, across, up, reached.where(has_gap).size, edges)
 
     @property
     def axes(self) -> Axes:
@@ -83,9 +85,9 @@ class Cloud:
     def points(self, wide: int, tall: int) -> list[tuple[float, float, int]]:
         """At most one for each cell of a grid: where it is, and how it looks."""
         x, y = (column.values for column in self.columns)
-        cells = self.across.cell(x.take(self.rows), wide) * tall
-        cells += self.up.cell(y.take(self.rows), tall)
-        rows = one_row_per_cell(self.dataset, self.rows, cells, wide * tall)
+        cells = self.across.cell(x.take(self.cases.rows), wide) * tall
+        cells += self.up.cell(y.take(self.cases.rows), tall)
+        rows = one_row_per_cell(self.cases, cells, wide * tall)
         looks = self.looks(self.dataset.target.values.take(rows))
         return list(zip(x[rows].tolist(), y[rows].tolist(), looks.tolist(), strict=True))
 
@@ -112,9 +114,9 @@ class PartitionChart:
         return min(self._extent(box)) > 0
 
     def _look(self, region: Region) -> int:
-        summary = self.tree.nodes[self.tree.deciders[region.number]].summary
+        summary = self.tree.basis(region.number)
         return int(
-            self.cloud.looks(np.array(summary.majority if self.tree.classes else summary.mean))
+            self.cloud.looks(np.array(decision(summary) if self.tree.classes else summary.mean))
         )
 
     def _name(self, region: Region) -> str:
@@ -130,7 +132,7 @@ class PartitionChart:
         splits = (self.tree.nodes[region.number].split for region in self.elsewhere)
         names = list(dict.fromkeys(name for split in splits if split for name in split.columns))
         possible = {
-            f"only {rule(cloud.conditions)}": cloud.conditions,
+            f"only {rule(conditions_of(cloud.steps))}": cloud.steps,
             f"splits on {', '.join(names[:2])}{'…' * (len(names) > 2)} not drawn": names,
             "the selected node is off the map": not (
                 parts.selected and self._shows(parts.selected)
@@ -207,11 +209,11 @@ class PartitionChart:
         for region in self.regions if self.tree.root.split else ():
             parts += self._svg_name(panel, region, places)
         parts += [*panel.bottom_axis(across), *slide.key(cloud.key(), as_marks=True)]
-        subtitle = counted(cloud.dataset.size_of(cloud.rows), "row")
+        subtitle = counted(cloud.cases.size, "row")
         if self.selected:
             subtitle += f"; outlined: {rule(self.tree.path(self.selected))}"
         notes = self.notes()
-        if len(points) < len(cloud.rows):
+        if len(points) < len(cloud.cases):
             notes.append("where points overlap, one is drawn")
         title = f"{self.tree.target} by {across} and {up}"
         return slide.slide(title, [(subtitle, "")], parts, " · ".join(notes))

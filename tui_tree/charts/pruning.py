@@ -1,4 +1,4 @@
-"""Training and test error against the size of the tree."""
+"""Training, cross-validated and test error against the size of the tree."""
 
 from __future__ import annotations
 
@@ -14,25 +14,27 @@ from tui_tree.render.lines import Line
 from tui_tree.text import leaves_text, percent, short_number
 
 LOG_FROM_LEAVES = 30
-GOOD = "#17703c"
+GOOD, TESTED = "#17703c", "#b35c00"
+CV = "cross-validated"
+TEST_STYLE = "class:1"
 
 
 class PruningChart:
     """Sizes are numbered as in the curve: 0 is the whole tree."""
 
-    def __init__(self, curve: SizeCurve, is_cross_validated: bool) -> None:
-        self.curve, self.best = curve, curve.best
+    def __init__(self, curve: SizeCurve, test_word: str) -> None:
+        self.curve, self.best, self.test_word = curve, curve.best, test_word
         self.is_share = bool(curve.path.tree.classes)
         self.measure = "error" if self.is_share else "RMSE"
-        self.test_name = "cross-validated" if is_cross_validated else "test"
-        self.train, self.test = (
-            errors if self.is_share else np.sqrt(errors)
-            for errors in (curve.train_error, curve.test_error)
-        )
+        self.train, self.cv = self._shown(curve.train_error), self._shown(curve.cv_error)
+        self.test = None if curve.test_error is None else self._shown(curve.test_error)
         most = float(curve.leaves[0])
         self.across = Scale(1, max(most, 2), is_count=True, is_log=most >= LOG_FROM_LEAVES)
-        highest = float(max(self.train.max(), self.test.max()))
+        highest = max(float(e.max()) for e in (self.train, self.cv, self.test) if e is not None)
         self.up = Scale(0, highest * 1.15 or 1.0, is_share=self.is_share)
+
+    def _shown(self, errors: Floats) -> Floats:
+        return errors if self.is_share else np.sqrt(errors)
 
     def size(self, index: int) -> str:
         return leaves_text(round(self.curve.leaves[index]))
@@ -41,23 +43,23 @@ class PruningChart:
         return percent(error, 1) if self.is_share else short_number(error)
 
     def reading(self, index: int) -> Line:
-        return [
+        line = [
             (self.size(index), "bold"),
-            (f"   training {self.measure} ", "dim"),
+            (f"   {self.measure}: training ", "dim"),
             (self.figure(self.train[index]), "bold"),
-            (f"   {self.test_name} ", "dim"),
-            (self.figure(self.test[index]), "accent bold"),
+            (f"  {CV} ", "dim"),
+            (self.figure(self.cv[index]), "accent bold"),
         ]
+        if self.test is not None:
+            line += [(f"  {self.test_word} ", "dim"), (self.figure(self.test[index]), TEST_STYLE)]
+        return line
 
     def key(self) -> Line:
-        return [
-            ("·· ", "dim"),
-            ("training  ", ""),
-            ("━━ ", "accent"),
-            (f"{self.test_name}  ", ""),
-            ("◆ ", "good"),
-            (f"best: {self.size(self.best)}, {self.figure(self.test[self.best])}", ""),
-        ]
+        line = [("·· ", "dim"), ("training  ", ""), ("━━ ", "accent"), (f"{CV}  ", "")]
+        if self.test is not None:
+            line += [("·· ", TEST_STYLE), (f"{self.test_word}  ", "")]
+        best = f"best: {self.size(self.best)}, {self.figure(self.cv[self.best])}"
+        return [*line, ("◆ ", "good"), (best, "")]
 
     def nearest(self, share: float) -> int:
         return int(np.abs(self.across.share(self.curve.leaves) - share).argmin())
@@ -74,15 +76,21 @@ class PruningChart:
         plot.left_axis(self.up.ticks(len(plot.ys) // 2))
         plot.bottom_axis(axis)
         plot.curve(leaves[::-1], self.train[::-1], "dim", dotted=True)
-        plot.curve(leaves[::-1], self.test[::-1], "accent bold")
+        if self.test is not None:
+            plot.curve(leaves[::-1], self.test[::-1], TEST_STYLE, dotted=True)
+        plot.curve(leaves[::-1], self.cv[::-1], "accent bold")
         x, best_x = plot.x(leaves[index]), plot.x(leaves[self.best])
-        self._name_curve(plot, self.test_name, self.test, -1, "accent")
+        self._name_curve(plot, CV, self.cv, -1, "accent")
         self._name_curve(plot, "training", self.train, 1, "dim")
+        if self.test is not None:
+            self._name_curve(plot, self.test_word, self.test, 1, TEST_STYLE)
         plot.upright(x, plot.ys, "│", "")
         canvas.shade(range(x, x + 1), plot.ys, "marked")
         canvas.put(x, plot.y(self.train[index]), "○", "bold")
-        canvas.put(x, plot.y(self.test[index]), "●", "accent")
-        canvas.put(best_x, plot.y(self.test[self.best]), "◆", "good")
+        if self.test is not None:
+            canvas.put(x, plot.y(self.test[index]), "□", TEST_STYLE)
+        canvas.put(x, plot.y(self.cv[index]), "●", "accent")
+        canvas.put(best_x, plot.y(self.cv[self.best]), "◆", "good")
         canvas.write(1, axis + 1, [("leaves", "bold"), (", log scale" * self.across.is_log, "dim")])
         for start, text in self._zones(best_x):
             if canvas.is_clear(start - 1, axis + 1, len(text) + 1):
@@ -101,7 +109,7 @@ class PruningChart:
 
     @property
     def _overfits(self) -> bool:
-        return bool(self.test[0] > self.test[self.best] * (1 + 1e-9))
+        return bool(self.cv[0] > self.cv[self.best] * (1 + 1e-9))
 
     def _zones(self, best_x: int) -> list[tuple[int, str]]:
         simple = "too simple ←"
@@ -120,24 +128,28 @@ class PruningChart:
             *panel.left_axis(self.measure),
             *panel.bottom_axis("leaves" + " (log scale)" * self.across.is_log),
         ]
-        looks = [("training", svg.MUTED, "6 5"), (self.test_name, slide.ACCENT, None)]
-        for errors, (_, colour, dashes) in zip((self.train, self.test), looks, strict=True):
+        looks = [("training", svg.MUTED, "6 5"), (CV, slide.ACCENT, None)]
+        curves = [self.train, self.cv]
+        if self.test is not None:
+            looks.append((self.test_word, TESTED, "2 4"))
+            curves.append(self.test)
+        for errors, (_, colour, dashes) in zip(curves, looks, strict=True):
             parts.append(panel.curve(leaves, errors, colour, stroke_dasharray=dashes))
         x = panel.x(leaves[index])
         parts += [
             slide.rule(x, panel.top, x, panel.bottom, svg.INK, stroke_dasharray="2 4"),
             panel.spot(leaves[index], self.train[index], svg.MUTED),
-            panel.spot(leaves[index], self.test[index], slide.ACCENT),
-            panel.spot(leaves[best], self.test[best], GOOD, 7),
+            panel.spot(leaves[index], self.cv[index], slide.ACCENT),
+            panel.spot(leaves[best], self.cv[best], GOOD, 7),
             *slide.callout(
                 panel.x(leaves[best]),
-                panel.y(self.test[best]) - 34,
-                f"best: {self.size(best)}, {self.figure(self.test[best])}",
+                panel.y(self.cv[best]) - 34,
+                f"best: {self.size(best)}, {self.figure(self.cv[best])}",
                 GOOD,
             ),
         ]
         for at, (name, colour, dashes) in enumerate(looks):
-            left, y = slide.LEFT + 120 * at, slide.TOP - 18
+            left, y = slide.LEFT + 160 * at, slide.TOP - 18
             parts.append(
                 slide.rule(left, y, left + 28, y, colour, stroke_width=2.5, stroke_dasharray=dashes)
             )

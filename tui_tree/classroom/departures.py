@@ -11,6 +11,7 @@ from tui_tree.engine.grow import why_stop
 from tui_tree.engine.impurity import gain
 from tui_tree.engine.learn import learn
 from tui_tree.engine.ranking import rank
+from tui_tree.engine.routing import route
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Node, Tree, assemble
@@ -56,10 +57,10 @@ def compare_with_algorithm(tree: Tree, dataset: Dataset, settings: Settings) -> 
 def _good_part(tree: Tree, dataset: Dataset, settings: Settings) -> Tree:
     """The tree down to each split that the algorithm couldn't have made, with none by hand."""
     good: set[int] = set()
-    for number, rows in tree.flow(dataset.table, dataset.rows):
+    for number, cases in tree.flow(dataset.table, dataset.cases):
         split = tree.nodes[number].split
         if split and (not number or tree.parents[number] in good):
-            view = NodeView(dataset, (), rows, rank(dataset, rows, settings.scoring))
+            view = NodeView(dataset, (), cases, rank(dataset, cases, settings.scoring))
             if not why_stop(view.ranking, tree.depths[number], settings) and _is_best(split, view):
                 good.add(number)
 
@@ -82,8 +83,8 @@ def _is_best(split: Split, view: NodeView) -> bool:
         return True
     own, theirs = view.trial(split), view.trial(entry.split)
     sizes = [branch.size for branch in own.branches if branch.size]
-    covered = sum(map(len, split.divide(view.dataset.table, view.rows)))
-    if len(sizes) != entry.ways or covered < len(view.rows):
+    covered = sum(map(len, route(split, view.dataset.table, view.cases)))
+    if len(sizes) != entry.ways or covered < len(view.cases):
         return False
     if min(sizes) < min(ranking.scoring.min_leaf, *(branch.size for branch in theirs.branches)):
         return False

@@ -8,6 +8,7 @@ from tui_tree.classroom.answers import choice_name
 from tui_tree.classroom.questions import Kind, Question
 from tui_tree.engine.conditions import AllOf
 from tui_tree.engine.dataset import Summary
+from tui_tree.engine.decisions import leaf_errors
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.splits import Split
 from tui_tree.engine.working import Working
@@ -69,7 +70,7 @@ def _figures(question: Question, summary: Summary) -> dict[str, str]:
     if everything is None or summary.counts is None:
         figures["mean"] = prediction(tree, summary)
         if question.kind is Kind.IMPURITY:
-            figures["sum of squared distances from the mean"] = _precise(summary.error)
+            figures["sum of squared distances from the mean"] = _precise(leaf_errors(summary))
         elif question.kind is not Kind.PREDICTION:
             figures["variance"] = _precise(summary.variance)
         return figures

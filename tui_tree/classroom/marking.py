@@ -18,8 +18,9 @@ from tui_tree.classroom.results import (
     marks,
     shared_questions,
 )
+from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.progress import Progress, unwatched
-from tui_tree.engine.settings import PRESETS, Criterion
+from tui_tree.engine.settings import Criterion
 from tui_tree.engine.splits import Split
 from tui_tree.errors import UserError
 from tui_tree.export.spreadsheet import csv_line
@@ -29,6 +30,7 @@ from tui_tree.reading.options import Roles
 from tui_tree.reading.read import Reading
 from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.text import counted, visible
+from tui_tree.workspace.reopening import parts_again
 from tui_tree.workspace.state import Workspace, begin
 
 NOT_MARKED = "Not marked:"
@@ -189,7 +191,11 @@ class _Marker:
         roles = task.roles or model.roles
         workspace = begin(reading, replace(roles, target=roles.target or tree.target), choices)
         _check_fit(model, workspace)
-        comparison = compare_with_algorithm(tree, workspace.train, workspace.settings)
+        train = workspace.train
+        if task.choices is None and model.held_rows:
+            # After the data has changed, these are no longer the rows that the seed deals.
+            train = parts_again(model, workspace.reading, workspace.whole)[0].train
+        comparison = compare_with_algorithm(tree, train, workspace.settings)
         by_hand = sum(node.by_hand for node in tree.nodes)
         splits = counted(len(tree.nodes) - len(tree.leaves), "split")
         mark = replace(
@@ -225,7 +231,7 @@ def _check_fit(model: Model, workspace: Workspace) -> None:
 
 def _method(workspace: Workspace) -> str:
     """The algorithm, and each way in which its task was narrowed."""
-    settings, usual = workspace.settings, asdict(PRESETS[workspace.settings.algorithm])
+    settings, usual = workspace.settings, asdict(ALGORITHMS[workspace.settings.algorithm].defaults)
     changed = [
         f"{name.replace('_', '-')} {value}".removesuffix(".0")
         for name, value in asdict(settings).items()

@@ -11,12 +11,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from tui_tree.engine.conditions import Condition
 from tui_tree.engine.dataset import Dataset, Summary
+from tui_tree.engine.decisions import best_classes
 from tui_tree.engine.grow import grow_below
 from tui_tree.engine.impurity import ROUNDING, TIE, gain, score
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.ranking import Entry
+from tui_tree.engine.routing import Step
 from tui_tree.engine.settings import Criterion, Settings, SplitStyle
 from tui_tree.engine.splits import Split, by_cuts, by_presence, threshold_between
 from tui_tree.engine.table import Column, Floats
@@ -97,7 +98,7 @@ def commonest(node: Summary) -> list[int]:
     """The classes that tie for a node's prediction; none for a numeric target."""
     if node.counts is None:
         return []
-    return list(np.flatnonzero(node.counts >= node.counts.max() * (1 - TIE)).tolist())
+    return list(np.flatnonzero(best_classes(node.counts)).tolist())
 
 
 def shuffled(items: Sequence[T], random: Random) -> list[T]:
@@ -146,17 +147,17 @@ class _Maker:
         self.tree = self._some_tree() if on_paper else self._best_tree()
         self.leaves_asked: set[int] = set()
 
-    def _view(self, path: tuple[Condition, ...]) -> NodeView:
-        return node_view(self.dataset, path, self.settings.scoring, lambda _: self.progress(0.5))
+    def _view(self, steps: tuple[Step, ...]) -> NodeView:
+        return node_view(self.dataset, steps, self.settings.scoring, lambda _: self.progress(0.5))
 
     def _some_nodes(self) -> list[NodeView]:
         """The root and a few mixed branches, on random attributes so as not to hint at the best."""
         root = self._view(())
         trials = [root.trial(split) for split in self._some_splits(root, MOST_LINES)[:NODES]]
         branches = [
-            condition
+            Step(trial.split, index)
             for trial in trials
-            for condition, branch in zip(trial.split.branches, trial.branches, strict=True)
+            for index, branch in enumerate(trial.branches)
             if not branch.is_pure and branch.size >= min(4, root.ranking.summary.size / 3)
         ]
         return [
@@ -180,9 +181,9 @@ class _Maker:
         for _ in range(3):
             mixed = [leaf for leaf in tree.leaves if not tree.nodes[leaf].summary.is_pure]
             for leaf in shuffled(mixed, self.random)[:1]:
-                view = self._view(tree.path(leaf))
+                view = self._view(tree.steps(leaf))
                 for split in self._some_splits(view, MOST_LINES - len(tree.nodes))[:1]:
-                    tree = tree.with_nodes({leaf: split_node(self.dataset, view.rows, split)})
+                    tree = tree.with_nodes({leaf: split_node(self.dataset, view.cases, split)})
         return tree
 
     def _best_tree(self) -> Tree:
@@ -217,7 +218,7 @@ class _Maker:
         column = shuffled(numbers, self.random)[0]
         fewest = 4 if view.path else 3
         if _has_missing(view, column):
-            view = self._view((*view.path, by_presence(column).branches[0]))
+            view = self._view((*view.steps, Step(by_presence(column), 0)))
         entry, values = view.ranking[column.name], _distinct(view, column)
         if len(values) < fewest or not entry.score or not entry.split:
             return None
@@ -266,7 +267,7 @@ class _Maker:
             key=lambda at: (len(commonest(tree.nodes[at].summary)) < 2, tree.depths[at]),
         )
         self.leaves_asked.add(leaf)
-        rows = tree.rows_at(leaf, dataset)
+        rows = tree.cases_at(leaf, dataset).rows
         row = int(rows[int(self.random.random() * len(rows))])
         cells = [
             f"{quoted(column.name)} = {text}"
@@ -300,11 +301,11 @@ def _split_of(entry: Entry) -> Split:
 
 
 def _has_missing(view: NodeView, column: Column) -> bool:
-    return bool(column.is_missing(column.values[view.rows]).any())
+    return bool(column.is_missing(column.values[view.cases.rows]).any())
 
 
 def _distinct(view: NodeView, column: Column) -> Floats:
-    values = np.unique(column.values[view.rows])
+    values = np.unique(column.values[view.cases.rows])
     distinct: Floats = values[~column.is_missing(values)]
     return distinct
 

@@ -20,11 +20,12 @@ from tui_tree.model import Source
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Reading
 from tui_tree.storage.atomic import write_atomically, write_error
+from tui_tree.storage.format_1 import upgraded_roles
 from tui_tree.storage.records import Damaged, checked, from_record, one_of, require, to_record
 from tui_tree.workspace.state import Workspace, begin, source_of
 
 FORMAT = "tui-tree-quiz"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".quiz.json"
 LARGEST_FILE = 1_000_000
 
@@ -42,14 +43,22 @@ class Setup:
     @classmethod
     def of(cls, workspace: Workspace, seed: int, questions: int) -> Setup:
         """A quiz is on all the rows, even those that the explorer holds out."""
-        settings = replace(workspace.settings, seed=seed, test=0.0)
+        settings = replace(workspace.settings, seed=seed, test=0.0, test_where=None)
         reading = workspace.reading
         return cls(source_of(reading), reading.options, workspace.roles, settings, questions)
 
     def matches(self, other: Setup) -> bool:
         """The data may be kept in another place, under another name."""
         is_same_data = self.source.fingerprint == other.source.fingerprint
-        return is_same_data and replace(self, source=other.source) == other
+        return is_same_data and self._asking == other._asking
+
+    @property
+    def _asking(self) -> object:
+        """A weight and a count give the same scores, and format 1 had one name for both."""
+        roles = self.roles
+        weighed = replace(roles, weight=None, count=None, kinds_by_line=False)
+        amounts = {roles.weight or "", roles.count or ""}
+        return self.options, weighed, amounts, self.settings, self.questions
 
     @property
     def identity(self) -> str:
@@ -100,9 +109,12 @@ def load_attempt(path: Path) -> Attempt:
         version = checked(int, record.pop("version", None), "the version")
         if version > VERSION:
             raise UserError(f"{path.name} was saved by a newer tui-tree. Upgrade to read it.")
-        one_of([VERSION], version, "the version")
+        one_of([1, VERSION], version, "the version")
         attempt = from_record(Attempt, record, "the file")
         require(0 < attempt.setup.questions <= MOST_QUESTIONS, "its length is out of range")
+        if version == 1:
+            setup = replace(attempt.setup, roles=upgraded_roles(attempt.setup.roles))
+            return replace(attempt, setup=setup)
         return attempt
     except OSError as error:
         raise UserError(f"Can't read {path.name}: {error.strerror}.") from error
@@ -140,10 +152,10 @@ def class_quiz(folder: Path | None) -> Setup | None:
 def questions_on(
     data: Path | Reading, setup: Setup, progress: Progress = unwatched
 ) -> list[Question]:
-    choices = asdict(setup.settings) | {"test": 0.0}
+    choices = asdict(setup.settings) | {"test": 0.0, "test_where": None}
     reading = data if isinstance(data, Reading) else read_data(data, setup.options)
     workspace = begin(reading, setup.roles, choices)
-    return make_questions(workspace.prepared.dataset, workspace.settings, setup.questions, progress)
+    return make_questions(workspace.whole, workspace.settings, setup.questions, progress)
 
 
 def marks(attempt: Attempt, questions: list[Question]) -> list[bool]:

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from tui_tree.classroom.questions import Kind, Question
+from tui_tree.engine.decisions import leaf_errors
 from tui_tree.engine.impurity import gain, impurities, impurity, remaining, split_information
 from tui_tree.engine.settings import Criterion
 from tui_tree.render.reasons import IMPURITY_NAMES
@@ -29,9 +30,12 @@ def _in_impurity(question: Question) -> list[Slip]:
     value = impurity(node, criterion)
     if criterion is Criterion.VARIANCE:
         return [
-            (node.error / (node.size - 1 or 1), "Divide by the number of rows, not by one fewer."),
+            (
+                leaf_errors(node) / (node.size - 1 or 1),
+                "Divide by the number of rows, not by one fewer.",
+            ),
             (math.sqrt(value), "That is the standard deviation. The variance is its square."),
-            (node.error, "That is the sum of squares. Divide it by the number of rows."),
+            (leaf_errors(node), "That is the sum of squares. Divide it by the number of rows."),
         ]
     share = (float(node.probabilities().max()), "That is only the commonest class's share.")
     if criterion is Criterion.GINI:

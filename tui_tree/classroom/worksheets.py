@@ -48,7 +48,7 @@ def worksheets(
 ) -> Iterator[Worksheet]:
     """A sheet is the same however many follow it, so more can be made for a late student."""
     dataset, settings = workspace.prepared.dataset, workspace.settings
-    cases = int(dataset.size) if _has_whole_weights(dataset) else len(dataset.rows)
+    cases = int(dataset.case_counts.sum())
     size = rows or min(USUAL_ROWS, max(cases * 3 // 4, min(cases, 2)))
     if size > cases:
         raise UserError(f"The data has only {counted(cases, 'row')}. Use a smaller --rows.")
@@ -81,10 +81,6 @@ def write_worksheets(sheets: list[Worksheet], folder: Path) -> None:
         write_atomically(path, text, private=is_key)
 
 
-def _has_whole_weights(dataset: Dataset) -> bool:
-    return dataset.weights is None or not (dataset.weights % 1).any()
-
-
 def _new_sample(
     dataset: Dataset,
     settings: Settings,
@@ -99,7 +95,7 @@ def _new_sample(
         contents = tuple(sorted(map(tuple, _rows_grid(sample))))
         if contents not in used:
             found = sample, contents
-            if rank(sample, sample.rows, settings.scoring).best:
+            if rank(sample, sample.cases, settings.scoring).best:
                 break
     if not found:
         raise UserError(
@@ -129,9 +125,7 @@ def _sample(dataset: Dataset, size: int, random: Random) -> Dataset:
 
 def _drawn(dataset: Dataset, size: int, random: Random) -> Rows:
     """A row with a count of three is three cases, and so may be drawn three times."""
-    rows, weights = dataset.rows, dataset.weights_of(dataset.rows)
-    is_counted = weights is not None and _has_whole_weights(dataset)
-    ends = weights.cumsum() if weights is not None and is_counted else np.arange(1, len(rows) + 1)
+    rows, ends = dataset.rows, dataset.case_counts.cumsum()
     cases: set[int] = set()
     while len(cases) < size:
         cases.add(int(random.random() * ends[-1]))

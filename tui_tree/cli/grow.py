@@ -18,17 +18,18 @@ from tui_tree.render.results import (
     tree_size,
 )
 from tui_tree.storage.saved import model_text, save_model
-from tui_tree.workspace.edits import grown, with_test_file
+from tui_tree.workspace.edits import grown
+from tui_tree.workspace.evaluation import notes_on_test, own_results
 from tui_tree.workspace.outputs import refuse_to_replace
-from tui_tree.workspace.scoring import notes_on_test, own_results
 from tui_tree.workspace.state import Workspace
+from tui_tree.workspace.testing import with_test_file
 
 NO_TEST = "Training figures flatter a tree. For a fair test, add --test 0.3 or --cross-validate."
 
 
 def run(options: Namespace) -> None:
-    if options.test and options.test_file:
-        raise UserError("Use either --test, to hold out rows, or --test-file, but not both.")
+    if (options.test or options.test_where) and options.test_file:
+        raise UserError("Either hold out rows or use --test-file, but not both.")
     if options.output:
         refuse_to_replace(options.output, filter(None, [options.data, options.test_file]))
     workspace = _with_test(workspace_from(options), options.test_file)
@@ -44,7 +45,7 @@ def run(options: Namespace) -> None:
     about = [workspace.reading.name, f"target {tree.target}", method_text(workspace.settings)]
     write(plain([[(" · ".join([*about, tree_size(tree)]), "")]]))
     write("Each node has its training rows, and what it predicts from them.\n\n")
-    write(outline_text(tree, test=workspace.test_fit))
+    write(outline_text(tree, test=workspace.test_fit, test_word=workspace.test_word))
     write(plain([[], *_results(workspace, options.cross_validate)]))
 
 
@@ -57,6 +58,8 @@ def _with_test(workspace: Workspace, test_file: str | None) -> Workspace:
     assert reading and test
     tell(f"In the test file, {note.text}" for note in reading.notes)
     tell(notes_on_test(workspace.model, reading, test))
+    if workspace.is_test_seen:
+        tell([f"{reading.name} holds rows of the training data, so its figure flatters."])
     return workspace
 
 
@@ -65,7 +68,7 @@ def _results(workspace: Workspace, with_folds: bool) -> list[Line]:
     results = own_results(workspace)
     detailed = list(results)[-1]
     if workspace.test and (stopped := results[detailed].stopped_early):
-        tell([stopped_text(stopped, "test row")])
+        tell([stopped_text(stopped, f"{workspace.test_word} row")])
     remark = NO_TEST if detailed == TRAINING else ""
     if with_folds:
         with watching("Cross-validating") as progress:

@@ -6,6 +6,7 @@ from typing import Any
 
 from tui_tree.cli.reading_options import add_reading_options
 from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
+from tui_tree.reading.cell_parser import typed_number
 from tui_tree.reading.options import Roles
 
 
@@ -18,7 +19,8 @@ def add_data(parser: ArgumentParser) -> None:
 def add_learning(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the question").add_argument
     add("--target", metavar="COL", help="the column to explain; default: the last")
-    add("--weight", metavar="COL", help="how many times each row counts, or none")
+    add("--count", metavar="COL", help="how many separate cases each row stands for, or none")
+    add("--weight", metavar="COL", help="how much each row matters, as one case")
     add("--task", choices=("classify", "regress"), help="default: from the target's values")
     add("--ignore", metavar="COL", action="append", default=[], help="leave a column out")
     add("--use", metavar="COL", action="append", default=[], help="don't set an identifier aside")
@@ -35,19 +37,21 @@ def add_growing(parser: ArgumentParser) -> None:
     add("--min-gain", type=float, metavar="X", help="the least score worth a split")
     add("--prune", choices=list(map(str, Pruning)), help="default: the algorithm's own")
     add("--test", type=share, metavar="SHARE", help="hold out a share, such as 0.3 or 30%%")
+    add("--test-where", metavar="COND", help="hold out by a condition, such as 'year = 2024'")
     add("--test-file", metavar="DATA", help="test on another file instead")
     add("--seed", type=int, metavar="N", help="for held-out rows and folds; default: 0")
     add("--laplace", action="store_const", const=True, help="smooth the leaves' probabilities")
 
 
 def share(text: str) -> float:
-    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    if (number := typed_number(text)) is None:
+        raise ValueError(text)
+    return number / 100 if text.endswith("%") else number
 
 
 def roles_from(options: Namespace) -> Roles:
-    return Roles(
-        options.target, options.weight, options.task, tuple(options.ignore), tuple(options.use)
-    )
+    ignore, use = tuple(options.ignore), tuple(options.use)
+    return Roles(options.target, options.weight, options.task, ignore, use, options.count)
 
 
 def choices_from(options: Namespace) -> dict[str, Any]:

@@ -17,7 +17,7 @@ WIDTH = 120
 
 def print_pairs(workspace: Workspace, view: NodeView, format: str) -> None:
     with watching("Ranking pairs") as progress:
-        pairs = rank_pairs(view.dataset, view.rows, workspace.settings.criterion, progress)
+        pairs = rank_pairs(view.dataset, view.cases, workspace.settings.criterion, progress)
     if not pairs.ranked:
         raise UserError(" ".join([NO_PAIRS, *pair_notes(pairs)]))
     tell(pair_notes(pairs))

@@ -79,7 +79,9 @@ def _grow(parser: ArgumentParser) -> None:
 
 def _evaluate(parser: ArgumentParser) -> None:
     _tree(parser)
-    add_data(parser)
+    parser.add_argument(
+        "data", metavar="DATA", nargs="?", help="default: the rows or the file set apart to test on"
+    )
     _format(parser, "table", "json")
     parser.add_argument("--nodes", action="store_true", help="show how each node has moved")
     add_reading_options(parser)
@@ -89,6 +91,7 @@ def _predict(parser: ArgumentParser) -> None:
     _tree(parser)
     add_data(parser)
     parser.add_argument("--laplace", action="store_true", help="smooth the probabilities")
+    parser.add_argument("--held-out", action="store_true", help="mark the rows that were held out")
     parser.add_argument("-o", "--output", metavar="FILE", help="instead of standard output")
     add_reading_options(parser)
 
@@ -104,7 +107,7 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "rank": ("rank every attribute by its gain", _rank),
     "explain": ("show the working behind one split's gain", _explain),
     "grow": ("grow a whole tree, and test or save it", _grow),
-    "evaluate": ("test a saved tree on a file", _evaluate),
+    "evaluate": ("test a saved tree on its held-out rows, or on a file", _evaluate),
     "predict": ("add a saved tree's predictions to a file, as CSV", _predict),
     "export": ("write a saved tree as rules, SQL, Python or a picture", _export),
     "quiz": ("answer questions on some data, or write worksheets", quiz_options),

@@ -7,8 +7,9 @@ from tui_tree.cli.console import tell, watching, write
 from tui_tree.cli.reading_options import reading_options
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.saved import load_model
+from tui_tree.workspace.evaluation import held_out_in
 from tui_tree.workspace.outputs import files_of, refuse_to_replace
-from tui_tree.workspace.scoring import predicted
+from tui_tree.workspace.predictions import predicted
 
 
 def run(options: Namespace) -> None:
@@ -19,6 +20,8 @@ def run(options: Namespace) -> None:
         model = replace(model, settings=replace(model.settings, laplace=True))
     with watching("Reading") as progress:
         result = predicted(model, options.data, reading_options(options), progress)
+    if options.held_out:
+        result = replace(result, by_row=held_out_in(model, result.reading))
     tell(result.notes)
     if ending := result.ending.strip():
         tell([f"The data has such columns already, so the new ones' names end in {ending}."])

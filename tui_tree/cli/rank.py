@@ -5,6 +5,7 @@ from typing import Any
 
 from tui_tree.cli.console import watching, workspace_from, write, write_json
 from tui_tree.engine.ranking import Entry
+from tui_tree.engine.routing import route
 from tui_tree.export.spreadsheet import csv_table
 from tui_tree.language.labels import label, rule
 from tui_tree.render.lines import plain
@@ -49,8 +50,8 @@ def run(options: Namespace) -> None:
 def _branches(view: NodeView, entry: Entry) -> list[dict[str, Any]]:
     if not entry.split:
         return []
-    parts = entry.split.divide(view.dataset.table, view.rows)
+    parts = route(entry.split, view.dataset.table, view.cases)
     return [
-        {"label": label(condition), "rows": plain_count(view.dataset.size_of(rows))}
-        for condition, rows in zip(entry.split.branches, parts, strict=True)
+        {"label": label(condition), "rows": plain_count(cases.size)}
+        for condition, cases in zip(entry.split.branches, parts, strict=True)
     ]

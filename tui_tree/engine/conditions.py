@@ -93,12 +93,6 @@ def meets(condition: Condition, table: Table, rows: Rows) -> Mask:
     return condition.test(column, column.values.take(rows))
 
 
-def rows_meeting(path: Iterable[Condition], table: Table, rows: Rows) -> Rows:
-    for condition in merged(path):
-        rows = rows.compress(meets(condition, table, rows))
-    return rows
-
-
 def tests_in(condition: Condition) -> list[Test]:
     if isinstance(condition, Not):
         return tests_in(condition.part)

@@ -7,16 +7,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_tree.engine.batch import NO_SPLIT, Batch, first_best
+from tui_tree.engine.cases import Cases
 from tui_tree.engine.conditions import OneOf
+from tui_tree.engine.counting.batch import Batch
+from tui_tree.engine.counting.numbers import Layout, count_numbers
 from tui_tree.engine.dataset import Dataset, Summary
+from tui_tree.engine.decisions import decision
 from tui_tree.engine.impurity import ROUNDING, gain
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.ranking import branch_summaries, rank
+from tui_tree.engine.runs import first_best
+from tui_tree.engine.search.found import NO_SPLIT
+from tui_tree.engine.search.thresholds import ThresholdSearch
 from tui_tree.engine.settings import Scoring, SplitStyle
 from tui_tree.engine.splits import Split, by_cuts, by_groups, by_presence, threshold_between
-from tui_tree.engine.table import Column, Floats, Mask, Rows
-from tui_tree.engine.thresholds import Layout, ThresholdSearch
+from tui_tree.engine.table import Column, Floats, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +57,11 @@ class GainCurve:
 
 
 def gain_curve(
-    dataset: Dataset, rows: Rows, column: Column, scoring: Scoring, progress: Progress = unwatched
+    dataset: Dataset, cases: Cases, column: Column, scoring: Scoring, progress: Progress = unwatched
 ) -> GainCurve:
     """The column must have a split among these rows."""
-    batch = Batch(dataset, [(rows, dataset.summarize(rows))], scoring)
-    search = ThresholdSearch(Layout(batch), [column])
+    batch = Batch(dataset, [(cases, dataset.summarize(cases))], scoring)
+    search = ThresholdSearch(batch.nodes, count_numbers(Layout(batch), [column]))
     progress(0.2)
     cuts = search.cuts(np.full(1, -np.inf))
     progress(0.7)
@@ -67,7 +72,7 @@ def gain_curve(
         column,
         cuts.value[allowed],
         np.append(cuts.value[1:], np.nan)[allowed],
-        np.where(gains > ROUNDING, gains, 0) * batch.units.item(0),
+        np.where(gains > ROUNDING, gains, 0) * batch.nodes.units.item(0),
         missing_left[allowed],
         search.missing_size.item(0),
         first_best(gains, np.zeros(1, np.intp))[0].item(0),
@@ -83,11 +88,12 @@ class Histogram:
     """A numeric target's mean in each bin; NaN where a bin is empty."""
 
 
-def histogram(dataset: Dataset, rows: Rows, column: Column, edges: Floats) -> Histogram:
+def histogram(dataset: Dataset, cases: Cases, column: Column, edges: Floats) -> Histogram:
     """Missing values are left out, and those beyond the ends count in the end bins."""
-    rows = rows.compress(~np.isnan(column.values.take(rows)))
+    cases = cases.where(~np.isnan(column.values.take(cases.rows)))
+    rows = cases.rows
     bins, count = edges[1:-1].searchsorted(column.values.take(rows)), len(edges) - 1
-    weights, outcomes = dataset.weights_of(rows), dataset.target.values.take(rows)
+    weights, outcomes = cases.weights, dataset.target.values.take(rows)
     if not dataset.is_regression:
         cells = outcomes * np.intp(count) + bins
         sizes = np.bincount(cells, weights, len(dataset.classes) * count) * 1.0
@@ -117,17 +123,17 @@ class Values:
 
 
 def values_at(
-    dataset: Dataset, rows: Rows, column: Column, scoring: Scoring, most: int
+    dataset: Dataset, cases: Cases, column: Column, scoring: Scoring, most: int
 ) -> Values | None:
     """None if the column has more than `most` values among these rows."""
-    codes = np.flatnonzero(np.bincount(column.values.take(rows))).tolist()
+    codes = np.flatnonzero(np.bincount(column.values.take(cases.rows))).tolist()
     if len(codes) > most:
         return None
-    summaries = branch_summaries(dataset, rows, by_groups(column, [(code,) for code in codes]))
-    ranking = rank(dataset, rows, replace(scoring, splits=SplitStyle.BINARY), columns=[column])
+    summaries = branch_summaries(dataset, cases, by_groups(column, [(code,) for code in codes]))
+    ranking = rank(dataset, cases, replace(scoring, splits=SplitStyle.BINARY), columns=[column])
     entry, parent = ranking.entries[0], ranking.summary
     leans = [
-        each.mean if each.counts is None else -each.probabilities()[parent.majority]
+        each.mean if each.counts is None else -each.probabilities()[decision(parent)]
         for each in summaries
     ]
     order = np.argsort(leans, kind="stable").tolist()
@@ -142,6 +148,6 @@ def values_at(
         [codes[index] for index in order],
         [summaries[index] for index in order],
         tuple(int(side != sides[0]) for side in sides),
-        gain(parent, branch_summaries(dataset, rows, halves), scoring.criterion),
+        gain(parent, branch_summaries(dataset, cases, halves), scoring.criterion),
         entry.heuristic,
     )

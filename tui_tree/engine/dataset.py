@@ -10,12 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_tree.engine.cases import Cases
 from tui_tree.engine.table import Column, Floats, Ints, Rows, Table
 
 
-def majorities(counts: Floats) -> Ints:
-    """The commonest class in each row of counts; the earliest, if they tie."""
-    return np.asarray((counts >= counts.max(axis=-1, keepdims=True) * (1 - 1e-12)).argmax(axis=-1))
+def case_weight(weights: Floats | None, counts: Ints | None) -> float:
+    """The size that says as much as one case does: Kish's allowance for uneven weights."""
+    if weights is None or not weights.any():
+        return 1.0
+    each = weights if counts is None else weights / np.maximum(counts, 1)
+    return float(weights @ each / weights.sum())
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -28,22 +32,10 @@ class Summary:
     variance: float = 0.0
 
     @property
-    def majority(self) -> int:
-        assert self.counts is not None
-        return int(majorities(self.counts))
-
-    @property
     def is_pure(self) -> bool:
         if self.counts is None:
             return self.variance == 0
         return bool(np.count_nonzero(self.counts) <= 1)
-
-    @property
-    def error(self) -> float:
-        """What a leaf here gets wrong: its misclassified cases, or its sum of squared errors."""
-        if self.counts is None:
-            return self.size * self.variance
-        return self.size - float(self.counts.max())
 
     def probabilities(self, laplace: bool = False) -> Floats:
         assert self.counts is not None
@@ -59,9 +51,14 @@ class Dataset:
     attributes: tuple[Column, ...]
     """The columns that are ranked, in the table's order."""
     weights: Floats | None = None
-    """How many cases each row stands for; None means one each."""
+    """What each row counts for in scores and sizes; None means one each."""
     set_aside: Mapping[str, str] = field(default_factory=dict)
     """The attributes that are never chosen automatically, each with the reason."""
+    counts: Ints | None = None
+    """How many separate cases share each row's weight; None means that a row is one case.
+
+    Only separate cases are ever parted: between training and test, or in a shuffle.
+    """
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -72,37 +69,41 @@ class Dataset:
         return not self.target.is_categorical
 
     @cached_property
-    def rows(self) -> Rows:
+    def cases(self) -> Cases:
         """The rows that count: they have a target and some weight."""
         counted = ~self.target.is_missing(self.target.values)
-        if self.weights is not None:
-            counted &= self.weights > 0
-        return np.flatnonzero(counted)
+        if self.weights is None:
+            return Cases(np.flatnonzero(counted))
+        rows = np.flatnonzero(counted & (self.weights > 0))
+        weights = self.weights[rows]
+        # Counting without weights is quicker, and holding out rows leaves them all at 1.
+        return Cases(rows, None if (weights == 1).all() else weights)
+
+    @property
+    def rows(self) -> Rows:
+        return self.cases.rows
 
     @cached_property
     def size(self) -> float:
-        return self.size_of(self.rows)
+        return self.cases.size
+
+    @property
+    def case_counts(self) -> Ints:
+        """How many separate cases each of the rows that count stands for."""
+        return np.ones(len(self.rows), np.intp) if self.counts is None else self.counts[self.rows]
 
     @cached_property
-    def many_valued(self) -> frozenset[str]:
-        """The categories that C4.5 distrusts: those with three values for every ten cases."""
-        return frozenset(
-            column.name
-            for column in self.attributes
-            if len(column.levels) >= 0.3 * self.size
-            and len(np.unique(column.values[self.rows])) >= 0.3 * self.size
-        )
-
-    def weights_of(self, rows: Rows) -> Floats | None:
-        return None if self.weights is None else self.weights[rows]
+    def case_weight(self) -> float:
+        counts = None if self.counts is None else self.counts[self.rows]
+        return case_weight(self.cases.weights, counts)
 
     def size_of(self, rows: Rows) -> float:
         return float(len(rows) if self.weights is None else self.weights[rows].sum())
 
-    def summarize(self, rows: Rows) -> Summary:
-        """The target among `rows`, which must be rows that count."""
+    def summarize(self, cases: Cases) -> Summary:
+        """The target among some cases, which must all have one."""
+        rows, weights = cases.rows, cases.weights
         outcomes: NDArray[Any] = self.target.values[rows]
-        weights = self.weights_of(rows)
         if not self.is_regression:
             counts = np.bincount(outcomes, weights, len(self.classes)).astype(float)
             return Summary(float(len(rows) if weights is None else counts.sum()), counts)

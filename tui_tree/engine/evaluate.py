@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.decisions import leaf_errors
 from tui_tree.engine.table import Floats, Ints
 from tui_tree.engine.tree import Tree
 
@@ -76,7 +77,7 @@ def _share(part: float, whole: float) -> float | None:
 
 def probabilities(tree: Tree, laplace: bool) -> Floats:
     """[node, class]"""
-    return np.array([tree.nodes[n].summary.probabilities(laplace) for n in tree.deciders])
+    return np.array([tree.basis(n).probabilities(laplace) for n in range(len(tree.nodes))])
 
 
 def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
@@ -85,7 +86,7 @@ def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
     stops: Ints = tree.stops(dataset.table, rows)[rows]
     predicted = tree.predictions
     actual = dataset.target.values[rows]
-    weights = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
+    weights = np.ones(len(rows)) if dataset.cases.weights is None else dataset.cases.weights
     confusion = None
     if tree.classes:
         count = len(dataset.classes)
@@ -103,7 +104,7 @@ def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
         error(predicted[0]),
         float(weights[tree.is_split[stops]].sum()),
         confusion,
-        0.0 if tree.classes else dataset.summarize(rows).error,
+        0.0 if tree.classes else leaf_errors(dataset.summarize(dataset.cases)),
     )
 
 
@@ -111,7 +112,7 @@ def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
 class Fit:
     """How a tree does on some data, node by node. Errors are as in `Evaluation`."""
 
-    seen: Tree
+    counted: Tree
     """The same splits, with that data's counts."""
     as_leaf: Floats
     """Each node's error if it were a leaf."""
@@ -120,16 +121,16 @@ class Fit:
 
     def figure(self, number: int | None = None) -> float | None:
         """The accuracy or RMSE of the whole tree, or of one node's own prediction."""
-        size = self.seen.nodes[number or 0].summary.size
+        size = self.counted.nodes[number or 0].summary.size
         if not size:
             return None
         error = float(self.stopping.sum() if number is None else self.as_leaf[number]) / size
-        return 1 - error if self.seen.classes else math.sqrt(error)
+        return 1 - error if self.counted.classes else math.sqrt(error)
 
 
-def fit(tree: Tree, seen: Tree) -> Fit:
+def fit(tree: Tree, counted: Tree) -> Fit:
     predicted = tree.predictions
-    summaries = [node.summary for node in seen.nodes]
+    summaries = [node.summary for node in counted.nodes]
     sizes = np.array([summary.size for summary in summaries])
 
     def errors(guesses: np.ndarray) -> Floats:
@@ -145,4 +146,4 @@ def fit(tree: Tree, seen: Tree) -> Fit:
     passed_on = np.bincount(parents[1:], errors(predicted[parents])[1:], len(parents))
     stopping = as_leaf - passed_on
     stopping[stopping < 1e-9 * as_leaf] = 0
-    return Fit(seen, as_leaf, stopping)
+    return Fit(counted, as_leaf, stopping)

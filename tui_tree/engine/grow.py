@@ -8,15 +8,17 @@ from enum import Enum, auto
 
 import numpy as np
 
-from tui_tree.engine.batch import Batch
+from tui_tree.engine.cases import Cases
+from tui_tree.engine.counting.batch import Batch
+from tui_tree.engine.counting.counter import RowCounter
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.impurity import lowest_tie
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import Obstacle, Ranking
-from tui_tree.engine.scores import Scores
+from tui_tree.engine.routing import route
+from tui_tree.engine.search.scores import Scores
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
-from tui_tree.engine.table import Rows
 from tui_tree.engine.tree import Node, Tree, assemble, check_size
 
 BATCH_ROWS, BATCH_CELLS = 1 << 17, 1 << 23
@@ -36,19 +38,19 @@ class Stop(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class BestSplit:
     split: Split
     score: float
     gain: float
 
 
 @dataclass(frozen=True)
-class Step:
+class NextSplit:
     """A leaf that could be split, and how much of the whole tree's impurity that would remove."""
 
     leaf: int
-    rows: Rows
-    choice: Choice
+    cases: Cases
+    best: BestSplit
     removes: float
 
 
@@ -75,34 +77,34 @@ def _may_deepen(depth: int, settings: Settings) -> bool:
 
 
 def choose(
-    dataset: Dataset, nodes: Sequence[tuple[Rows, Summary]], settings: Settings, progress: Progress
-) -> list[Choice | None]:
+    dataset: Dataset, nodes: Sequence[tuple[Cases, Summary]], settings: Settings, progress: Progress
+) -> list[BestSplit | None]:
     """The top of each node's ranking, where that is worth a split."""
     columns = [column for column in dataset.attributes if column.name not in dataset.set_aside]
-    choices: list[Choice | None] = [None] * len(nodes)
+    choices: list[BestSplit | None] = [None] * len(nodes)
     if not columns:
         return choices
-    lengths = [len(rows) for rows, _ in nodes]
+    lengths = [len(cases.rows) for cases, _ in nodes]
     done, total = 0, sum(lengths)
     for members in _batches(
         lengths, min(BATCH_ROWS, BATCH_CELLS // max(len(columns), len(dataset.classes) // 2))
     ):
         batch = Batch(dataset, [nodes[member] for member in members], settings.scoring)
         watch = portion(progress, done / total, (done := done + len(batch.rows)) / total)
-        scores = Scores(batch, columns, watch, only_best=True)
-        barred = scores.below_average(np.ones(len(columns), dtype=bool), dataset)
+        scores = Scores(RowCounter(batch), columns, watch, only_best=True)
+        barred = batch.nodes.rules.barred(dataset, columns, scores.gain, scores.possible)
         contenders = np.where(barred, 0, scores.score)
         winners = (contenders >= lowest_tie(contenders.max(axis=0))).argmax(axis=0)
-        won = (winners, np.arange(batch.count))
+        won = (winners, np.arange(batch.nodes.count))
         results = zip(
             winners.tolist(),
-            (contenders[won] * batch.units).tolist(),
-            (scores.gain[won] * batch.units).tolist(),
+            (contenders[won] * batch.nodes.units).tolist(),
+            (scores.gain[won] * batch.nodes.units).tolist(),
             strict=True,
         )
         for place, (winner, score, gain) in enumerate(results):
             if score > 0 and score >= settings.min_gain:
-                choices[members[place]] = Choice(scores.split(winner, place), score, gain)
+                choices[members[place]] = BestSplit(scores.split(winner, place), score, gain)
     return choices
 
 
@@ -123,31 +125,33 @@ def _batches(lengths: list[int], most_rows: int) -> Iterator[list[int]]:
 
 def _open_leaves(
     dataset: Dataset, tree: Tree, below: int, settings: Settings
-) -> list[tuple[int, Rows]]:
+) -> list[tuple[int, Cases]]:
     return [
-        (number, rows)
-        for number, rows in tree.flow(dataset.table, tree.rows_at(below, dataset), below)
+        (number, cases)
+        for number, cases in tree.flow(dataset.table, tree.cases_at(below, dataset), below)
         if not tree.nodes[number].split
         and not tree.nodes[number].summary.is_pure
         and _may_deepen(tree.depths[number], settings)
     ]
 
 
-def next_steps(
+def next_splits(
     dataset: Dataset, tree: Tree, settings: Settings, progress: Progress = unwatched
-) -> list[Step]:
+) -> list[NextSplit]:
     """Every leaf's best split, the one that does most for the whole tree first."""
     leaves = _open_leaves(dataset, tree, 0, settings)
-    nodes = [(rows, tree.nodes[number].summary) for number, rows in leaves]
-    steps = [
-        Step(number, rows, choice, choice.gain * tree.nodes[number].summary.size / dataset.size)
-        for (number, rows), choice in zip(
+    nodes = [(cases, tree.nodes[number].summary) for number, cases in leaves]
+    splits = [
+        NextSplit(
+            number, cases, choice, choice.gain * tree.nodes[number].summary.size / dataset.size
+        )
+        for (number, cases), choice in zip(
             leaves, choose(dataset, nodes, settings, progress), strict=True
         )
         if choice
     ]
     # Rounding lets the earlier leaf win a tie.
-    return sorted(steps, key=lambda step: -float(f"{step.removes:.12g}"))
+    return sorted(splits, key=lambda split: -float(f"{split.removes:.12g}"))
 
 
 def grow_below(
@@ -157,22 +161,22 @@ def grow_below(
     leaves = _open_leaves(dataset, tree, below, settings)
     made = [Node(tree.root.summary)] + [Node(tree.nodes[number].summary) for number, _ in leaves]
     children: list[Sequence[int]] = [range(1, len(made))] + [()] * len(leaves)
-    level = [(index, rows, tree.depths[number]) for index, (number, rows) in enumerate(leaves, 1)]
+    level = [(index, cases, tree.depths[number]) for index, (number, cases) in enumerate(leaves, 1)]
     done = 0.0
     while level:
         # The depth to come is unknown, so each level takes its share of what is left.
-        levels_left = 2 * max(len(rows) for _, rows, _ in level).bit_length()
+        levels_left = 2 * max(len(cases.rows) for _, cases, _ in level).bit_length()
         if settings.max_depth is not None:
             levels_left = min(levels_left, settings.max_depth - min(d for _, _, d in level))
         watch = portion(progress, done, done := done + (1 - done) / levels_left)
         choices = choose(
-            dataset, [(rows, made[i].summary) for i, rows, _ in level], settings, watch
+            dataset, [(cases, made[i].summary) for i, cases, _ in level], settings, watch
         )
         deeper = []
-        for (index, rows, depth), choice in zip(level, choices, strict=True):
+        for (index, cases, depth), choice in zip(level, choices, strict=True):
             if not choice:
                 continue
-            parts = choice.split.divide(dataset.table, rows)
+            parts = route(choice.split, dataset.table, cases)
             check_size(len(made) + len(parts), dataset)
             made[index] = Node(made[index].summary, choice.split)
             children[index] = range(len(made), len(made) + len(parts))

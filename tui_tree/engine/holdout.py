@@ -1,7 +1,7 @@
 """Dealing cases into parts, for a test set or for folds.
 
-Parts are seeded and keep the target's mix. Cases are dealt, not lines of the table, so a count
-column gives the same parts as its rows repeated. A weight of 3.5 is dealt as three equal cases.
+Parts are seeded and keep the target's mix. A count column gives the same parts as its rows
+repeated. Any other row is one case, and goes to one part whatever it weighs.
 """
 
 from __future__ import annotations
@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.table import Floats, Ints
@@ -19,27 +18,32 @@ MOST_CASES_DEALT_SINGLY = 30_000_000
 NUMERIC_STRATA = 10
 
 
-def hold_out(dataset: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
-    """The training and test parts. At least one case is left to train on."""
-    return _apart(dataset, next(_deal(dataset, [share, 1 - share], seed)))
+def held_share(dataset: Dataset, share: float, seed: int) -> Floats:
+    """The weight that is held out of each row. At least one case is left to train on."""
+    return next(_deal(dataset, [share, 1 - share], seed))
 
 
 def folds(dataset: Dataset, count: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
     """The training and test parts of each fold that has both."""
     for held in _deal(dataset, [1 / count] * count, seed):
-        train, test = _apart(dataset, held)
+        train, test = apart(dataset, held)
         if len(train.rows) and len(test.rows):
             yield train, test
 
 
-def case_counts(weights: Floats) -> NDArray[np.int64]:
-    """How many cases each weight stands for: its whole part, and at least one."""
-    return np.floor(weights).clip(1).astype(np.int64)
+def apart(dataset: Dataset, held: Floats) -> tuple[Dataset, Dataset]:
+    """The training and test parts, given the weight that is held out of each row."""
+    whole = 1.0 if dataset.weights is None else dataset.weights
 
+    def part(weights: Floats) -> Dataset:
+        if dataset.counts is None:
+            return replace(dataset, weights=weights)
+        shares = weights / np.where(whole, whole, 1)
+        return replace(
+            dataset, weights=weights, counts=np.rint(dataset.counts * shares).astype(int)
+        )
 
-def _apart(dataset: Dataset, held: Floats) -> tuple[Dataset, Dataset]:
-    weights = 1.0 if dataset.weights is None else dataset.weights
-    return replace(dataset, weights=weights - held), replace(dataset, weights=held)
+    return part(whole - held), part(held)
 
 
 def _deal(dataset: Dataset, shares: Sequence[float], seed: int) -> Iterator[Floats]:
@@ -47,7 +51,7 @@ def _deal(dataset: Dataset, shares: Sequence[float], seed: int) -> Iterator[Floa
     rows, length = dataset.rows, dataset.table.length
     random = np.random.default_rng(seed)
     weights = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
-    pieces = case_counts(weights)
+    pieces = dataset.case_counts
 
     def weighed(dealt: np.ndarray) -> Floats:
         """All of a row's pieces are exactly its weight, so that nothing is left over."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,14 +27,20 @@ class SizeCurve:
     path: PruningPath
     leaves: Floats
     train_error: Floats
-    test_error: Floats
+    cv_error: Floats
+    """Cross-validated on the training rows."""
+    test_error: Floats | None = None
+    """For showing beside it. It has no part in the choice of size."""
 
     @property
     def best(self) -> int:
-        """The smallest tree with the lowest test error."""
-        return int(
-            (self.test_error <= self.test_error.min() * (1 + 1e-9) + 1e-300).nonzero()[0][-1]
-        )
+        """The smallest tree with the lowest cross-validated error."""
+        return int((self.cv_error <= self.cv_error.min() * (1 + 1e-9) + 1e-300).nonzero()[0][-1])
+
+    def is_helped_by_test(self, index: int) -> bool:
+        """Whether this size beats the best one on the test rows, as one picked by them would."""
+        errors = self.test_error
+        return errors is not None and index > 0 and errors[index] < errors[self.best] * (1 - 1e-9)
 
     def tree(self, index: int) -> Tree:
         return self.path.at(self.path.alphas[index])
@@ -54,7 +61,17 @@ def learn(
         return tree
     if settings.prune is Pruning.PESSIMISTIC:
         return prune_pessimistically(tree, protected(tree, below))
-    curve = size_curve(tree, dataset, None, settings, portion(progress, growing, 1), below)
+    kept = protected(tree, below)
+    path = pruning_path(tree, settings.criterion, kept)
+    # The folds start from the splits that stay, since the size is for the part under them.
+    fixed = PruningPath(tree, np.where(kept, np.inf, 0.0)).at(0)
+    top, middles = fixed.number(tree.address(below)), _middles(path)
+    errors = np.zeros(len(middles))
+    for fold, held, watch in _watched_folds(dataset, settings, portion(progress, growing, 1)):
+        grown = grow_below(fold, fixed.recounted(fold), top, settings, watch)
+        fold_path = pruning_path(grown, settings.criterion, protected(grown, top))
+        errors += _errors_along(fold_path, grown.recounted(held), middles) / dataset.size
+    curve = _curve(path, errors)
     return curve.tree(curve.best)
 
 
@@ -64,58 +81,57 @@ def size_curve(
     test: Dataset | None,
     settings: Settings,
     progress: Progress = unwatched,
-    below: int | None = None,
 ) -> SizeCurve:
-    """With no test data, the test error is cross-validated.
+    """Every split is up for pruning, and every fold grows a tree from nothing.
 
-    With `below`, only the automatic splits under that node are up for pruning.
+    Splits by hand were chosen on all the training rows, so no fold may use them. Their alphas
+    say little of the algorithm's, so such a tree is matched by its number of leaves instead.
     """
-    kept = protected(tree, below or 0)
-    path = pruning_path(tree, settings.criterion, None if below is None else kept)
-    alphas = path.alphas
-    if test is not None:
-        test_error = _errors_along(path, tree.recounted(test), alphas) / test.size
-    else:
-        # Each size is best over a span of alphas, and the folds are pruned at its geometric middle.
-        middles = np.append(np.sqrt(alphas[:-1]) * np.sqrt(alphas[1:]), np.finfo(float).max)
-        test_error = np.zeros(len(alphas))
-        fixed = _fixed_part(tree, kept)
-        for index, (fold, held) in enumerate(folds(train, FOLDS, settings.seed)):
-            watch = portion(progress, index / FOLDS, (index + 1) / FOLDS)
-            start = fixed.recounted(fold)
-            top = start.number(tree.address(below or 0))
-            grown = grow_below(fold, start, top, settings, watch)
-            keep = None if below is None else protected(grown, top)
-            fold_path = pruning_path(grown, settings.criterion, keep)
+    path = pruning_path(tree, settings.criterion)
+    errors = np.zeros(len(path.alphas))
+    for fold, held, watch in _watched_folds(train, settings, progress):
+        grown = grow_below(fold, stump(fold), 0, settings, watch)
+        fold_path = pruning_path(grown, settings.criterion)
+        tried = fold_path.alphas_for(path.leaves)
+        if not tree.has_splits_by_hand:
             # The tree may be only partly grown, and no larger one may stand in for it.
-            least = fold_path.alpha_for(len(tree.leaves)) if below is None else 0.0
-            tried = np.maximum(middles, least)
-            test_error += _errors_along(fold_path, grown.recounted(held), tried) / train.size
-    return SizeCurve(
-        path,
-        path.leaves,
-        _errors_along(path, tree, alphas) / train.size,
-        test_error,
-    )
+            tried = np.maximum(_middles(path), tried[0])
+        errors += _errors_along(fold_path, grown.recounted(held), tried) / train.size
+    curve = _curve(path, errors)
+    if not test:
+        return curve
+    on_test = _errors_along(path, tree.recounted(test), path.alphas) / test.size
+    return replace(curve, test_error=on_test)
 
 
 def cross_validate(
-    dataset: Dataset, settings: Settings, progress: Progress = unwatched, tree: Tree | None = None
+    dataset: Dataset, settings: Settings, progress: Progress = unwatched
 ) -> list[Evaluation]:
-    """How the algorithm does on each fold, grown afresh below any splits by hand in `tree`."""
-    fixed = _fixed_part(tree, protected(tree)) if tree else stump(dataset)
-    results = []
+    """How the algorithm does on each fold, grown from nothing on the other folds."""
+    return [
+        evaluate(learn(fold, settings, watch), held)
+        for fold, held, watch in _watched_folds(dataset, settings, progress)
+    ]
+
+
+def _watched_folds(
+    dataset: Dataset, settings: Settings, progress: Progress
+) -> Iterator[tuple[Dataset, Dataset, Progress]]:
     for index, (fold, held) in enumerate(folds(dataset, FOLDS, settings.seed)):
-        watch = portion(progress, index / FOLDS, (index + 1) / FOLDS)
-        results.append(evaluate(learn(fold, settings, watch, fixed.recounted(fold)), held))
-    return results
+        yield fold, held, portion(progress, index / FOLDS, (index + 1) / FOLDS)
 
 
-def _fixed_part(tree: Tree, kept: list[bool]) -> Tree:
-    """The splits that each fold starts from."""
-    return PruningPath(tree, np.where(kept, np.inf, 0.0)).at(0)
+def _middles(path: PruningPath) -> Floats:
+    """Each size is best over a span of alphas, and the folds are pruned at its geometric middle."""
+    roots = np.sqrt(path.alphas)
+    return np.append(roots[:-1] * roots[1:], np.finfo(float).max)
 
 
-def _errors_along(path: PruningPath, seen: Tree, alphas: Floats) -> Floats:
-    errors = fit(path.tree, seen)
+def _curve(path: PruningPath, cv_error: Floats) -> SizeCurve:
+    on_training = _errors_along(path, path.tree, path.alphas) / path.tree.root.summary.size
+    return SizeCurve(path, path.leaves, on_training, cv_error)
+
+
+def _errors_along(path: PruningPath, counted: Tree, alphas: Floats) -> Floats:
+    errors = fit(path.tree, counted)
     return np.maximum(path.totals(errors.as_leaf, alphas, errors.stopping), 0)

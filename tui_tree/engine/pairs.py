@@ -15,14 +15,17 @@ from itertools import combinations, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_tree.engine.batch import Batch, run_starts
+from tui_tree.engine.cases import Cases
+from tui_tree.engine.counting.batch import Batch
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.impurity import ROUNDING, TIE, lowest_tie
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import Entry, rank
+from tui_tree.engine.routing import route
+from tui_tree.engine.runs import run_starts
 from tui_tree.engine.settings import Criterion, Scoring
 from tui_tree.engine.splits import Split, by_cuts, by_presence, threshold_between
-from tui_tree.engine.table import Column, Floats, Rows
+from tui_tree.engine.table import Column, Floats
 from tui_tree.engine.tree import Node, split_node
 
 CUTS = 31
@@ -97,7 +100,7 @@ class _Side:
 
 class _Search:
     def __init__(self, batch: Batch) -> None:
-        self.batch = batch
+        self.nodes = nodes = batch.nodes
         # With each class's rows side by side, many classes can be counted one at a time.
         order = batch.labels.argsort(kind="stable")
         self.rows = batch.rows.take(order)
@@ -105,7 +108,7 @@ class _Search:
         self.weights = None if batch.weights is None else batch.weights.take(order)
         starts = run_starts(batch.labels.take(order)).tolist()
         self.classes = [slice(*ends) for ends in pairwise([*starts, len(order)])]
-        self.before = float(batch.term(batch.totals / batch.sizes).sum())
+        self.before = float(nodes.term(nodes.totals / nodes.sizes).sum())
 
     def side(self, entry: Entry) -> _Side:
         if not entry.column.is_categorical:
@@ -138,7 +141,7 @@ class _Search:
 
     def best(self, first: _Side, second: _Side) -> tuple[float, int, int]:
         """The highest joint gain, and each side's way of getting it."""
-        batch = self.batch
+        nodes = self.nodes
         shape = (first.width, second.width)
         key_type = np.min_scalar_type(max(math.prod(shape), 1 << 8))
         keys = np.multiply(first.cells, second.width, dtype=key_type) + second.cells
@@ -149,20 +152,20 @@ class _Search:
             table = table if first.branches is None else first.branches.T @ table
             return table if second.branches is None else table @ second.branches
 
-        if batch.is_regression or len(self.classes) > MOST_CLASSES_HELD:
+        if nodes.is_regression or len(self.classes) > MOST_CLASSES_HELD:
             sizes = counted(slice(None), self.weights)
             sums = (counted(part, self.amounts) for part in self.classes)
         else:
             tables = [counted(part, self.amounts) for part in self.classes]
             sizes, sums = sum(tables[1:], tables[0]), (table for table in tables)
         divisors = np.where(sizes > 0, sizes, 1)
-        mixed = sizes * sum(batch.term(table / divisors) for table in sums)
+        mixed = sizes * sum(nodes.term(table / divisors) for table in sums)
         ways = (len(first.ways) or 1, len(second.ways) or 1)
         after = mixed.reshape(-1, ways[0], mixed.shape[1] // ways[1], ways[1]).sum(axis=(0, 2))
-        gains = self.before - after / batch.sizes[0]
+        gains = self.before - after / nodes.sizes[0]
         chosen = int((gains >= lowest_tie(gains.max())).argmax())
         gain = gains.item(chosen)
-        return gain * batch.units.item(0) if gain > ROUNDING else 0.0, *divmod(chosen, ways[1])
+        return gain * nodes.units.item(0) if gain > ROUNDING else 0.0, *divmod(chosen, ways[1])
 
     def pair(self, first: _Side, second: _Side, sharpen: bool = False) -> Pair:
         joint, one, other = self.best(first, second)
@@ -204,18 +207,18 @@ def _cuts_below(values: Floats, cuts: Sequence[float]) -> NDArray[np.uint8]:
 
 
 def rank_pairs(
-    dataset: Dataset, rows: Rows, criterion: Criterion, progress: Progress = unwatched
+    dataset: Dataset, cases: Cases, criterion: Criterion, progress: Progress = unwatched
 ) -> Pairs:
     """Ratios don't add up, so under gain ratio the pairs are ranked by information gain."""
     scoring = Scoring(Criterion.ENTROPY if criterion is Criterion.GAIN_RATIO else criterion)
     columns = [column for column in dataset.attributes if column.name not in dataset.set_aside]
-    ranking = rank(dataset, rows, scoring, portion(progress, 0, 0.05), columns)
+    ranking = rank(dataset, cases, scoring, portion(progress, 0, 0.05), columns)
     crowded = [entry.name for entry in ranking.entries if entry.ways > MOST_VALUES]
     usable = {entry.name: entry for entry in ranking.entries if 0 < entry.ways <= MOST_VALUES}
     entries = [usable[column.name] for column in columns if column.name in usable]
     if len(entries) < 2 or ranking.summary.is_pure:
         return Pairs(scoring.criterion, ranking.impurity, [], 0, crowded, False)
-    search = _Search(Batch(dataset, [(rows, ranking.summary)], scoring))
+    search = _Search(Batch(dataset, [(cases, ranking.summary)], scoring))
     tried = math.comb(len(entries), 2)
     # In units of one pair's counting.
     steps = 5 * len(entries) + tried + 10 * SHARPENED
@@ -253,15 +256,15 @@ def _leaders(pairs: Sequence[Pair], most: int) -> list[int]:
     return sorted({at for key in keys for at in heapq.nlargest(most, range(len(pairs)), key)})
 
 
-def pair_node(dataset: Dataset, rows: Rows, pair: Pair, progress: Progress = unwatched) -> Node:
+def pair_node(dataset: Dataset, cases: Cases, pair: Pair, progress: Progress = unwatched) -> Node:
     """Both levels of a pair's split, less the second split wherever it has nothing to part."""
     first, second = pair.splits
     children = []
-    for index, part in enumerate(first.divide(dataset.table, rows)):
+    for index, part in enumerate(route(first, dataset.table, cases)):
         progress(index / len(first.branches))
         summary = dataset.summarize(part)
-        reached = zip(second.branches, second.divide(dataset.table, part), strict=True)
+        reached = zip(second.branches, route(second, dataset.table, part), strict=True)
         split = Split(tuple(condition for condition, taken in reached if len(taken)))
         is_leaf = summary.is_pure or len(split.branches) < 2
         children.append(Node(summary) if is_leaf else split_node(dataset, part, split))
-    return Node(dataset.summarize(rows), first, tuple(children), by_hand=True)
+    return Node(dataset.summarize(cases), first, tuple(children), by_hand=True)

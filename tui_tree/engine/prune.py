@@ -10,7 +10,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from tui_tree.engine.dataset import Summary
+from tui_tree.engine.decisions import leaf_errors
 from tui_tree.engine.impurity import impurities
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.table import Floats
@@ -52,9 +52,9 @@ class PruningPath:
         """How many each tree has."""
         return self.totals(np.ones(len(self.gone_at)), self.alphas)
 
-    def alpha_for(self, most_leaves: int) -> float:
-        """That of the largest tree with no more leaves than this, or else of the smallest tree."""
-        return self.alphas.item(int(np.count_nonzero(self.leaves[:-1] > most_leaves)))
+    def alphas_for(self, most_leaves: Floats) -> Floats:
+        """That of the largest tree with no more leaves than each, or else of the smallest tree."""
+        return self.alphas[(-self.leaves[:-1]).searchsorted(-most_leaves)]
 
     def at(self, alpha: float) -> Tree:
         gone = (self.gone_at <= alpha).tolist()
@@ -120,11 +120,12 @@ def prune_pessimistically(tree: Tree, kept: list[bool]) -> Tree:
     expected = errors.copy()
     cut = []
     for number, node in reversed(list(enumerate(tree.nodes))):
-        as_leaf = pessimistic_errors(node.summary)
+        wrong = leaf_errors(node.summary)
+        as_leaf = _upper_limit(wrong, node.summary.size) if node.summary.size else 0.0
         if not node.split:
-            errors[number], expected[number] = node.summary.error, as_leaf
+            errors[number], expected[number] = wrong, as_leaf
         elif not kept[number] and (
-            errors[number] >= node.summary.error - 1e-3 or as_leaf <= expected[number] + 0.1
+            errors[number] >= wrong - 1e-3 or as_leaf <= expected[number] + 0.1
         ):
             cut.append(number)
             expected[number] = as_leaf
@@ -134,12 +135,8 @@ def prune_pessimistically(tree: Tree, kept: list[bool]) -> Tree:
     return cut_back(tree, cut)
 
 
-def pessimistic_errors(leaf: Summary) -> float:
-    """The upper confidence limit on the errors that a leaf makes."""
-    return _upper_limit(leaf.error, leaf.size) if leaf.size else 0.0
-
-
 def _upper_limit(errors: float, size: float) -> float:
+    """The upper confidence limit on the errors that a leaf makes."""
     if errors < 1:
         # The normal approximation fails here, so go straight from the exact limit for no errors.
         none: float = size * (1 - CONFIDENCE ** (1 / size))

@@ -9,11 +9,14 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from tui_tree.engine.batch import Batch
+from tui_tree.engine.cases import Cases
+from tui_tree.engine.counting.batch import Batch
+from tui_tree.engine.counting.counter import RowCounter
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.impurity import impurity, lowest_tie
 from tui_tree.engine.progress import Progress, unwatched
-from tui_tree.engine.scores import Scores
+from tui_tree.engine.routing import route
+from tui_tree.engine.search.scores import Scores
 from tui_tree.engine.settings import Scoring
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Column, Rows
@@ -74,36 +77,35 @@ class Ranking:
 
 def rank(
     dataset: Dataset,
-    rows: Rows,
+    cases: Cases,
     scoring: Scoring,
     progress: Progress = unwatched,
     columns: Sequence[Column] | None = None,
 ) -> Ranking:
-    """Rank the attributes, or just `columns`, among `rows`, which must be rows that count."""
+    """Rank the attributes, or just `columns`, among some cases."""
     columns = dataset.attributes if columns is None else columns
-    summary = dataset.summarize(rows)
+    summary = dataset.summarize(cases)
     before = impurity(summary, scoring.criterion)
-    if not len(rows):
+    if not len(cases):
         return Ranking(summary, before, scoring, ())
-    batch = Batch(dataset, [(rows, summary)], scoring)
-    scores = Scores(batch, columns, progress)
-    usable = np.array([column.name not in dataset.set_aside for column in columns], dtype=bool)
-    below_average = scores.below_average(usable, dataset)[:, 0].tolist()
+    scores = Scores(RowCounter(Batch(dataset, [(cases, summary)], scoring)), columns, progress)
+    nodes = scores.nodes
+    barred = nodes.rules.barred(dataset, columns, scores.gain, scores.possible)[:, 0].tolist()
     entries = []
     for index, column in enumerate(columns):
         found, place = scores.found(index)
         possible = scores.possible.item(index, 0)
         obstacle = None
-        if not usable[index]:
+        if column.name in dataset.set_aside:
             obstacle = Obstacle.SET_ASIDE
         elif not possible:
-            obstacle = Obstacle.TOO_SMALL if _varies(column, rows) else Obstacle.ONE_VALUE
-        elif below_average[index]:
+            obstacle = Obstacle.TOO_SMALL if _varies(column, cases.rows) else Obstacle.ONE_VALUE
+        elif barred[index]:
             obstacle = Obstacle.BELOW_AVERAGE
         entries.append(
             Entry(
                 column,
-                score=scores.score.item(index, 0) * batch.units.item(0),
+                score=scores.score.item(index, 0) * nodes.units.item(0),
                 ways=found.ways.item(place, 0) if possible else 0,
                 obstacle=obstacle,
                 set_aside=dataset.set_aside.get(column.name),
@@ -141,6 +143,6 @@ def _in_order(entries: list[Entry], scores: np.ndarray) -> tuple[Entry, ...]:
     )
 
 
-def branch_summaries(dataset: Dataset, rows: Rows, split: Split) -> list[Summary]:
+def branch_summaries(dataset: Dataset, cases: Cases, split: Split) -> list[Summary]:
     """A split's count table: the target in each branch."""
-    return [dataset.summarize(part) for part in split.divide(dataset.table, rows)]
+    return [dataset.summarize(part) for part in route(split, dataset.table, cases)]

@@ -8,14 +8,14 @@ from enum import Enum, auto
 
 import numpy as np
 
-from tui_tree.engine.conditions import Condition, rows_meeting
+from tui_tree.engine.cases import Cases
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.holdout import case_counts
 from tui_tree.engine.impurity import lowest_tie, score
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import Entry, Ranking, rank
+from tui_tree.engine.routing import Step, follow, route
 from tui_tree.engine.settings import Criterion, Scoring
-from tui_tree.engine.table import Floats, Rows, Table
+from tui_tree.engine.table import Floats, Table
 
 MOST_ROUNDS, FEWEST_ROUNDS = 100, 20
 AFFORDABLE_CELLS = 40_000_000
@@ -64,76 +64,90 @@ def rounds_for(cases: float, attributes: int) -> int:
 def check_reality(
     train: Dataset,
     test: Dataset | None,
-    path: Sequence[Condition],
+    steps: Sequence[Step],
     ranking: Ranking,
     seed: int,
     progress: Progress = unwatched,
 ) -> Reality:
-    """`ranking` is that of the node at `path`, which must have rows."""
+    """`ranking` is that of the node that `steps` lead to, which must have cases."""
     entries, scoring = ranking.entries, ranking.scoring
-    cases, rows, bundled = _cases(train, rows_meeting(path, train.table, train.rows))
-    rounds = rounds_for(len(rows), len(entries))
+    node, cases, bundled = _one_row_each(train, follow(steps, train.table, train.cases))
+    rounds, weighs_classes = rounds_for(len(cases), len(entries)), _weighs_classes(node, cases)
     random = np.random.default_rng(seed)
     place = {entry.name: index for index, entry in enumerate(entries)}
     shuffled, wins = np.zeros((rounds, len(entries))), np.zeros(len(entries))
     for turn in range(rounds):
         watch = portion(progress, turn / rounds, (turn + 1) / rounds)
-        for entry in _shuffle(cases, rows, scoring, random, portion(watch, 0, 0.5)).entries:
+        dealt = _shuffled(node, cases, weighs_classes, random)
+        for entry in rank(*dealt, scoring, portion(watch, 0, 0.5)).entries:
             shuffled[turn, place[entry.name]] = entry.score
-        winners = _winners(_resample(cases, rows, scoring, random, portion(watch, 0.5, 1)))
+        winners = _winners(_resample(node, cases, scoring, random, portion(watch, 0.5, 1)))
         for name in winners:
             wins[place[name]] += 1 / len(winners)
     scores = np.array([entry.score for entry in entries])
     matched = (shuffled >= lowest_tie(scores / (ranking.impurity or 1)) * ranking.impurity).sum(0)
     verdicts = _verdicts(scores, shuffled, matched)
-    held = rows_meeting(path, test.table, test.rows) if test else rows[:0]
+    held = follow(steps, test.table, test.cases) if test else cases[:0]
     checks = []
     for index, entry in enumerate(entries):
         progress(1.0)
         held_out = _held_out(test, held, entry, scoring.criterion) if test and len(held) else None
         chance, won = float(shuffled[:, index].mean()), wins.item(index) / rounds
         checks.append(Check(entry, chance, matched.item(index), won, held_out, verdicts[index]))
-    return Reality(checks, rounds, test.size_of(held) if test else None, bundled)
+    return Reality(checks, rounds, held.size if test else None, bundled)
 
 
-def _cases(dataset: Dataset, rows: Rows) -> tuple[Dataset, Rows, bool]:
-    """The node with a row for each case, so that counts act as repeated rows; and whether there
-    were too many for that."""
-    weights, bundled = dataset.weights_of(rows), False
-    if weights is not None and (counts := case_counts(weights)).max() > 1:
+def _one_row_each(dataset: Dataset, cases: Cases) -> tuple[Dataset, Cases, bool]:
+    """The node with a row for each separate case, so that counts act as repeated rows; and
+    whether there were too many for that."""
+    rows, weights, bundled = cases.rows, cases.weights, False
+    if dataset.counts is not None and (counts := dataset.counts[rows]).max() > 1:
         most = max(min(MOST_CASES, AFFORDABLE_CELLS // len(dataset.attributes)), len(rows))
         bundled = bool(counts.sum() > most)
         copies = np.ceil(counts * min(1, most / counts.sum())).astype(np.intp)
-        rows, weights = rows.repeat(copies), (weights / copies).repeat(copies)
+        shares = (1.0 if weights is None else weights) / copies
+        rows, weights = rows.repeat(copies), shares.repeat(copies)
     elif 4 * len(rows) > dataset.table.length:
         # The table's own columns are encoded already, and a copy would save little.
-        return dataset, rows, False
+        return dataset, cases, False
     *attributes, target = (
         replace(column, values=column.values.take(rows))
         for column in (*dataset.attributes, dataset.target)
     )
     table = Table((*attributes, target), len(rows))
-    cases = Dataset(table, target, tuple(attributes), weights, dataset.set_aside)
-    return cases, np.arange(len(rows)), bundled
+    node = Dataset(table, target, tuple(attributes), weights, dataset.set_aside)
+    return node, node.cases, bundled
 
 
-def _shuffle(
-    cases: Dataset, rows: Rows, scoring: Scoring, random: np.random.Generator, progress: Progress
-) -> Ranking:
-    outcomes = cases.target.values.copy()
-    outcomes[rows] = outcomes.take(random.permutation(rows))
-    shuffled = replace(cases, target=replace(cases.target, values=outcomes))
-    return rank(shuffled, rows, scoring, progress)
+def _weighs_classes(node: Dataset, cases: Cases) -> bool:
+    """Whether each class has one weight. That belongs to the target, and moves with it."""
+    if cases.weights is None or node.is_regression:
+        return False
+    classes, weight_of = node.target.values[cases.rows], np.zeros(len(node.classes))
+    weight_of[classes] = cases.weights
+    return bool((weight_of[classes] == cases.weights).all())
+
+
+def _shuffled(
+    node: Dataset, cases: Cases, weighs_classes: bool, random: np.random.Generator
+) -> tuple[Dataset, Cases]:
+    """The target dealt at random to the same rows."""
+    donors, outcomes = cases[random.permutation(len(cases))], node.target.values.copy()
+    outcomes[cases.rows] = outcomes.take(donors.rows)
+    shuffled = replace(node, target=replace(node.target, values=outcomes))
+    return shuffled, Cases(cases.rows, donors.weights) if weighs_classes else cases
 
 
 def _resample(
-    cases: Dataset, rows: Rows, scoring: Scoring, random: np.random.Generator, progress: Progress
+    node: Dataset, cases: Cases, scoring: Scoring, random: np.random.Generator, progress: Progress
 ) -> Ranking:
     """As many cases again, drawn with replacement."""
-    drawn = np.bincount(random.choice(rows, len(rows)), minlength=cases.table.length)
-    resample = replace(cases, weights=drawn * (1.0 if cases.weights is None else cases.weights))
-    usable = [column for column in cases.attributes if column.name not in cases.set_aside]
-    return rank(resample, resample.rows, scoring, progress, usable)
+    drawn = np.bincount(random.choice(len(cases), len(cases)), minlength=len(cases))
+    weights = np.zeros(node.table.length)
+    weights[cases.rows] = drawn * (1.0 if cases.weights is None else cases.weights)
+    resample = replace(node, weights=weights)
+    usable = [column for column in node.attributes if column.name not in node.set_aside]
+    return rank(resample, resample.cases, scoring, progress, usable)
 
 
 def _winners(ranking: Ranking) -> list[str]:
@@ -167,11 +181,11 @@ def _verdicts(scores: Floats, shuffled: Floats, matched: np.ndarray) -> list[Ver
     return verdicts
 
 
-def _held_out(test: Dataset, rows: Rows, entry: Entry, criterion: Criterion) -> float | None:
+def _held_out(test: Dataset, cases: Cases, entry: Entry, criterion: Criterion) -> float | None:
     """The same split's score on other rows. Those that it has no branch for stay together."""
     if entry.ways > MOST_BRANCHES or not entry.split:
         return None
-    parts = entry.split.divide(test.table, rows)
-    if sum(map(len, parts)) < len(rows):
-        parts.append(np.setdiff1d(rows, np.concatenate(parts), assume_unique=True))
-    return score(test.summarize(rows), [test.summarize(part) for part in parts], criterion)
+    parts = route(entry.split, test.table, cases)
+    if sum(map(len, parts)) < len(cases):
+        parts.append(cases.where(~np.isin(cases.rows, Cases.joined(parts).rows)))
+    return score(test.summarize(cases), [test.summarize(part) for part in parts], criterion)

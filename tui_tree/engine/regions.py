@@ -10,8 +10,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from tui_tree.engine.cases import Cases
 from tui_tree.engine.conditions import Between, Condition, OneOf
-from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.routing import Step
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Ints, Rows
 from tui_tree.engine.tree import Tree
@@ -70,12 +71,10 @@ def is_in_plane(split: Split, axes: Axes) -> bool:
     )
 
 
-def off_plane(tree: Tree, number: int, axes: Axes) -> tuple[Condition, ...]:
-    """The conditions on the way to a node that the plane can't show. It shows the rows that
-    meet them, since only those follow the regions."""
-    splits = [tree.nodes[above].split for above in tree.lineage(number)]
-    steps = zip(splits, tree.path(number), strict=False)
-    return tuple(condition for split, condition in steps if split and not is_in_plane(split, axes))
+def off_plane(tree: Tree, number: int, axes: Axes) -> tuple[Step, ...]:
+    """The steps on the way to a node that the plane can't show. It shows the cases that take
+    them, since only those follow the regions."""
+    return tuple(step for step in tree.steps(number) if not is_in_plane(step.split, axes))
 
 
 def partition(tree: Tree, selected: int, axes: Axes, is_roomy: Callable[[Box], bool]) -> Partition:
@@ -117,12 +116,12 @@ def columns_by_use(tree: Tree) -> list[str]:
     return sorted(uses, key=lambda name: (name != tree.columns[0], -uses[name]))
 
 
-def one_row_per_cell(dataset: Dataset, rows: Rows, cells: Ints, count: int) -> Rows:
+def one_row_per_cell(cases: Cases, cells: Ints, count: int) -> Rows:
     """A seeded draw of one case from each cell that has any, so that a crowded plot keeps the
     mix of its classes. The case that waits least, of exponential waits, is a fair draw."""
-    waits = np.random.default_rng(0).exponential(size=len(rows))
-    if (weights := dataset.weights_of(rows)) is not None:
-        waits /= weights
+    waits = np.random.default_rng(0).exponential(size=len(cases))
+    if cases.weights is not None:
+        waits /= cases.weights
     least = np.full(count, np.inf)
     np.minimum.at(least, cells, waits)
-    return rows.compress(waits == least.take(cells))
+    return cases.rows.compress(waits == least.take(cells))

@@ -35,7 +35,7 @@ class Scoring:
     criterion: Criterion = Criterion.ENTROPY
     splits: SplitStyle = SplitStyle.MULTIWAY
     min_leaf: float = 0.0
-    c45_guards: bool = False
+    algorithm: Algorithm = Algorithm.ID3
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,14 @@ class Settings:
     """The share of cases held out."""
     seed: int = 0
     laplace: bool = False
+    test_where: str | None = None
+    """In place of a share, the condition that the held-out rows meet."""
+
+    @property
+    def holds_out(self) -> tuple[float, int] | str | None:
+        """All that decides which rows are held out; None if none are."""
+        return self.test_where or ((self.test, self.seed) if self.test else None)
 
     @property
     def scoring(self) -> Scoring:
-        return Scoring(self.criterion, self.splits, self.min_leaf, self.algorithm is Algorithm.C45)
-
-
-PRESETS = {
-    Algorithm.ID3: Settings(),
-    Algorithm.C45: Settings(
-        Algorithm.C45, Criterion.GAIN_RATIO, min_leaf=2, prune=Pruning.PESSIMISTIC
-    ),
-    Algorithm.CART: Settings(Algorithm.CART, Criterion.GINI, SplitStyle.BINARY, prune=Pruning.CV),
-}
+        return Scoring(self.criterion, self.splits, self.min_leaf, self.algorithm)

@@ -1,4 +1,4 @@
-"""Splits: the one place where rows meet branches."""
+"""Splits, and the ways to make one."""
 
 from __future__ import annotations
 
@@ -7,9 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-import numpy as np
-
-from tui_tree.engine.conditions import Between, Condition, OneOf, Test, meets, opposite, tests_in
+from tui_tree.engine.conditions import Between, Condition, OneOf, Test, opposite, tests_in
 from tui_tree.engine.table import Column, Kind, Rows, Table
 
 SIGNIFICANT_DIGITS = 6
@@ -34,28 +32,6 @@ class Split:
         if len(self.branches) == 2 and isinstance(first, Between) and first.low == -math.inf:
             return first.high
         return None
-
-    def divide(self, table: Table, rows: Rows) -> list[Rows]:
-        """The rows that go down each branch."""
-        name = getattr(self.branches[0], "column", None)
-        tests = [each for each in self.branches if isinstance(each, Test) and each.column == name]
-        if len(tests) < len(self.branches):
-            return [rows.compress(meets(branch, table, rows)) for branch in self.branches]
-        column = table[tests[0].column]
-        values = column.values.take(rows, mode="wrap")
-        is_many = len(tests) > 3 and column.is_categorical
-        groups = [t for t in tests if isinstance(t, OneOf) and not t.negated] if is_many else []
-        if len(groups) < len(tests):
-            return [rows.compress(test.test(column, values)) for test in tests]
-        # One sort serves any number of branches.
-        branch_of = np.full(len(column.levels) + 1, len(groups), np.min_scalar_type(len(groups)))
-        for index, group in enumerate(groups):
-            for code in group.codes(column) + [-1] * group.or_missing:
-                branch_of[code] = index
-        taken = branch_of.take(values)
-        ends = np.bincount(taken, minlength=len(groups)).cumsum().tolist()
-        ordered = rows.take(taken.argsort(kind="stable"))
-        return [ordered[start:end] for start, end in pairwise([0, *ends[: len(groups)]])]
 
 
 def by_groups(column: Column, groups: Iterable[Sequence[int]]) -> Split:

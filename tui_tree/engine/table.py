@@ -14,7 +14,7 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
-"""Row numbers, counted from 0, in rising order. A node of the tree is one of these."""
+"""Row numbers, counted from 0, in rising order."""
 
 
 class Kind(StrEnum):

@@ -11,9 +11,12 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_tree.engine.conditions import Condition, rows_meeting
-from tui_tree.engine.dataset import Dataset, Summary, majorities
+from tui_tree.engine.cases import Cases
+from tui_tree.engine.conditions import Condition
+from tui_tree.engine.dataset import Dataset, Summary
+from tui_tree.engine.decisions import decide
 from tui_tree.engine.parallel import THREADS, for_each
+from tui_tree.engine.routing import Step, conditions_of, follow, route
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Ints, Mask, Rows, Table
 from tui_tree.errors import UserError
@@ -42,6 +45,11 @@ class Tree:
     target: str
     classes: tuple[str, ...]
     """Empty for a numeric target."""
+
+    def __reduce__(self) -> tuple[Callable[..., Tree], tuple[object, ...]]:
+        """Flat, since pickling and copying recurse into nested nodes."""
+        childless = [replace(node, children=()) for node in self.nodes]
+        return _unflattened, (childless, self.children, self.target, self.classes)
 
     @cached_property
     def _outline(self) -> tuple[list[Node], list[int], list[int], list[int]]:
@@ -105,17 +113,25 @@ class Tree:
             deciders.append(number if node.summary.size else deciders[self.parents[number]])
         return deciders
 
+    def basis(self, number: int) -> Summary:
+        """The counts that a node's prediction is made from."""
+        return self.nodes[self.deciders[number]].summary
+
     @cached_property
     def predictions(self) -> np.ndarray:
         """Each node's class index or mean."""
         summaries = [self.nodes[number].summary for number in self.deciders]
         if not self.classes:
             return np.array([summary.mean for summary in summaries])
-        return majorities(np.array([summary.counts for summary in summaries]))
+        return decide(np.array([summary.counts for summary in summaries]))
 
     @cached_property
     def is_split(self) -> Mask:
         return np.array([bool(node.split) for node in self.nodes])
+
+    @cached_property
+    def has_splits_by_hand(self) -> bool:
+        return any(node.by_hand and node.split for node in self.nodes)
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -135,8 +151,14 @@ class Tree:
             numbers.append(self.parents[numbers[-1]])
         return numbers[::-1]
 
+    def steps(self, number: int) -> tuple[Step, ...]:
+        """The way from the root down to a node."""
+        below = self.lineage(number)[1:]
+        splits = [self.nodes[self.parents[each]].split for each in below]
+        return tuple(Step(s, self.branches[n]) for s, n in zip(splits, below, strict=True) if s)
+
     def path(self, number: int) -> tuple[Condition, ...]:
-        return tuple(filter(None, map(self.condition, self.lineage(number))))
+        return conditions_of(self.steps(number))
 
     def address(self, number: int) -> Address:
         """Where a node is, in a form that outlives edits elsewhere in the tree."""
@@ -163,17 +185,17 @@ class Tree:
             new[number] = replace(self.nodes[number], children=children)
         return replace(self, root=new.get(0, self.root))
 
-    def rows_at(self, number: int, dataset: Dataset) -> Rows:
-        return rows_meeting(self.path(number), dataset.table, dataset.rows)
+    def cases_at(self, number: int, dataset: Dataset) -> Cases:
+        return follow(self.steps(number), dataset.table, dataset.cases)
 
-    def flow(self, table: Table, rows: Rows, start: int = 0) -> Iterator[tuple[int, Rows]]:
-        """Send rows down from `start`. Yields each node that any reach, in order, with its rows."""
-        waiting = [(start, rows)]
+    def flow(self, table: Table, cases: Cases, start: int = 0) -> Iterator[tuple[int, Cases]]:
+        """Send cases down from `start`. Yields each node that any reach, in order, with them."""
+        waiting = [(start, cases)]
         while waiting:
             number, here = waiting.pop()
             yield number, here
             if split := self.nodes[number].split:
-                below = zip(self.children[number], split.divide(table, here), strict=True)
+                below = zip(self.children[number], route(split, table, here), strict=True)
                 waiting.extend(reversed([(child, part) for child, part in below if len(part)]))
 
     def stops(self, table: Table, rows: Rows | None = None) -> Ints:
@@ -184,13 +206,13 @@ class Tree:
         stops = np.zeros(table.length, dtype=np.intp)
 
         def descend(some: Rows) -> None:
-            waiting = [(0, some)]
+            waiting = [(0, Cases(some))]
             while waiting:
                 number, here = waiting.pop()
-                split = self.nodes[number].split
-                parts = split.divide(table, here) if split and len(here) else []
-                if sum(map(len, parts)) < len(here):
-                    stops[here] = number
+                split, length = self.nodes[number].split, len(here.rows)
+                parts = route(split, table, here) if split and length else []
+                if sum([len(part.rows) for part in parts]) < length:
+                    stops[here.rows] = number
                 waiting.extend(zip(self.children[number], parts, strict=False))
 
         rows = np.arange(table.length) if rows is None else rows
@@ -201,9 +223,9 @@ class Tree:
 
     def recounted(self, dataset: Dataset) -> Tree:
         """The same splits, with the counts of other data. A node that no row reaches has size 0."""
-        summaries = [dataset.summarize(dataset.rows[:0])] * len(self.nodes)
-        for number, rows in self.flow(dataset.table, dataset.rows):
-            summaries[number] = dataset.summarize(rows)
+        summaries = [dataset.summarize(dataset.cases[:0])] * len(self.nodes)
+        for number, cases in self.flow(dataset.table, dataset.cases):
+            summaries[number] = dataset.summarize(cases)
 
         def rebuild(number: int, children: tuple[Node, ...]) -> Node:
             return replace(self.nodes[number], summary=summaries[number], children=children)
@@ -213,7 +235,7 @@ class Tree:
 
 def stump(dataset: Dataset) -> Tree:
     """The tree with no splits."""
-    return Tree(Node(dataset.summarize(dataset.rows)), dataset.target.name, dataset.classes)
+    return Tree(Node(dataset.summarize(dataset.cases)), dataset.target.name, dataset.classes)
 
 
 def check_size(nodes: int, dataset: Dataset) -> None:
@@ -225,10 +247,10 @@ def check_size(nodes: int, dataset: Dataset) -> None:
         )
 
 
-def split_node(dataset: Dataset, rows: Rows, split: Split, by_hand: bool = True) -> Node:
+def split_node(dataset: Dataset, cases: Cases, split: Split, by_hand: bool = True) -> Node:
     check_size(len(split.branches), dataset)
-    children = tuple(Node(dataset.summarize(part)) for part in split.divide(dataset.table, rows))
-    return Node(dataset.summarize(rows), split, children, by_hand)
+    children = tuple(Node(dataset.summarize(part)) for part in route(split, dataset.table, cases))
+    return Node(dataset.summarize(cases), split, children, by_hand)
 
 
 def assemble(
@@ -239,3 +261,10 @@ def assemble(
     for number in reversed(range(len(children))):
         built[number] = make(number, tuple([built.pop(child) for child in children[number]]))
     return built[0]
+
+
+def _unflattened(
+    nodes: list[Node], children: list[list[int]], target: str, classes: tuple[str, ...]
+) -> Tree:
+    root = assemble(children, lambda number, below: replace(nodes[number], children=below))
+    return Tree(root, target, classes)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tui_tree.engine.decisions import decision
 from tui_tree.engine.tree import Tree
 from tui_tree.render.outline import node_label
 from tui_tree.render.palette import class_colour
@@ -28,7 +29,7 @@ def cards(tree: Tree) -> list[Card]:
     made = []
     for number, node in enumerate(tree.nodes):
         summary = node.summary
-        colour = class_colour(summary.majority if tree.classes else 0) if summary.size else MUTED
+        colour = class_colour(decision(summary) if tree.classes else 0) if summary.size else MUTED
         fill, outline = (PAPER, RULE) if node.children else (_tint(colour), colour)
         heading = node_label(tree, number)
         rows = counted(summary.size, "row")

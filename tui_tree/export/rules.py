@@ -36,7 +36,7 @@ def _takes_every_row(split: Split) -> bool:
 
 def _conclusion(tree: Tree, number: int) -> str:
     summary, value = tree.nodes[number].summary, answer(tree, number)
-    decider = tree.nodes[tree.deciders[number]].summary
+    decider = tree.basis(number)
     shown = quoted_value(value) if tree.classes else prediction(tree, decider)
     figures = f"{counted(summary.size, 'row')}, {certainty(summary)}" if summary.size else "no rows"
     place = "node" if tree.children[number] else "leaf"

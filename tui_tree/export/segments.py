@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tui_tree.engine.conditions import Condition, merged
+from tui_tree.engine.decisions import decision
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import rule
 from tui_tree.render.prediction import answer, spread
@@ -41,7 +42,7 @@ def segments(tree: Tree, focus_class: str | int | None = None) -> list[Segment]:
         if not summary.size:
             found.append(Segment(*common))
         elif tree.classes:
-            index = summary.majority if focus is None else focus
+            index = decision(summary) if focus is None else focus
             share = float(summary.probabilities()[index])
             lift = _ratio(share, float(whole.probabilities()[index]))
             found.append(Segment(*common, share, lift))

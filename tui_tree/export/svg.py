@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from tui_tree.engine.dataset import Summary
+from tui_tree.engine.decisions import decision
 from tui_tree.engine.tree import Tree
 from tui_tree.export.cards import Card, cards
 from tui_tree.export.layout import middles
@@ -166,7 +167,7 @@ def _node(tree: Tree, number: int, box: _Box, scale: tuple[float, float]) -> str
         name, _, share = outcome.rpartition(" ")
         name_room = (room + 1 - _footer_width(f" {share}", card.rows)) / BOLD
         name = svg.shortened(name, name_room) or "…"
-        outcome = f"{class_mark(summary.majority)} {name} {share}"
+        outcome = f"{class_mark(decision(summary))} {name} {share}"
     bar = _class_bar(summary, room) if tree.classes else _mean_bar(summary, room, scale)
     parts = [
         svg.element("title", svg.escape(f"{card.condition}: {card.outcome}, {card.rows}")),

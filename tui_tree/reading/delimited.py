@@ -71,7 +71,12 @@ def read_delimited(
     ]
     if not options.decimal and set(expected.marks) - {mark}:
         # Only its text shows whether a number would read otherwise with the mark from training.
-        hints = [Hint.ANYTHING if hint is Hint.NUMBERS else hint for hint in hints]
+        # Text is ten times slower, so a file that shows its mark is trusted beyond its head.
+        doubtful = {at for row in sample for at, cell in enumerate(row) if reads_either_way(cell)}
+        hints = [
+            Hint.ANYTHING if hint is Hint.NUMBERS and (at in doubtful or not decimal) else hint
+            for at, hint in enumerate(hints)
+        ]
     sheet = read_body(body, layout.headings, hints, options, progress)
     notes = (*layout.notes, *sheet.notes)
     head_rows = 0 if options.decimal else _head_rows(lines, sample)

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from tui_tree.engine.table import Column, Floats, Kind, Rows
+from tui_tree.engine.table import Column, Floats, Ints, Kind, Rows
 
 FEWEST_VALUES = 10
 _GLANCE = 64
@@ -17,7 +17,7 @@ def are_whole(values: Floats) -> bool:
     return not any((np.floor(part) < part).any() for part in (values[:_GLANCE], values))
 
 
-def why_identifier(column: Column, rows: Rows | slice, repeats: Floats | None) -> str | None:
+def why_identifier(column: Column, rows: Rows | slice, repeats: Ints | None) -> str | None:
     """Why a column is an identifier among `rows`, each standing `repeats` times; else None."""
     if column.is_categorical:
         if len(column.levels) < FEWEST_VALUES:

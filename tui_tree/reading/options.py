@@ -49,12 +49,16 @@ class Roles:
 
     target: str | None = None
     weight: str | None = None
-    """None means guess; '' means that every row counts once."""
+    """How much each row matters, as one case. '' means none, and no guess at a count either."""
     task: str | None = None
     """'classify' or 'regress'."""
     ignore: tuple[str, ...] = ()
     use: tuple[str, ...] = ()
     """Attributes that are never set aside."""
+    count: str | None = None
+    """How many separate cases each row stands for. None means guess; '' means one each."""
+    kinds_by_line: bool = False
+    """The count has no say in the columns' kinds and spellings, as in work saved in format 1."""
 
 
 GUESS_FORM = ReadOptions()

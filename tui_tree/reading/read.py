@@ -46,7 +46,7 @@ class Reading:
     """An absolute path or a bundled set's name; None for frames and pipes."""
     options: ReadOptions
     _sheet: Sheet = field(repr=False)
-    _data: bytes | None = field(repr=False)
+    _data: bytes | pd.DataFrame = field(repr=False)
     _columns: Mapping[int, Understood] = field(default_factory=dict, repr=False)
     """By their position in the sheet."""
     _like: Mapping[int, ColumnFormat] = field(default_factory=dict, repr=False)
@@ -54,6 +54,11 @@ class Reading:
     """The column that says how many cases each line stands for."""
     _by_lines: Reading | None = field(default=None, repr=False)
     """The reading without those counts."""
+
+    @property
+    def source(self) -> Source:
+        """What to read to get these cells again."""
+        return self.location or (Piped(self._data) if isinstance(self._data, bytes) else self._data)
 
     @cached_property
     def table(self) -> Table:
@@ -74,7 +79,7 @@ class Reading:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of the source's content, whatever kinds its columns were given."""
-        if self._data is not None:
+        if isinstance(self._data, bytes):
             return hashlib.sha256(self._data).hexdigest()
         digest = hashlib.sha256(ascii(list(self._sheet.names)).encode())
         for cells in map(self._sheet.column, range(len(self._sheet.names))):
@@ -211,7 +216,7 @@ def read_like(
             f"The new data lacks {'these columns' if absent[1:] else 'this column'}, "
             f"which the tree needs: {', '.join(absent)}."
         )
-    if reading._data is None:
+    if isinstance(source, pd.DataFrame):
         indices = [index for index in sorted(like) if like[index].name in needed]
     else:
         indices = [i for i in range(len(sheet.names)) if i in like or i >= sheet.has_index]
@@ -239,7 +244,7 @@ def _open(source: Source, options: ReadOptions, expected: Expected, progress: Pr
     if isinstance(source, pd.DataFrame):
         sheet = read_frame(source)
         sheet = replace(sheet, stored_as=stored_types(source, sheet.names))
-        return Reading("data", None, options, sheet, None)
+        return Reading("data", None, options, sheet, source)
     if not isinstance(source, str | os.PathLike | Piped):
         raise UserError(
             f"The data must be a path or a pandas DataFrame, not {type(source).__name__}."

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.table import Column, Floats, Kind
+from tui_tree.engine.dataset import Dataset, case_weight
+from tui_tree.engine.table import Column, Floats, Ints, Kind
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.columns import is_empty
 from tui_tree.reading.identifiers import are_whole, why_identifier
@@ -28,31 +28,37 @@ MOST_CASES, LARGEST_TARGET = 1e18, 1e100
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
+    reading: Reading
+    """Understood as if each line were repeated by its count."""
     dataset: Dataset
     roles: Roles
-    """With exact names, the task filled in, and a weight of '' if there is none."""
+    """With exact names, the task filled in, and '' for a weight or a count that there isn't."""
     notes: tuple[Note, ...]
 
 
 def guess_target(reading: Reading, roles: Roles = GUESS_ROLES) -> str:
-    """The last column that is not the weight, ignored or empty."""
+    """The last column that is not the weight, the count, ignored or empty."""
     names = list(reading.table.by_name)
-    taken = {_weight_name(reading, roles), *(match_name(name, names) for name in roles.ignore)}
+    taken = {*_weighing(reading, roles), *(match_name(name, names) for name in roles.ignore)}
     free = (c for c in reversed(reading.table.columns) if c.name not in taken and not is_empty(c))
     return next((column.name for column in free), names[-1])
 
 
 def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
+    weight, count = _weighing(reading, roles)
+    reading = reading.with_counts(count if count and not roles.kinds_by_line else None)
     table, names = reading.table, reading.table.by_name
     target = (
         guess_target(reading, roles) if roles.target is None else match_name(roles.target, names)
     )
-    weight = _weight_name(reading, roles)
-    if weight == target:
-        raise UserError(f"'{target}' can't be both the target and the weight.")
+    for role, name in (("weight", weight), ("count", count)):
+        if name == target:
+            raise UserError(f"'{target}' can't be both the target and the {role}.")
+    if weight and weight == count:
+        raise UserError(f"'{weight}' can't be both the weight and the count.")
     ignore = tuple(dict.fromkeys(match_name(name, names) for name in roles.ignore))
     use = tuple(dict.fromkeys(match_name(name, names) for name in roles.use))
-    left_out = {target, weight, *ignore}
+    left_out = {target, weight, count, *ignore}
     attributes = tuple(column for column in table.columns if column.name not in left_out)
     if len(names) == 1:
         raise UserError(
@@ -62,9 +68,12 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     if not attributes:
         raise UserError(f"There is no column left to explain '{target}' with.")
 
-    weights = _weights(reading, weight)
+    times = _amounts(reading, count, "count")
+    weights, counts = _product(times, _amounts(reading, weight, "weight")), _as_cases(times)
+    if weights is not None and not weights.any():
+        raise UserError(f"In every row, '{weight}' or '{count}' is 0, so no rows are left.")
     existing = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
-    repeats = None if weights is None else _as_counts(weights[existing])
+    repeats = None if counts is None else counts[existing]
     task = roles.task or _guess_task(table[target], table[target].values[existing], repeats)
     outcome = _target_column(table[target], task, weights)
     set_aside = {
@@ -74,52 +83,73 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
         and column.name not in use
         and (reason := why_identifier(column, existing, repeats))
     }
-    dataset = Dataset(table, outcome, attributes, weights, set_aside)
+    dataset = Dataset(table, outcome, attributes, weights, set_aside, counts)
 
     notes = _target_notes(dataset)
     if reason := why_identifier(table[target], existing, repeats):
         text = f"The target '{target}' looks like an {reason}. Choose another with --target."
         notes.append(Note(text, target))
-    if weight and roles.weight is None:
-        text = f"Each row counts as many times as '{weight}' says; --weight none counts it once."
-        notes.append(Note(text, weight))
-    return Prepared(dataset, Roles(target, weight, task, ignore, use), tuple(notes))
+    if times is not None and counts is None:
+        text = f"'{count}' is mostly fractions, so it is a weight, and each row is one case."
+        notes.append(Note(text, count))
+    elif count and roles.count is None:
+        text = f"Each row counts as many times as '{count}' says; --count none counts it once."
+        notes.append(Note(text, count))
+    elif count and roles.kinds_by_line:
+        text = (
+            f"This tree was saved when every weight was a count. If '{count}' holds survey or "
+            "class weights, make it the weight, or its test figures will flatter."
+        )
+        notes.append(Note(text, count))
+    exact = Roles(target, weight, task, ignore, use, count, roles.kinds_by_line and bool(count))
+    return Prepared(reading, dataset, exact, tuple(notes))
 
 
-def dataset_like(
-    reading: Reading, target: str, classes: Sequence[str], weight: str | None
-) -> Dataset:
+def dataset_like(reading: Reading, target: str, classes: Sequence[str], roles: Roles) -> Dataset:
     """A file to test a tree on. The tree's classes keep their codes, and new ones follow."""
     table = reading.table
     column = reading.find(target) or table[match_name(target, table.by_name)]
     if classes:
         column = _as_classes(column)
         column = _with_levels(column, tuple(dict.fromkeys([*classes, *column.levels])))
-    weights = _weights(reading, weight)
-    return Dataset(table, column, (), weights)
+    times = _amounts(reading, roles.count, "count")
+    weights = _product(times, _amounts(reading, roles.weight, "weight"))
+    return Dataset(table, column, (), weights, counts=_as_cases(times))
 
 
-def _weight_name(reading: Reading, roles: Roles) -> str:
+def weights_like(reading: Reading, roles: Roles) -> tuple[Floats | None, float]:
+    """Each row's weight in data that is only sent down a tree, where a bad one counts as 0; and
+    the data's `case_weight`."""
+    columns = (reading.find(name) if name else None for name in (roles.count, roles.weight))
+    times, each = (None if c is None else np.nan_to_num(c.values).clip(0) for c in columns)
+    weights = _product(times, each)
+    return weights, case_weight(weights, _as_cases(times))
+
+
+def _weighing(reading: Reading, roles: Roles) -> tuple[str, str]:
+    """The names of the weight and the count; '' for none."""
     names = reading.table.by_name
-    if roles.weight is None:
-        last = reading.table.columns[-1]
-        spoken_for = {
-            match_name(name, names) for name in (roles.target, *roles.ignore, *roles.use) if name
-        }
-        is_count = (
-            last.name.lower() == "freq"
-            and len(names) > 2
-            and (
-                last.kind is Kind.NUMERIC or 2 * sum(map(is_number, last.levels)) > len(last.levels)
-            )
-        )
-        return last.name if is_count and last.name not in spoken_for else ""
-    if not roles.weight or (roles.weight.lower() == "none" and "none" not in map(str.lower, names)):
-        return ""
-    return match_name(roles.weight, names)
+
+    def named(name: str | None) -> str:
+        is_none = not name or (name.lower() == "none" and "none" not in map(str.lower, names))
+        return "" if is_none else match_name(name or "", names)
+
+    weight = named(roles.weight)
+    if roles.count is not None or (roles.weight is not None and not weight):
+        return weight, named(roles.count)
+    last = reading.table.columns[-1]
+    given = (roles.target, weight, *roles.ignore, *roles.use)
+    is_count = (
+        last.name.lower() == "freq"
+        and len(names) > 2
+        and (last.kind is Kind.NUMERIC or 2 * sum(map(is_number, last.levels)) > len(last.levels))
+        and last.name not in {match_name(name, names) for name in given if name}
+    )
+    return weight, last.name if is_count else ""
 
 
-def _weights(reading: Reading, name: str | None) -> Floats | None:
+def _amounts(reading: Reading, name: str | None, role: str) -> Floats | None:
+    """The values of the weight or of the count, if the data has that column."""
     column = reading.find(name) if name else None
     if column is None:
         return None
@@ -127,31 +157,39 @@ def _weights(reading: Reading, name: str | None) -> Floats | None:
         words = np.array([not is_number(level) for level in column.levels] + [True])
         row = int(words.take(column.values).argmax()) if column.is_categorical else 0
         raise UserError(
-            f"The weight '{name}' must hold numbers, but is '{cell_text(column, row)}' in "
-            f"{reading.row_name(row)}. Mend it, or use --weight none."
+            f"The {role} '{name}' must hold numbers, but is '{cell_text(column, row)}' in "
+            f"{reading.row_name(row)}. Mend it, or use --{role} none."
         )
     if not (usable := column.values >= 0).all():
         row = int(usable.argmin())
         raise UserError(
-            f"The weight '{name}' is {cell_text(column, row) or 'missing'} in "
-            f"{reading.row_name(row)}. Weights must be 0 or more: mend it, or use --weight none."
+            f"The {role} '{name}' is {cell_text(column, row) or 'missing'} in "
+            f"{reading.row_name(row)}. It must be 0 or more: mend it, or use --{role} none."
         )
     if not column.values.any():
-        raise UserError(f"The weight '{name}' is 0 in every row, so no rows are left.")
+        raise UserError(f"The {role} '{name}' is 0 in every row, so no rows are left.")
     if not 1e-100 < float(column.values.max()) * len(column.values) < MOST_CASES:
         raise UserError(
-            f"The weights in '{name}' are too large or small to count with. Rescale them."
+            f"The {role}s in '{name}' are too large or small to count with. Rescale them."
         )
     return column.values
 
 
-def _as_counts(weights: Floats) -> Floats | None:
-    """Weights that are mostly whole stand for repeated rows. Others only weigh each row."""
-    whole = np.floor(weights)
-    return whole.clip(1) if 2 * np.count_nonzero(whole == weights) >= len(weights) else None
+def _product(first: Floats | None, second: Floats | None) -> Floats | None:
+    return second if first is None else first if second is None else first * second
 
 
-def _guess_task(column: Column, values: Floats, repeats: Floats | None) -> str:
+def _as_cases(times: Floats | None) -> Ints | None:
+    """A count of 3.5 is three equal cases. A column that is mostly fractions counts no cases."""
+    if times is None:
+        return None
+    whole, exists = np.floor(times), times > 0
+    if 2 * np.count_nonzero(exists & (whole == times)) < np.count_nonzero(exists):
+        return None
+    return np.maximum(whole, exists).astype(np.intp)
+
+
+def _guess_task(column: Column, values: Floats, repeats: Ints | None) -> str:
     if column.is_categorical:
         return CLASSIFY
     if not are_whole(values) or len(np.unique(values[:200])) > MOST_GUESSED_CLASSES + 1:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_tree.engine.dataset import Summary
+from tui_tree.engine.decisions import decision
 from tui_tree.engine.tree import Tree
 from tui_tree.render.lines import Line, clipped, fit, width_of
 from tui_tree.render.palette import class_fill
@@ -31,7 +32,8 @@ def class_bar(summary: Summary, width: int) -> Line:
     ends = (summary.counts[present].cumsum() * (width / summary.size)).round().astype(int)
     cells = np.diff(ends, prepend=0).tolist()
     # In a very short bar, one cell would greatly overstate a small minority.
-    if len(cells) > 1 and max(cells) == width and (width > 4 or summary.error > summary.size / 12):
+    is_slight = width <= 4 and summary.counts.max() >= summary.size * 11 / 12
+    if len(cells) > 1 and max(cells) == width and not is_slight:
         second = summary.counts[present].argsort()[-2]
         cells[cells.index(width)] -= 1
         cells[second] += 1
@@ -106,7 +108,7 @@ class NodeColumns:
         sure = fit(certainty(summary), self.certainty, "right" if tree.classes else "left")
         name = fit(prediction(tree, summary), self.name, "left" if tree.classes else "right")
         if tree.classes:
-            drawn, style = class_bar(summary, self.bar), f"class:{summary.majority}"
+            drawn, style = class_bar(summary, self.bar), f"class:{decision(summary)}"
         else:
             drawn, style = spread_bar(summary, tree.root.summary, self.bar), ""
         return [size, *drawn, (f" {name} {sure}", style)]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tui_tree.engine.dataset import Summary
+from tui_tree.engine.decisions import decision
 from tui_tree.engine.evaluate import fit as fit_on
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
@@ -38,13 +39,15 @@ class Overlay:
     tree: Tree
     sizes: Floats
     """The other data's cases at each node, with a target or without."""
-    seen: Tree | None
+    counted: Tree | None
     """The same splits with the other data's counts; None if it has no target."""
+    case_weights: tuple[float, float] = (1.0, 1.0)
+    """The size that is worth one case, before and now. Chance goes by cases, not by weight."""
 
     def size_move(self, number: int) -> Move:
         nodes = self.tree.nodes
         before, whole = nodes[number].summary.size, nodes[0].summary.size
-        return _share_move(before, whole, float(self.sizes[number]), float(self.sizes[0]))
+        return self._share_move(before, whole, float(self.sizes[number]), float(self.sizes[0]))
 
     def marked(self, focus: int | None) -> list[int]:
         """The nodes that moved by more than chance would explain."""
@@ -56,33 +59,36 @@ class Overlay:
 
     def class_at(self, number: int, focus: int | None) -> int:
         """With no class in focus, each node is followed by the one that it predicts."""
-        own = self.tree.nodes[self.tree.deciders[number]].summary
-        return own.majority if focus is None else focus
+        return decision(self.tree.basis(number)) if focus is None else focus
 
     def target_move(self, number: int, focus: int | None) -> Move:
         """In a class's share of the node, or in its mean."""
         before = self.tree.nodes[number].summary
-        now = self.seen.nodes[number].summary if self.seen else Summary(0.0)
+        now = self.counted.nodes[number].summary if self.counted else Summary(0.0)
         if before.counts is not None:
             index = self.class_at(number, focus)
             found = 0.0 if now.counts is None else now.counts.item(index)
-            return _share_move(before.counts.item(index), before.size, found, now.size)
+            return self._share_move(before.counts.item(index), before.size, found, now.size)
         means = [each.mean if each.size else None for each in (before, now)]
-        if min(before.size, now.size) <= 1:
+        cases = self._cases(before.size, now.size)
+        if min(cases) <= 1:
             return Move(means[0], means[1])
-        error = math.sqrt(sum(each.variance / (each.size - 1) for each in (before, now)))
+        error = math.sqrt(before.variance / (cases[0] - 1) + now.variance / (cases[1] - 1))
         # A handful of rows says little about its own spread, so it has to move further.
-        return Move(means[0], means[1], error * (1 + 6 / min(before.size, now.size)))
+        return Move(means[0], means[1], error * (1 + 6 / min(cases)))
 
+    def _cases(self, size: float, new_size: float) -> tuple[float, float]:
+        return size / self.case_weights[0], new_size / self.case_weights[1]
 
-def _share_move(part: float, whole: float, new_part: float, new_whole: float) -> Move:
-    before, now = part / whole if whole else None, new_part / new_whole if new_whole else None
-    if not whole or not new_whole:
-        return Move(before, now)
-    both, scale = (part + new_part) / (whole + new_whole), 1 / whole + 1 / new_whole
-    # The continuity correction keeps one odd row in a small node from being marked.
-    error = math.sqrt(max(both * (1 - both), 0) * scale) + scale / 2 / STANDARD_ERRORS
-    return Move(before, now, error)
+    def _share_move(self, part: float, whole: float, new_part: float, new_whole: float) -> Move:
+        before, now = part / whole if whole else None, new_part / new_whole if new_whole else None
+        if before is None or now is None:
+            return Move(before, now)
+        old, new = self._cases(whole, new_whole)
+        both, scale = (before * old + now * new) / (old + new), 1 / old + 1 / new
+        # The continuity correction keeps one odd row in a small node from being marked.
+        error = math.sqrt(max(both * (1 - both), 0) * scale) + scale / 2 / STANDARD_ERRORS
+        return Move(before, now, error)
 
 
 def drift_records(overlay: Overlay) -> list[dict[str, Any]]:
@@ -124,7 +130,7 @@ def drift_lines(
         [(count(overlay.sizes.item(n)), ""), *_cells(overlay.size_move(n), True, is_narrow)]
         for n in numbers
     ]
-    if overlay.seen:
+    if overlay.counted:
         each_its_own = bool(tree.classes) and focus is None
         name = "mean" if not tree.classes else "share" if focus is None else tree.classes[focus]
         rows[0] += [("class", "dim")] * each_its_own + _headings(clipped(name, 12), is_narrow)
@@ -177,8 +183,8 @@ def drift_summary(overlay: Overlay, marked: int) -> str:
 
 
 def _score_text(overlay: Overlay) -> str:
-    tree, seen = overlay.tree, overlay.seen
-    now = fit_on(tree, seen).figure() if seen else None
+    tree = overlay.tree
+    now = fit_on(tree, overlay.counted).figure() if overlay.counted else None
     if now is None:
         return f"With no '{tree.target}' in the file, only sizes are compared."
     before = fit_on(tree, tree).figure() or 0

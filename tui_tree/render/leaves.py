@@ -18,7 +18,7 @@ def leaf_headings(
     value = "mean" if not tree.classes else "share" if focus is None else tree.classes[focus]
     headings = []
     for name in names:
-        text = name if name == "test rows" else name.removeprefix("test ")
+        text = name if name.endswith(" rows") else name.rpartition(" ")[2]
         text = clipped(value, 10) if text == "value" else text
         if name == sort_by:
             headings.append(("↑↓"[descending] + text, "accent bold"))

@@ -14,7 +14,9 @@ MOST_LEVELS = 16
 WIDEST_ALIGNED = 72
 
 
-def outline_text(tree: Tree, most_lines: int | None = None, test: Fit | None = None) -> str:
+def outline_text(
+    tree: Tree, most_lines: int | None = None, test: Fit | None = None, test_word: str = ""
+) -> str:
     """A line for each node: its branch, its rows, what it predicts, and how that does on a test.
 
     Leaves have the numbers that predictions and exports give them.
@@ -27,7 +29,11 @@ def outline_text(tree: Tree, most_lines: int | None = None, test: Fit | None = N
         padded([guide(tree, number) + node_label(tree, number) for number in numbers]),
         [size.rjust(size_width) for size in sizes],
         padded([outcome(tree, summary) if summary.size else "" for summary in summaries]),
-        *([padded([_tested(test, number) for number in numbers])] if test else []),
+        *(
+            [padded([f"{test_word}: {_tested(test, number)}" for number in numbers])]
+            if test
+            else []
+        ),
         ["" if tree.children[number] else f"leaf {number}" for number in numbers],
     ]
     lines = ["  ".join(row).rstrip() + "\n" for row in zip(*cells, strict=True)]
@@ -37,12 +43,12 @@ def outline_text(tree: Tree, most_lines: int | None = None, test: Fit | None = N
 
 
 def _tested(test: Fit, number: int) -> str:
-    figure, size = test.figure(number), count(test.seen.nodes[number].summary.size)
+    figure, size = test.figure(number), count(test.counted.nodes[number].summary.size)
     if figure is None:
-        return "test: no rows"
-    if test.seen.classes:
-        return f"test: {percent(figure)} of {size} right"
-    return f"test: RMSE {short_number(figure)} on {size}"
+        return "no rows"
+    if test.counted.classes:
+        return f"{percent(figure)} of {size} right"
+    return f"RMSE {short_number(figure)} on {size}"
 
 
 def padded(texts: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tui_tree.engine.dataset import Summary
+from tui_tree.engine.decisions import decision
 from tui_tree.engine.table import Table
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import label, quoted, quoted_value
@@ -28,14 +29,14 @@ def values_text(tree: Tree, number: int, table: Table, row: int) -> str:
 
 def verdict_line(tree: Tree, stop: int, laplace: bool, truth: str | float | None) -> Line:
     """The prediction with its probabilities, and the true value where it is known."""
-    summary = tree.nodes[tree.deciders[stop]].summary
+    summary = tree.basis(stop)
     if not tree.classes:
         line = [(prediction(tree, summary), "accent bold"), (" " + certainty(summary), "")]
         if isinstance(truth, float):
             real, missed = short_number(truth), short_number(abs(truth - summary.mean))
             line.append((f"  It is really {real}, so that is off by {missed}.", ""))
         return [("Predicts ", ""), *line]
-    line = [("Predicts ", ""), (prediction(tree, summary), f"class:{summary.majority} bold")]
+    line = [("Predicts ", ""), (prediction(tree, summary), f"class:{decision(summary)} bold")]
     shares = summary.probabilities(laplace)
     likeliest = [at for at in (-shares).argsort(kind="stable").tolist() if shares[at]]
     for place, index in enumerate(likeliest[:MOST_CLASSES_LISTED]):
@@ -44,7 +45,7 @@ def verdict_line(tree: Tree, stop: int, laplace: bool, truth: str | float | None
     more = ", …" if len(likeliest) > MOST_CLASSES_LISTED else ""
     smoothed = ", Laplace-smoothed" if laplace else ""
     line.append((f"{more}{smoothed}).", "dim"))
-    if truth == tree.classes[summary.majority]:
+    if truth == tree.classes[decision(summary)]:
         line.append((" That is right.", "good"))
     elif isinstance(truth, str):
         line.append((f" That is wrong: it is really {clipped(truth, 30)}.", "bad"))

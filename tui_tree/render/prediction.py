@@ -3,18 +3,19 @@
 import math
 
 from tui_tree.engine.dataset import Summary
+from tui_tree.engine.decisions import decision
 from tui_tree.engine.tree import Tree
 from tui_tree.text import percent, short_number, visible
 
 
 def predicted(tree: Tree, summary: Summary) -> str | float:
     """The class exactly as the data spells it, or the mean in full."""
-    return tree.classes[summary.majority] if tree.classes else float(summary.mean)
+    return tree.classes[decision(summary)] if tree.classes else float(summary.mean)
 
 
 def answer(tree: Tree, number: int) -> str | float:
     """What a row that stops at a node is given."""
-    return predicted(tree, tree.nodes[tree.deciders[number]].summary)
+    return predicted(tree, tree.basis(number))
 
 
 def prediction(tree: Tree, summary: Summary) -> str:
@@ -36,7 +37,7 @@ def certainty(summary: Summary) -> str:
     """`73%`, the predicted class's share of the rows, or `± 7.80`."""
     if summary.counts is None:
         return f"± {short_number(spread(summary), 2) if summary.variance else 0}"
-    return percent(float(summary.probabilities()[summary.majority]))
+    return percent(float(summary.probabilities()[decision(summary)]))
 
 
 def outcome(tree: Tree, summary: Summary) -> str:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from tui_tree.engine.evaluate import Evaluation
-from tui_tree.engine.prune import protected
 from tui_tree.engine.settings import Pruning, Settings
 from tui_tree.engine.tree import Tree
 from tui_tree.render.lines import Line, Span, clipped, columns, line_width
@@ -17,6 +16,9 @@ from tui_tree.render.prediction import prediction
 from tui_tree.text import count, counted, leaves_text, percent, plain_count, short_number
 
 TRAINING, HELD_OUT, TEST_FILE = "training rows", "held-out rows", "the test file"
+SEEN = "rows already seen"
+"""Rows that were set apart, but had a part in the tree."""
+SEEN_TEXT = "The tree has seen the rows that were set apart, or may have, so their figure flatters."
 CROSS_VALIDATION = "cross-validation"
 MOST_CLASSES_CROSSED = 20
 """With more classes than this, or too little room, only precision and recall are shown."""
@@ -73,7 +75,7 @@ def score_lines(tree: Tree, results: Mapping[str, Evaluation]) -> list[Line]:
     rows = [[(text, "dim") for text in ("on", "rows", *figures)]]
     for name, each in results.items():
         first, *others = (figure(each) for figure in figures.values())
-        main = (first, "" if name == TRAINING else "bold")
+        main = (first, "" if name in (TRAINING, SEEN) else "bold")
         rows.append([(name, ""), (count(each.size), ""), main, *((text, "") for text in others)])
     return columns(rows, right=range(1, len(rows[0])))
 
@@ -124,19 +126,16 @@ def folds_text(tree: Tree, settings: Settings, folds: Sequence[Evaluation]) -> s
     """What was cross-validated: the way of growing, and not this very tree."""
     if not folds:
         return "There are too few rows to cross-validate."
-    kept = sum(
-        bool(node.split) for node, keep in zip(tree.nodes, protected(tree), strict=True) if keep
-    )
-    below = f", below the {counted(kept, 'split')} that you fixed by hand," if kept else ""
     if tree.classes:
         scores = [fold.accuracy for fold in folds]
         varied = f"{statistics.pstdev(scores) * 100:.1f} points"
     else:
         varied = short_number(statistics.pstdev([fold.rmse for fold in folds]))
+    by_hand = " Your own splits are left out, as you chose them with every fold in sight."
     return (
         f"Cross-validation tests the method, not this tree: {method_text(settings)} was grown "
-        f"afresh{below} for each of {len(folds)} folds of the training rows. "
-        f"The folds vary by ± {varied}."
+        f"afresh for each of {len(folds)} folds of the training rows. "
+        f"The folds vary by ± {varied}.{by_hand if tree.has_splits_by_hand else ''}"
     )
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_tree.engine.dataset import Summary
+from tui_tree.engine.decisions import leaf_errors
 from tui_tree.engine.impurity import entropy_term
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.table import Floats
@@ -168,7 +169,10 @@ class Steps:
         for row in self.rows:
             node = row.summary
             if node.counts is None:
-                squares, rows = self.figure(node.error), self.notation.number(count(node.size))
+                squares, rows = (
+                    self.figure(leaf_errors(node)),
+                    self.notation.number(count(node.size)),
+                )
                 stages = [self.notation.fraction.format(squares, rows), self.figure(node.variance)]
             else:
                 terms = self.working.terms(node)

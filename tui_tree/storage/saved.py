@@ -20,6 +20,7 @@ from tui_tree.model import Model, Source
 from tui_tree.reading.options import CHOICES, ColumnFormat, ReadOptions, Roles
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.branches import are_apart, condition_record, read_condition
+from tui_tree.storage.format_1 import upgraded_roles
 from tui_tree.storage.records import (
     Damaged,
     checked,
@@ -29,9 +30,10 @@ from tui_tree.storage.records import (
     to_record,
     with_keys,
 )
+from tui_tree.storage.seen import held_record, read_held, read_seen, seen_record
 
 FORMAT = "tui-tree"
-VERSION = 1
+VERSION = 2
 HEAD_BYTES = 65_536
 _SIGNATURE = re.compile(rb'[^\w\[{]*\{(?:.*?,)??\s*"format"\s*:\s*"tui-tree"', re.S)
 _SECTIONS = ("target", "classes", "source", "settings", "roles", "options", "columns", "nodes")
@@ -59,6 +61,9 @@ def model_text(model: Model) -> str:
         "settings": model.settings,
         "roles": model.roles,
         "options": model.options,
+        "case_weight": model.case_weight,
+        "seen": seen_record(model.seen),
+        "held_out": held_record(model.held_rows),
     }
     lines = "".join(f'  "{key}": {_encode(value)},\n' for key, value in header.items())
     columns = ",\n    ".join(map(_encode, model.lean_formats()))
@@ -147,8 +152,9 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
             f"{path} was saved by a newer tui-tree, in format {version}; this one reads format "
             f"{VERSION}. Upgrade tui-tree to open it."
         )
-    one_of([VERSION], version, "the version")
-    with_keys(record, ["format", "version", *_SECTIONS], ["test_file"], "the file")
+    one_of([1, VERSION], version, "the version")
+    sections = _SECTIONS if version == 1 else (*_SECTIONS, "case_weight", "seen", "held_out")
+    with_keys(record, ["format", "version", *sections], ["test_file"], "the file")
     formats = checked(tuple[ColumnFormat, ...], record["columns"], "a column")
     for column in formats:
         one_of(list(Kind), column.kind, f"the kind of {column.name!r}")
@@ -159,14 +165,20 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
     classes = checked(tuple[str, ...], record["classes"], "the classes")
     require(len(set(classes)) == len(classes), "two classes have the same name")
     root = _read_nodes(record["nodes"], kinds, len(classes))
+    roles = from_record(Roles, record["roles"], "the roles")
+    case_weight = checked(float, record.get("case_weight", 1), "'case_weight'")
+    require(case_weight > 0, "'case_weight' must be above 0")
     return Model(
         Tree(root, checked(str, record["target"], "the target"), classes),
         _read_settings(record["settings"]),
-        from_record(Roles, record["roles"], "the roles"),
+        upgraded_roles(roles) if version == 1 else roles,
         from_record(ReadOptions, record["options"], "the options"),
         formats,
         from_record(Source, record["source"], "the source"),
         checked(str | None, record.get("test_file"), "the test file"),
+        read_seen(record.get("seen")),
+        read_held(record.get("held_out")),
+        case_weight,
     )
 
 

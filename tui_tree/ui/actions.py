@@ -106,7 +106,8 @@ ACTIONS = (
     _view("is it real", ("i",), WHY, "Is it real? Gains on shuffled and resampled rows",
           "reality.RealityView", focus=False),
 
-    Action("hold out", ("H",), TEST, "Hold out rows, or a file, to test on", settings.hold_out),
+    Action("hold out", ("H",), TEST, "Hold out rows, or a file, to test on",
+           _command("testing.hold_out")),
     _view("results", ("r",), TEST, "Results: accuracy, confusion matrix, cross-validation",
           "results.ResultsView"),
     _view("prune", ("X",), TEST, "Plot error against size to see overfitting, and prune",

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from tui_tree.engine.conditions import Condition
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.ranking import Entry
+from tui_tree.engine.routing import Step, conditions_of
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Address, Node, Tree
 from tui_tree.errors import UserError
@@ -25,7 +26,8 @@ MOST_RESULTS = 600
 MOST_PREVIEWED_BRANCHES = 2000
 COLUMN_COST = 1500
 NODE_COST = 1500
-"""What a column or a node costs to handle, however few its rows, in table cells."""
+STEP_COST = 300
+"""What a column, a node or a step down costs to handle, however few its rows, in table cells."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,8 @@ class Moment:
         return self.workspace.tree.number(self.address)
 
     @cached_property
-    def path(self) -> tuple[Condition, ...]:
-        return self.workspace.tree.path(self.number)
+    def steps(self) -> tuple[Step, ...]:
+        return self.workspace.tree.steps(self.number)
 
 
 class Explorer:
@@ -85,7 +87,11 @@ class Explorer:
 
     @property
     def path(self) -> tuple[Condition, ...]:
-        return self.now.path
+        return conditions_of(self.steps)
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.now.steps
 
     @property
     def table_cost(self) -> float:
@@ -97,19 +103,24 @@ class Explorer:
         return rows * (4 + nodes.bit_length()) + NODE_COST * nodes
 
     @property
+    def steps_cost(self) -> float:
+        """The cost of finding the selected node's rows."""
+        return (self.workspace.table.length + STEP_COST) * len(self.steps)
+
+    @property
     def ranking_cost(self) -> float:
         train = self.workspace.train
         rows = train.table.length * self.node.summary.size / (train.size or 1)
-        return (rows + COLUMN_COST) * len(train.attributes) + train.table.length * len(self.path)
+        return (rows + COLUMN_COST) * len(train.attributes) + self.steps_cost
 
     @property
     def view(self) -> NodeView | None:
         """The selected node's rows and ranking; None while they are being worked out."""
-        train, path, scoring = self.workspace.train, self.path, self.workspace.settings.scoring
+        train, steps, scoring = self.workspace.train, self.steps, self.workspace.settings.scoring
         return self.fetch(
             "ranking",
-            (train, path, scoring),
-            lambda progress: node_view(train, path, scoring, progress),
+            (train, steps, scoring),
+            lambda progress: node_view(train, steps, scoring, progress),
             self.ranking_cost,
             "Ranking",
         )
@@ -130,7 +141,7 @@ class Explorer:
     def tried(self, split: Split, slot: str = "trial") -> Trial | None:
         if not (view := self.view):
             return None
-        cost = 4 * len(view.rows) + NODE_COST * len(split.branches)
+        cost = 4 * len(view.cases) + NODE_COST * len(split.branches)
         return self.fetch(slot, (view, split), lambda _: view.trial(split), cost, keeps_rows=False)
 
     def fetch(
@@ -209,7 +220,8 @@ class Explorer:
                 self._check(after.workspace)
                 # The screen needs these, and on a large tree they take too long for a frame.
                 new = after.workspace
-                _ = new.train_fit, new.test_fit, new.leaf_impurity, new.tree.ends, after.path
+                _ = new.train_fit, new.test_fit, new.leaf_impurity, new.tree.ends, after.steps
+                _ = new.is_test_seen
             return after
 
         def commit(after: Moment | str) -> None:

@@ -26,7 +26,7 @@ def header(workspace: Workspace, width: int) -> list[Line]:
     question = [
         (" " + clipped(workspace.reading.name, 20), "accent bold"),
         DOT,
-        (counted(workspace.prepared.dataset.size, "row"), ""),
+        (counted(workspace.whole.size, "row"), ""),
         (" · target ", "dim"),
         (clipped(tree.target, 18), "bold"),
         DOT,
@@ -42,7 +42,10 @@ def header(workspace: Workspace, width: int) -> list[Line]:
         figure(workspace.train_fit.figure()),
     ]
     if workspace.test_fit:
-        answer += [(" · test ", "dim"), figure(workspace.test_fit.figure())]
+        answer += [
+            (f" · {workspace.test_word} ", "bad" if workspace.is_test_seen else "dim"),
+            figure(workspace.test_fit.figure()),
+        ]
     answer += [
         (f" · leaf {IMPURITY_NAMES[settings.criterion]} ", "dim"),
         (short_number(workspace.leaf_impurity), "bold"),

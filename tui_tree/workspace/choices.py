@@ -7,7 +7,8 @@ from enum import StrEnum
 from numbers import Real
 from typing import Any
 
-from tui_tree.engine.settings import PRESETS, Algorithm, Criterion, Pruning, Settings, SplitStyle
+from tui_tree.engine.algorithms import ALGORITHMS
+from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
 from tui_tree.errors import UserError, match_name
 
 CHOICES = tuple(field.name for field in fields(Settings))
@@ -25,7 +26,7 @@ def settings_from(
     """`base` with the choices that aren't None. Naming an algorithm brings in its defaults."""
     given = {name: _checked(name, value) for name, value in choices.items() if value is not None}
     if "algorithm" in given:
-        preset = PRESETS[given["algorithm"]]
+        preset = ALGORITHMS[given["algorithm"]].defaults
         base = replace(
             base,
             criterion=preset.criterion,
@@ -33,6 +34,10 @@ def settings_from(
             min_leaf=preset.min_leaf,
             prune=preset.prune,
         )
+    if given.get("test") and given.get("test_where"):
+        raise UserError("Hold out either a share, with --test, or by --test-where, but not both.")
+    if "test" in given or "test_where" in given:
+        base = replace(base, test=0.0, test_where=None)
     settings = replace(base, **given)
     if is_regression:
         if given.get("criterion", Criterion.VARIANCE) is not Criterion.VARIANCE:
@@ -40,7 +45,7 @@ def settings_from(
                 f"The target is a number, so the criterion is variance, not {settings.criterion}. "
                 "To treat its values as classes, use --task classify."
             )
-        if settings.algorithm is Algorithm.C45 or settings.prune is Pruning.PESSIMISTIC:
+        if ALGORITHMS[settings.algorithm].needs_classes or settings.prune is Pruning.PESSIMISTIC:
             raise UserError(
                 "c45 and pessimistic pruning need classes, and the target is a number. Use cart."
             )
@@ -51,7 +56,7 @@ def settings_from(
             "Choose entropy, gain-ratio or gini, or use --task regress."
         )
     if settings.criterion is Criterion.VARIANCE:
-        return replace(settings, criterion=PRESETS[settings.algorithm].criterion)
+        return replace(settings, criterion=ALGORITHMS[settings.algorithm].defaults.criterion)
     return settings
 
 
@@ -60,6 +65,10 @@ def _checked(name: str, value: Any) -> Any:
         return _NAMED[name](match_name(str(value), map(str, _NAMED[name]), name))
     if name == "laplace":
         return bool(value)
+    if name == "test_where":
+        if not isinstance(value, str) or not value.strip():
+            raise UserError("test-where must be a condition, such as 'year = 2024'.")
+        return value.strip()
     option = name.replace("_", "-")
     if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
         raise UserError(f"{option} must be a number, 0 or more, not {value}.")

@@ -6,15 +6,27 @@ from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
 
-from tui_tree.engine.table import Kind
+import numpy as np
+
+from tui_tree.engine.algorithms import ALGORITHMS
+from tui_tree.engine.seen import Seen
+from tui_tree.engine.settings import Algorithm, Pruning, Settings
+from tui_tree.engine.table import Floats, Kind
+from tui_tree.engine.tree import stump
 from tui_tree.errors import UserError, match_name
-from tui_tree.workspace.edits import with_columns
+from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.reading.roles import Prepared, prepare
+from tui_tree.workspace.choices import settings_from
+from tui_tree.workspace.edits import with_splits_of
+from tui_tree.workspace.parts import Parts, parts_for
 from tui_tree.workspace.state import Workspace
+from tui_tree.workspace.testing import regrown_if_seen, with_test_file
 
 
 class Role(StrEnum):
     TARGET = "target"
     WEIGHT = "weight"
+    COUNT = "count"
     IGNORED = "ignored"
     SET_ASIDE = "set aside"
     USED = "used"
@@ -22,8 +34,9 @@ class Role(StrEnum):
 
 def role_of(workspace: Workspace, name: str) -> Role:
     roles = workspace.roles
-    if name in (roles.target, roles.weight):
-        return Role.TARGET if name == roles.target else Role.WEIGHT
+    single = {roles.target: Role.TARGET, roles.weight: Role.WEIGHT, roles.count: Role.COUNT}
+    if name in single:
+        return single[name]
     if name in roles.ignore:
         return Role.IGNORED
     return Role.SET_ASIDE if name in workspace.train.set_aside else Role.USED
@@ -37,6 +50,7 @@ def with_role(workspace: Workspace, name: str, role: Role) -> Workspace:
     roles = replace(
         old,
         weight=name if role is Role.WEIGHT else "" if was is Role.WEIGHT else old.weight,
+        count=name if role is Role.COUNT else "" if was is Role.COUNT else old.count,
         ignore=_listed(old.ignore, name, role is Role.IGNORED),
         use=_listed(old.use, name, role is Role.USED and was is Role.SET_ASIDE),
     )
@@ -59,6 +73,51 @@ def with_kind(workspace: Workspace, name: str, kind: Kind) -> Workspace:
 
 def with_task(workspace: Workspace, task: str) -> Workspace:
     return with_columns(workspace, replace(workspace.roles, task=task))
+
+
+def with_columns(
+    workspace: Workspace, roles: Roles, options: ReadOptions | None = None
+) -> Workspace:
+    """Other roles or kinds. A new target starts a new tree; else the splits that can stay do."""
+    reading = workspace.reading.with_kinds(options) if options else workspace.reading
+    prepared = prepare(reading, roles)
+    whole, is_same_target = prepared.dataset, prepared.roles.target == workspace.roles.target
+    settings = _suited(workspace.settings, whole.is_regression)
+    parts = Parts.holding(whole, _held_still(workspace, prepared) if is_same_target else None)
+    is_dealt_afresh = not parts.test and bool(settings.holds_out)
+    parts = parts_for(whole, settings) if is_dealt_afresh else parts
+    changed = Workspace(prepared, settings, parts, stump(parts.train))
+    if is_same_target:
+        seen = Seen(workspace.seen.test_rows or is_dealt_afresh, workspace.seen.samples)
+        formats = workspace.reading.formats
+        changed = with_splits_of(replace(changed, seen=seen), workspace.tree, formats)
+    if workspace.test_reading and workspace.test_reading.location:
+        tested = with_test_file(changed, workspace.test_reading.location)
+        return replace(tested, seen=changed.seen) if changed.seen.test_rows else tested
+    if not parts.test:
+        return replace(changed, seen=replace(changed.seen, test_rows=False))
+    return regrown_if_seen(changed) if is_dealt_afresh else changed
+
+
+def _held_still(workspace: Workspace, prepared: Prepared) -> Floats | None:
+    """The same rows under their new weights; None if some were parted by a count that has gone."""
+    held, before, after = workspace.parts.held, workspace.whole.weights, prepared.dataset.weights
+    if held is None:
+        return None
+    shares = held if before is None else held / np.where(before, before, 1)
+    if prepared.roles.count != workspace.roles.count and (shares % 1).any():
+        return None
+    is_as_before = before is not None and after is not None and np.array_equal(before, after)
+    return held if is_as_before else shares * (1.0 if after is None else after)
+
+
+def _suited(settings: Settings, is_regression: bool) -> Settings:
+    """The nearest settings that suit the target."""
+    if is_regression and ALGORITHMS[settings.algorithm].needs_classes:
+        settings = settings_from({"algorithm": Algorithm.ID3}, False, settings)
+    if is_regression and settings.prune is Pruning.PESSIMISTIC:
+        settings = replace(settings, prune=Pruning.CV)
+    return settings_from({}, is_regression, settings)
 
 
 def _listed(names: Iterable[str], name: str, is_in: bool) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_tree.engine.decisions import decision
 from tui_tree.engine.table import Floats, Ints
 from tui_tree.engine.tree import Tree
 from tui_tree.workspace.state import Workspace
@@ -34,7 +35,7 @@ class LeafTable:
 
 def usual_focus(tree: Tree) -> int | None:
     """Of two classes, people look for the rarer. Of more, each node goes by its own."""
-    return 1 - tree.root.summary.majority if len(tree.classes) == 2 else None
+    return 1 - decision(tree.root.summary) if len(tree.classes) == 2 else None
 
 
 def leaf_table(workspace: Workspace, focus: int | None) -> LeafTable:
@@ -45,8 +46,8 @@ def leaf_table(workspace: Workspace, focus: int | None) -> LeafTable:
         columns["class"] = classes = tree.predictions[tree.leaves]
     columns |= _figures(tree, tree.leaves, classes)
     if workspace.test_fit:
-        on_test = _figures(workspace.test_fit.seen, tree.leaves, classes)
-        columns |= {f"test {name}": column for name, column in on_test.items()}
+        on_test = _figures(workspace.test_fit.counted, tree.leaves, classes)
+        columns |= {f"{workspace.test_word} {name}": column for name, column in on_test.items()}
     return LeafTable(tree, columns)
 
 

@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from tui_tree.engine.conditions import Condition, meets
+from tui_tree.engine.conditions import meets
 from tui_tree.engine.progress import Progress
+from tui_tree.engine.routing import Step
 from tui_tree.engine.table import Column, Kind, Mask, Rows, Table
 from tui_tree.errors import UserError
 from tui_tree.language.parse import parse_condition
+from tui_tree.reading.cell_parser import typed_date, typed_number
 from tui_tree.workspace.state import Workspace
+
+_PERIODS: tuple[tuple[str, Literal["Y", "M", "D", "m", "s"]], ...] = (
+    (r"\d{4}", "Y"),
+    (r"\d{4}-\d\d|[^\W\d]+\W+\d{4}", "M"),
+    ("[^:]*", "D"),
+    ("[^:]*:[^:]*", "m"),
+    ("(?s).*", "s"),
+)
+"""How long a typed date lasts, by how much of it is written."""
 
 
 @dataclass(frozen=True)
@@ -23,9 +36,9 @@ class RowChoice:
 
 
 def chosen_rows(
-    workspace: Workspace, path: tuple[Condition, ...], choice: RowChoice, progress: Progress
+    workspace: Workspace, steps: tuple[Step, ...], choice: RowChoice, progress: Progress
 ) -> Rows:
-    rows, table = workspace.rows_shown(path), workspace.table
+    rows, table = workspace.rows_shown(steps), workspace.table
     if choice.only_wrong:
         rows = rows[_are_wrong(workspace, rows)]
     if choice.search:
@@ -63,16 +76,14 @@ def _match(table: Table, rows: Rows, text: str, progress: Progress) -> Mask:
 
 
 def _span(text: str, kind: Kind) -> tuple[float, float] | None:
-    """The values that a text stands for: one number, or all of a year, month or day."""
-    try:
-        if kind is Kind.NUMERIC:
-            return float(text), float(text)
-        start = np.datetime64(text)
-        one = np.ones((), start.dtype.name.replace("datetime", "timedelta"))
-        first, after = np.array([start, start + one]).astype("datetime64[us]").astype(np.int64)
-    except ValueError:
-        return None
-    return int(first) / 1e6, (int(after) - 1) / 1e6
+    """The values that a text stands for: one number, or all of a year, month, day or minute."""
+    start = typed_number(text) if kind is Kind.NUMERIC else typed_date(text)
+    if start is None or kind is Kind.NUMERIC:
+        return None if start is None else (start, start)
+    unit = next(unit for pattern, unit in _PERIODS if re.fullmatch(pattern, text.strip()))
+    first = np.datetime64(round(start * 1e6), "us").astype(f"datetime64[{unit}]")
+    after = (first + np.timedelta64(1, unit)).astype("datetime64[us]").astype(np.int64)
+    return start, (int(after) - 1) / 1e6
 
 
 def _order(column: Column, rows: Rows, descending: bool) -> Rows:

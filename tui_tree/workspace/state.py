@@ -3,39 +3,68 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from tui_tree.engine.conditions import Condition, rows_meeting
+from tui_tree.engine.cases import Cases
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.evaluate import Fit, fit
-from tui_tree.engine.holdout import hold_out
 from tui_tree.engine.impurity import remaining
+from tui_tree.engine.routing import Step, follow
+from tui_tree.engine.seen import Seen
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.table import Rows, Table
 from tui_tree.engine.tree import Tree, stump
-from tui_tree.errors import UserError
 from tui_tree.model import Model, Source
 from tui_tree.reading.options import Note, Roles
 from tui_tree.reading.read import Reading
 from tui_tree.reading.roles import Prepared, prepare
 from tui_tree.workspace.choices import settings_from
+from tui_tree.workspace.parts import Parts, parts_for
 
 
 @dataclass(frozen=True, eq=False)
 class Workspace:
-    reading: Reading
     prepared: Prepared
     settings: Settings
-    train: Dataset
-    """What rankings and the tree's counts come from."""
-    test: Dataset | None
-    """The rows held out, or those of the test file."""
+    parts: Parts
     tree: Tree
-    test_reading: Reading | None = None
+    seen: Seen = field(default_factory=Seen)
+
+    @property
+    def reading(self) -> Reading:
+        return self.prepared.reading
+
+    @property
+    def whole(self) -> Dataset:
+        return self.prepared.dataset
+
+    @property
+    def train(self) -> Dataset:
+        """What rankings and the tree's counts come from."""
+        return self.parts.train
+
+    @property
+    def test(self) -> Dataset | None:
+        """The rows held out, or those of the test file. Mind `is_test_seen`."""
+        return self.parts.test
+
+    @property
+    def test_reading(self) -> Reading | None:
+        return self.parts.test_reading
+
+    @property
+    def is_test_seen(self) -> bool:
+        """Whether the test rows had a part in the tree. If so, nothing may call them a test."""
+        return self.seen.test_rows or self.parts.overlap
+
+    @property
+    def test_word(self) -> str:
+        """What a figure on the test rows is called."""
+        return "seen" if self.is_test_seen else "test"
 
     @property
     def table(self) -> Table:
@@ -73,13 +102,16 @@ class Workspace:
             reading.formats,
             source_of(reading),
             self.test_reading.location if self.test_reading else None,
+            Seen(self.is_test_seen, (self.parts.train_sample, *self.seen.samples)),
+            self.parts.held_rows,
+            self.train.case_weight,
         )
 
-    def rows_shown(self, path: tuple[Condition, ...]) -> Rows:
+    def rows_shown(self, steps: tuple[Step, ...]) -> Rows:
         """All the table's rows at a node, including those held out and those with no target."""
-        weights = self.prepared.dataset.weights
+        weights = self.whole.weights
         rows = np.arange(self.table.length) if weights is None else np.flatnonzero(weights)
-        return rows_meeting(path, self.table, rows)
+        return follow(steps, self.table, Cases(rows)).rows
 
 
 def source_of(reading: Reading) -> Source:
@@ -92,14 +124,5 @@ def begin(
     """A workspace whose tree is one leaf. `choices` are named as the fields of Settings."""
     prepared = prepare(reading, roles)
     settings = settings_from(choices or {}, prepared.dataset.is_regression)
-    train, test = parts(prepared.dataset, settings)
-    return Workspace(reading, prepared, settings, train, test, stump(train))
-
-
-def parts(dataset: Dataset, settings: Settings) -> tuple[Dataset, Dataset | None]:
-    if not settings.test:
-        return dataset, None
-    train, test = hold_out(dataset, settings.test, settings.seed)
-    if not len(test.rows):
-        raise UserError(f"There are too few rows to hold out a share of {settings.test:g}.")
-    return train, test
+    parts = parts_for(prepared.dataset, settings)
+    return Workspace(prepared, settings, parts, stump(parts.train))

@@ -30,9 +30,9 @@ async def test_results_of_the_split_on_sex():
         await screen.press("s", "r")
         assert cells(screen, "training rows", "2,201")[2:] == ["2,201", "77.6%", "67.7%"]
         assert cells(screen, "1,364") == ["No", "1,364", "126", "1,490", "91.5%", "78.8%"]
-        assert "1 split that you fixed by hand" in " ".join(screen.text.replace("┃", "").split())
+        assert "Your own splits are left out" in " ".join(screen.text.replace("┃", "").split())
         assert "By class, on cross-validation" in await screen.press("right")
-        assert "held-out rows" in await screen.press("H", "enter")
+        assert "held-out rows" in await screen.press("H", "enter", "enter")
 
 
 async def test_long_cross_validation_waits_to_be_asked(monkeypatch):

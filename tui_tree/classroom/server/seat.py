@@ -67,7 +67,7 @@ def seat_app(access: SeatAccess, user: str, light: bool = False) -> ExplorerApp:
 
 def tree_facts(data: str, on_training: Fit) -> list[str]:
     """A tree's data, leaves and accuracy, for the lecturer's table."""
-    tree, figure = on_training.seen, on_training.figure() or 0
+    tree, figure = on_training.counted, on_training.figure() or 0
     written = percent(figure, 1) if tree.classes else f"±{short_number(figure)}"
     return [data[:100], f"{len(tree.leaves):,}", written]
 

@@ -17,6 +17,7 @@ from tui_tree.reading.bundled import BUNDLED, bundled_set
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Reading, Source
 from tui_tree.reading.roles import guess_target
+from tui_tree.render.results import SEEN_TEXT
 from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.text import counted, leaves_text
 from tui_tree.ui.access import Access
@@ -26,8 +27,9 @@ from tui_tree.ui.dialogs.files import FilePicker
 from tui_tree.ui.dialogs.picker import Option, Picker
 from tui_tree.ui.explorer import NODE_COST, Moment
 from tui_tree.ui.jobs import SLOW
-from tui_tree.workspace.edits import reopened, with_choices, with_test_file
+from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import Workspace, begin, source_of
+from tui_tree.workspace.testing import with_choices, with_test_file
 
 T = TypeVar("T")
 WELCOME = "See how a decision tree thinks. Choose some data or, if trees are new to you, the tour."
@@ -169,7 +171,7 @@ class _Opening:
         workspace = begin(reading, roles, start.choices)
         if start.test_file is not None:
             workspace = with_test_file(workspace, start.test_file, progress)
-        return workspace, None if access.resumes else earlier
+        return workspace, earlier
 
     def _begun(self, result: tuple[Workspace, Model | None]) -> None:
         workspace, earlier = result
@@ -199,10 +201,16 @@ def _opening_text(workspace: Workspace) -> str:
 
 def _reopening_text(workspace: Workspace, model: Model, verb: str = "Opened") -> str:
     text = f"{verb} a tree with {leaves_text(len(workspace.tree.leaves))}."
-    if workspace.reading.fingerprint != model.source.fingerprint:
+    if not model.is_from(workspace.reading.fingerprint):
         text += " The data has changed since, so its nodes were counted again."
     if len(workspace.tree.nodes) < len(model.tree.nodes):
         text += " Splits on columns that are gone, or of another kind, were left out."
+    if workspace.is_test_seen:
+        text += f" {SEEN_TEXT} H starts again."
+    elif workspace.parts.held is not None and not model.is_from(workspace.reading.fingerprint):
+        text += " Its test rows are still unseen."
+    if workspace.roles.kinds_by_line:
+        text += " Its weight is a count; if it holds survey weights, change that with C."
     return text
 
 

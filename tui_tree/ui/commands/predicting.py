@@ -13,7 +13,7 @@ from tui_tree.ui.dialogs.picker import Option, Picker
 from tui_tree.ui.panes.rows import RowsPane
 from tui_tree.ui.views.drift import DriftView, OtherFile
 from tui_tree.ui.views.path import PathView
-from tui_tree.workspace.scoring import Predicted, predicted
+from tui_tree.workspace.predictions import Predicted, predicted
 
 
 def predict(desk: Desk) -> None:

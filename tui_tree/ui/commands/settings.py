@@ -6,23 +6,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from tui_tree.engine.progress import Progress
-from tui_tree.engine.settings import PRESETS, Algorithm, Criterion, Pruning, SplitStyle
+from tui_tree.engine.algorithms import ALGORITHMS
+from tui_tree.engine.settings import Algorithm, Criterion, Pruning, SplitStyle
 from tui_tree.engine.table import Column
 from tui_tree.errors import UserError
+from tui_tree.reading.cell_parser import typed_number
 from tui_tree.reading.read import Reading
-from tui_tree.text import cell_text, counted, exact_number, percent
+from tui_tree.text import cell_text, counted, exact_number
 from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.field import Field
-from tui_tree.ui.dialogs.files import FilePicker
 from tui_tree.ui.dialogs.form import Choice, Form
 from tui_tree.ui.dialogs.picker import Option, Picker
 from tui_tree.ui.explorer import Moment
 from tui_tree.ui.host import Host
-from tui_tree.ui.jobs import SLOW
 from tui_tree.workspace.choices import settings_from
 from tui_tree.workspace.columns import Role, with_role
-from tui_tree.workspace.edits import with_choices, with_settings, with_test_file
+from tui_tree.workspace.testing import with_choices, with_settings
 
 CRITERIA = {
     Criterion.ENTROPY: "Information gain, in bits, as in ID3",
@@ -99,7 +98,7 @@ class _GrowthForm(Form):
     def press(self, key: str) -> bool:
         taken = super().press(key)
         if taken and key not in ("tab", "shift+tab") and self.cursor == 0:
-            preset = PRESETS[Algorithm(self.fields["Algorithm"].text)]
+            preset = ALGORITHMS[Algorithm(self.fields["Algorithm"].text)].defaults
             self.fields["Pruning"] = Choice(list(Pruning), preset.prune)
             self.fields["Min leaf"] = _limit(preset.min_leaf)
         return taken
@@ -109,11 +108,12 @@ def _limit(value: float | None) -> Field:
     return Field(exact_number(value) if value else "", "no limit")
 
 
-def _number(text: str, name: str) -> float:
-    try:
-        return float(text.replace(",", ".") or 0)
-    except ValueError:
-        raise UserError(f"{name} must be a number, not '{text}'.") from None
+def number_in(text: str, field: str) -> float:
+    """An empty field is 0."""
+    number = typed_number(text or "0")
+    if number is None:
+        raise UserError(f"{field} must be a number, not '{text}'.")
+    return number
 
 
 def growth(desk: Desk) -> None:
@@ -123,9 +123,9 @@ def growth(desk: Desk) -> None:
         choices = {
             "algorithm": texts["Algorithm"] if texts["Algorithm"] != old.algorithm else None,
             "prune": texts["Pruning"],
-            "max_depth": _number(texts["Max depth"], "Max depth") if texts["Max depth"] else None,
-            "min_leaf": _number(texts["Min leaf"], "Min leaf"),
-            "min_gain": _number(texts["Min gain"], "Min gain"),
+            "max_depth": number_in(texts["Max depth"], "Max depth") if texts["Max depth"] else None,
+            "min_leaf": number_in(texts["Min leaf"], "Min leaf"),
+            "min_gain": number_in(texts["Min gain"], "Min gain"),
             "laplace": texts["Laplace"] == "yes",
         }
         is_regression = explorer.workspace.train.is_regression
@@ -142,57 +142,3 @@ def growth(desk: Desk) -> None:
         "Laplace": Choice(["no", "yes"], "yes" if old.laplace else "no"),
     }
     desk.host.show(_GrowthForm(desk.host, "How to grow", fields, accept, GROWTH_HINTS))
-
-
-def hold_out(desk: Desk) -> None:
-    explorer, host = desk.explorer, desk.host
-
-    def hold(share: float, seed: float | None = None) -> None:
-        choices = {"test": share, "seed": seed}
-        settings_from(choices, False)  # A wrong share is refused while its form is still open.
-        said = f"Held out {percent(share)} of the rows." if share else "No rows are held out."
-        now = explorer.now
-        splits = [node for node in explorer.tree.nodes if node.split] if share else []
-        regrows = not all(node.by_hand for node in splits)
-        if regrows:
-            said += " The automatic splits were grown again without them."
-        if any(node.by_hand for node in splits):
-            said += " Your own splits stay, though you chose them on every row."
-
-        def work(progress: Progress) -> Moment:
-            workspace = now.workspace
-            if workspace.test_reading:
-                workspace = with_test_file(workspace, None)
-            return Moment(with_choices(workspace, choices, progress), now.address, said)
-
-        explorer.edit("Holding out", work, SLOW if regrows else 4 * explorer.table_cost)
-
-    def typed(texts: dict[str, str]) -> None:
-        share = _number(texts["Percent"].rstrip("% "), "Percent") / 100
-        if not 0 <= share < 1:
-            raise UserError("Percent must be at least 0 and under 100.")
-        hold(share, _number(texts["Seed"], "Seed"))
-
-    def other_share() -> None:
-        settings = explorer.workspace.settings
-        fields = {
-            "Percent": Field(f"{settings.test * 100 or 30:g}"),
-            "Seed": Field(str(settings.seed)),
-        }
-        hints = {"Seed": "Another seed holds out other rows."}
-        host.show(Form(host, "Hold out", fields, typed, hints))
-
-    def test_on(name: str) -> None:
-        explorer.change(f"Testing on {name}.", partial(with_test_file, source=name), SLOW)
-
-    options = [
-        Option("30%", "The usual share, with each class in proportion", partial(hold, 0.3)),
-        Option("Another share…", "Type a share and a seed", other_share),
-        Option(
-            "A test file…",
-            "Train on all these rows, and test on another file",
-            lambda: host.show(FilePicker(host, "Test on", test_on)),
-        ),
-        Option("Nothing", "Train on every row", partial(hold, 0.0)),
-    ]
-    host.show(Picker(host, "Hold out for testing", options))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tui_tree.engine.grow import Step, next_steps, why_stop
+from tui_tree.engine.grow import NextSplit, next_splits, why_stop
 from tui_tree.engine.learn import FOLDS
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.ranking import rank
@@ -37,7 +37,7 @@ def split(desk: Desk) -> None:
     def work(progress: Progress) -> Moment | str:
         # A key that comes before the ranking is ready waits for it here.
         workspace = now.workspace
-        here = view or node_view(workspace.train, now.path, workspace.settings.scoring, progress)
+        here = view or node_view(workspace.train, now.steps, workspace.settings.scoring, progress)
         top = entry or next(iter(here.ranking.entries), None)
         stop = why_stop(here.ranking, 0, workspace.settings)
         if stop and (not top or here.ranking.summary.is_pure):
@@ -87,7 +87,7 @@ def type_split(desk: Desk) -> None:
     def feedback(text: str, width: int) -> list[Line]:
         if not text.strip():
             return _examples(view)
-        trial = explorer.fetch("typed", (view, text), lambda _: tried(text), 4 * len(view.rows))
+        trial = explorer.fetch("typed", (view, text), lambda _: tried(text), 4 * len(view.cases))
         if isinstance(trial, UserError):
             raise trial
         if not trial:
@@ -145,8 +145,8 @@ def grow(desk: Desk) -> None:
             return Moment(after, now.address, said)
         if before.tree.nodes[now.number].split:
             return "There is nothing more to grow here. Each leaf says why."
-        rows = before.tree.rows_at(now.number, before.train)
-        stop = why_stop(rank(before.train, rows, settings.scoring), len(now.address), settings)
+        cases = before.tree.cases_at(now.number, before.train)
+        stop = why_stop(rank(before.train, cases, settings.scoring), len(now.address), settings)
         return stop_text(stop, settings) if stop else "Pruning removed every split that was grown."
 
     folds = FOLDS + 1 if settings.prune is Pruning.CV else 1
@@ -158,20 +158,20 @@ def next_step(desk: Desk) -> None:
     workspace = explorer.workspace
 
     def work(progress: Progress) -> Moment | str:
-        steps = next_steps(workspace.train, workspace.tree, workspace.settings, progress)
+        steps = next_splits(workspace.train, workspace.tree, workspace.settings, progress)
         if not steps:
             return "The tree is finished: no leaf has a split worth making."
         step = steps[0]
-        after = with_split(workspace, step.leaf, step.choice.split, by_hand=False)
+        after = with_split(workspace, step.leaf, step.best.split, by_hand=False)
         return Moment(after, workspace.tree.address(step.leaf), _why_it_won(workspace, steps))
 
     cells = (workspace.table.length + 2 * COLUMN_COST) * len(workspace.train.attributes)
     explorer.edit("Finding the next split", work, explorer.table_cost + cells)
 
 
-def _why_it_won(workspace: Workspace, steps: list[Step]) -> str:
+def _why_it_won(workspace: Workspace, steps: list[NextSplit]) -> str:
     step, tree = steps[0], workspace.tree
-    name, gain = step.choice.split.columns[0], short_number(step.choice.gain)
+    name, gain = step.best.split.columns[0], short_number(step.best.gain)
     measure = IMPURITY_NAMES[workspace.settings.criterion]
     if not step.leaf:
         return f"Split on {name}: it tops the ranking, and cuts the leaf {measure} by {gain}."

@@ -17,7 +17,7 @@ from tui_tree.ui.desk import Desk
 from tui_tree.ui.dialogs.files import ask_to_write
 from tui_tree.ui.dialogs.picker import Option, Picker
 from tui_tree.workspace.outputs import files_of
-from tui_tree.workspace.scoring import Predicted
+from tui_tree.workspace.predictions import Predicted, unused_ending
 from tui_tree.workspace.state import Workspace
 
 
@@ -38,7 +38,7 @@ def ask_to_save(desk: Desk, workspace: Workspace) -> None:
 
 def export(desk: Desk) -> None:
     explorer = desk.explorer
-    workspace, path, number = explorer.workspace, explorer.path, explorer.number
+    workspace, steps, number = explorer.workspace, explorer.steps, explorer.number
 
     def as_format(chosen: formats.Format) -> None:
         ending = f"-{chosen.name if chosen.suffix in ('.csv', '.txt') else 'tree'}{chosen.suffix}"
@@ -50,7 +50,11 @@ def export(desk: Desk) -> None:
         )
 
     def rows(progress: Progress) -> str:
-        return to_csv(workspace.reading.cells(workspace.rows_shown(path)), progress)
+        shown = workspace.rows_shown(steps)
+        frame = workspace.reading.cells(shown)
+        for name, cells in workspace.parts.held_out_column(workspace.is_test_seen).items():
+            frame[name + unused_ending([name], frame.columns)] = cells[shown]
+        return to_csv(frame, progress)
 
     def predictions(result: Predicted) -> None:
         reading = result.reading
@@ -70,7 +74,7 @@ def export(desk: Desk) -> None:
     options += [
         Option(
             "rows",
-            f"This node's rows as CSV: {rule(path)}",
+            f"This node's rows as CSV: {rule(explorer.path)}",
             partial(_ask, desk, "Export this node's rows", f"-node-{number}.csv", rows),
         ),
         Option(

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tui_tree.engine.cases import Cases
 from tui_tree.engine.table import Column, Rows
 from tui_tree.language.labels import rule
 from tui_tree.render.lines import Line, fit, width_of
@@ -42,13 +43,13 @@ class RowsPane(View, ListPane):
     @property
     def rows(self) -> Rows | None:
         explorer, choice = self.explorer, self.choice
-        workspace, path = explorer.workspace, explorer.path
-        cost = workspace.table.length * (1 + len(path) + 12 * bool(choice.sort_by))
+        workspace, steps = explorer.workspace, explorer.steps
+        cost = workspace.table.length * (1 + 12 * bool(choice.sort_by)) + explorer.steps_cost
         cost += len(workspace.table.columns) * (workspace.table.length + 500) * bool(choice.search)
         rows = explorer.fetch(
             "rows",
-            (workspace if choice.only_wrong else workspace.prepared, path, choice),
-            lambda progress: chosen_rows(workspace, path, choice, progress),
+            (workspace if choice.only_wrong else workspace.prepared, steps, choice),
+            lambda progress: chosen_rows(workspace, steps, choice, progress),
             cost + explorer.table_cost * choice.only_wrong,
             "Finding rows",
         )
@@ -68,7 +69,7 @@ class RowsPane(View, ListPane):
 
     def title(self) -> str:
         rows, workspace = self.rows, self.explorer.workspace
-        weights = workspace.prepared.dataset.weights
+        weights = workspace.whole.weights
         parts = ["Rows"]
         if rows is not None:
             parts.append(count(len(rows)))
@@ -84,8 +85,12 @@ class RowsPane(View, ListPane):
         if self.choice.search or self.choice.only_wrong:
             return [("Esc", "key"), (" shows all rows", "dim")]
         workspace = self.explorer.workspace
-        meaning = " some or all of its count is held out" if workspace.roles.weight else " held out"
-        return [("*", "key"), (meaning, "dim")] if workspace.settings.test else []
+        if workspace.parts.held is None:
+            return []
+        meaning = " set apart, but seen" if workspace.is_test_seen else " held out"
+        if workspace.whole.counts is not None:
+            meaning = f" some or all of its count is{meaning}"
+        return [("*", "key"), (meaning, "dim")]
 
     def length(self) -> int:
         return 0 if (rows := self.rows) is None else len(rows)
@@ -177,14 +182,15 @@ class RowsPane(View, ListPane):
         tree, target = self.explorer.tree, self.explorer.workspace.train.target
         if text := cell_text(target, row):
             return text, f"class:{target.values[row]}" if tree.classes else "bold"
-        reached = tree.flow(self.explorer.workspace.table, np.array([row]), self.explorer.number)
-        summary = tree.nodes[tree.deciders[max(number for number, _ in reached)]].summary
+        reached = tree.flow(
+            self.explorer.workspace.table, Cases(np.array([row])), self.explorer.number
+        )
+        summary = tree.basis(max(number for number, _ in reached))
         return f"{MISSING} → {prediction(tree, summary)}", "dim"
 
     def _is_held_out(self, row: int) -> bool:
-        workspace = self.explorer.workspace
-        weights = workspace.test.weights if workspace.test and workspace.settings.test else None
-        return weights is not None and bool(weights[row])
+        held = self.explorer.workspace.parts.held
+        return held is not None and bool(held[row])
 
 
 def _aligned(column: Column, text: str, width: int) -> str:

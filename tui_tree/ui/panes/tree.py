@@ -142,10 +142,13 @@ class TreePane(View, ListPane):
         written = percent if self.explorer.tree.classes else short_number
         texts = []
         for number in shown:
-            figure, size = fit_on_test.figure(number), fit_on_test.seen.nodes[number].summary.size
+            figure, size = (
+                fit_on_test.figure(number),
+                fit_on_test.counted.nodes[number].summary.size,
+            )
             text = "–" if figure is None else written(figure)
             texts.append(f"{count(size)} {text:>5}" if with_sizes else text)
-        texts.append("test")
+        texts.append(self.explorer.workspace.test_word)
         return [text.rjust(max(map(len, texts)) + 1 + with_sizes) for text in texts]
 
     def _guide(self, number: int, hidden: int, levels: int, roomy: bool) -> str:

@@ -67,7 +67,7 @@ class ChartView(View):
         settings = self.explorer.workspace.settings
         if not view:
             raise self.waiting("ranking")
-        if not len(view.rows):
+        if not len(view.cases):
             raise NoChart(stop_text(Stop.EMPTY, settings))
         if view.ranking.summary.is_pure:
             raise NoChart(stop_text(Stop.PURE, settings))

@@ -31,12 +31,18 @@ from tui_tree.ui.view import View
 from tui_tree.workspace.columns import Role, role_of, with_kind, with_role, with_task
 from tui_tree.workspace.state import Workspace
 
-ROLE_STYLES = {Role.TARGET: "accent bold", Role.WEIGHT: "accent", Role.USED: ""}
+ROLE_STYLES = {
+    Role.TARGET: "accent bold",
+    Role.WEIGHT: "accent",
+    Role.COUNT: "accent",
+    Role.USED: "",
+}
 ROLE_CHOICES = {
     Role.IGNORED: ("Ignore it", "Leave it out of the ranking and the tree"),
     Role.USED: ("Use it", "Rank it with the other attributes"),
     Role.TARGET: ("Make it the target", "Explain it with a new tree"),
-    Role.WEIGHT: ("Make it the weight", "Each row counts as many times as it says"),
+    Role.COUNT: ("Make it the count", "Each row stands for this many separate cases"),
+    Role.WEIGHT: ("Make it the weight", "Each row is one case, and matters this much"),
 }
 KIND_HINTS = {
     Kind.CATEGORICAL: "Each value stands alone, in no order",
@@ -113,7 +119,7 @@ class ColumnsView(View, ListPane):
             Option(*texts, partial(self._give_role, name, other))
             for other, texts in ROLE_CHOICES.items()
             if role not in (other, Role.TARGET)
-            and (other is not Role.WEIGHT or kind is Kind.NUMERIC)
+            and (other not in (Role.WEIGHT, Role.COUNT) or kind is Kind.NUMERIC)
         ]
         if role is Role.TARGET and kind is not Kind.CATEGORICAL:
             task, as_what = (REGRESS, "a mean") if workspace.tree.classes else (CLASSIFY, "classes")
@@ -139,11 +145,13 @@ class ColumnsView(View, ListPane):
         def work(_: Progress) -> Moment:
             after = edit(before, *given)
             role = role_of(after, name)
-            article = "the " * (role in (Role.TARGET, Role.WEIGHT))
+            article = "the " * (role in (Role.TARGET, Role.WEIGHT, Role.COUNT))
             told = [f"'{name}' {said or f'is now {article}{role}'}."]
             if len(after.tree.nodes) < len(before.tree.nodes):
                 lost = "The tree starts afresh" if role is Role.TARGET else "Its splits are gone"
                 told.append(f"{lost}; u undoes that.")
+            if after.is_test_seen and not before.is_test_seen:
+                told.append("Other rows are set apart now, and the tree has seen them.")
             old = set(before.notes)
             told += [note.text for note in after.notes if note not in old]
             return Moment(after, now.address, " ".join(told))
@@ -182,7 +190,7 @@ class ColumnsView(View, ListPane):
     def _fetch_profiles(self, shown: Sequence[Column]) -> None:
         """Only the columns in sight are looked at, each once."""
         workspace = self.explorer.workspace
-        weights, weight = workspace.prepared.dataset.weights, workspace.roles.weight
+        weights, amounts = workspace.whole.weights, (workspace.roles.weight, workspace.roles.count)
         if weights is not self._weights:
             self._weights, self._profiles = weights, {}
         wanted = tuple(column for column in shown if column not in self._profiles)
@@ -191,11 +199,11 @@ class ColumnsView(View, ListPane):
             found = {}
             for done, column in enumerate(wanted):
                 progress(done / len(wanted))
-                found[column] = profile(column, None if column.name == weight else weights)
+                found[column] = profile(column, None if column.name in amounts else weights)
             return found
 
         if wanted:
-            key = (wanted, workspace.table[weight] if weight else None)
+            key = (wanted, workspace.whole)
             cost = 4 * workspace.table.length * len(wanted)
             self._profiles |= (
                 self.explorer.fetch("columns", key, work, cost, "Counting", False) or {}

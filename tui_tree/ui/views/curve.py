@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from tui_tree.charts.curve import GUTTER, SLIDE_BINS, CurveChart, plot_cells
 from tui_tree.charts.groups import GROUP_NAMES, groups_svg, value_lines
+from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.curve import GainCurve, Values, gain_curve, values_at
 from tui_tree.engine.impurity import gain
 from tui_tree.engine.progress import Progress
@@ -66,7 +67,7 @@ class CurveView(ChartView, ListPane):
     def _current(self) -> tuple[NodeView, GainCurve | Values]:
         """What there is to choose among. When that changes, the choice starts at the best."""
         view, entry = self.splittable()
-        question = view.dataset, view.rows, entry.column, view.ranking.scoring
+        question = view.dataset, view.cases, entry.column, view.ranking.scoring
 
         def work(progress: Progress) -> GainCurve | Values | str:
             if not entry.column.is_categorical:
@@ -74,7 +75,7 @@ class CurveView(ChartView, ListPane):
             values = values_at(*question, MOST_PREVIEWED_BRANCHES)
             return values or f"{entry.name} has too many values here to group by hand."
 
-        cost = 12 * len(view.rows) + NODE_COST * min(len(entry.column.levels), len(view.rows))
+        cost = 12 * len(view.cases) + NODE_COST * min(len(entry.column.levels), len(view.cases))
         subject = self.explorer.fetch("curve", (view, entry.column), work, cost, "Trying every cut")
         if subject is None:
             raise self.waiting("curve")
@@ -90,8 +91,8 @@ class CurveView(ChartView, ListPane):
         chart = self.explorer.fetch(
             "histogram",
             (curve, cells),
-            lambda _: CurveChart.of(curve, view.dataset, view.rows, cells),
-            8 * len(view.rows),
+            lambda _: CurveChart.of(curve, view.dataset, view.cases, cells),
+            8 * len(view.cases),
         )
         if not chart:
             raise self.waiting("histogram")
@@ -210,7 +211,7 @@ class CurveView(ChartView, ListPane):
         possible = {
             f"{counted(missing, 'row')} with no value: counted, not drawn": missing,
             "outliers are at the edge": chart.scale.is_trimmed,
-            "before C4.5's correction": view.ranking.scoring.c45_guards,
+            "before C4.5's correction": ALGORITHMS[view.ranking.scoring.algorithm].charges_for_cuts,
         }
         return " · ".join(text for text, applies in possible.items() if applies)
 
@@ -223,7 +224,7 @@ class CurveView(ChartView, ListPane):
         def drawn(_: Progress) -> str:
             if isinstance(subject, Values):
                 return groups_svg(tree, subject, groups, where, verdict)
-            chart = CurveChart.of(subject, view.dataset, view.rows, SLIDE_BINS)
+            chart = CurveChart.of(subject, view.dataset, view.cases, SLIDE_BINS)
             return chart.svg(cuts, where, verdict, self._note(view, chart))
 
         return f"{'groups' if groups else 'cuts'}-{name}", drawn

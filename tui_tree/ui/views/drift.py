@@ -12,7 +12,7 @@ from tui_tree.render.drift import MARK_MEANING, Overlay, drift_lines, drift_summ
 from tui_tree.render.lines import Line, indented, wrapped
 from tui_tree.ui.pane import ListPane, PaneKey
 from tui_tree.ui.views.focus import FOCUS_KEY, FocusView
-from tui_tree.workspace.scoring import overlay
+from tui_tree.workspace.evaluation import overlay
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ def why_no_trial(explorer: Explorer) -> str:
     view, entry = explorer.view, explorer.highlighted
     if not view:
         return explorer.waiting_text("ranking")
-    if not len(view.rows):
+    if not len(view.cases):
         return stop_text(Stop.EMPTY, explorer.workspace.settings)
     if not entry:
         return "There is no attribute to split on."

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from tui_tree.engine.pairs import Pair, Pairs, pair_node, rank_pairs
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
@@ -16,6 +14,7 @@ from tui_tree.ui.commands.splitting import MOST_BRANCHES
 from tui_tree.ui.explorer import NODE_COST, Moment
 from tui_tree.ui.pane import ListPane, PaneKey
 from tui_tree.ui.view import View
+from tui_tree.workspace.edits import with_node
 
 PAIR_COST = 8000
 
@@ -37,8 +36,8 @@ class PairsView(View, ListPane):
         return explorer.fetch(
             "pairs",
             view,
-            lambda progress: rank_pairs(view.dataset, view.rows, criterion, progress),
-            (len(view.rows) + PAIR_COST) * attributes * (attributes + 4) / 2,
+            lambda progress: rank_pairs(view.dataset, view.cases, criterion, progress),
+            (len(view.cases) + PAIR_COST) * attributes * (attributes + 4) / 2,
             "Ranking pairs",
         )
 
@@ -79,12 +78,11 @@ class PairsView(View, ListPane):
         said += " It replaces the old split." * bool(explorer.node.split)
 
         def work(progress: Progress) -> Moment:
-            node = pair_node(view.dataset, view.rows, pair, progress)
-            tree = now.workspace.tree.with_nodes({now.number: node})
-            return Moment(replace(now.workspace, tree=tree), now.address, said)
+            node = pair_node(view.dataset, view.cases, pair, progress)
+            return Moment(with_node(now.workspace, now.number, node), now.address, said)
 
         leaves = len(pair.splits[0].branches) * len(pair.splits[1].branches)
-        if min(leaves, len(view.rows)) > MOST_BRANCHES:
+        if min(leaves, len(view.cases)) > MOST_BRANCHES:
             raise UserError(f"That could make {leaves:,} branches; the most is {MOST_BRANCHES:,}.")
         explorer.edit("Splitting", work, explorer.table_cost + NODE_COST * leaves)
 

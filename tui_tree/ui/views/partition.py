@@ -104,7 +104,7 @@ class PartitionView(ChartView):
     def _cloud(self) -> Cloud:
         explorer, axes = self.explorer, self._axes()
         train = explorer.workspace.train
-        only = explorer.path if self._is_close else off_plane(explorer.tree, explorer.number, axes)
+        only = explorer.steps if self._is_close else off_plane(explorer.tree, explorer.number, axes)
         cloud = explorer.fetch(
             "cloud",
             (train, only, axes),
@@ -127,7 +127,7 @@ class PartitionView(ChartView):
             "points",
             (cloud, grid),
             lambda _: cloud.points(*grid),
-            6 * len(cloud.rows),
+            6 * len(cloud.cases),
             keeps_rows=False,
         )
         if points is None:

@@ -100,6 +100,8 @@ class PathView(View, ListPane):
             train.weights is None or train.weights[self.row]
         ):
             about = "a training row"
+        elif self.explorer.workspace.is_test_seen:
+            about = "set apart, but seen"
         return f"Prediction · row {self.row + 1}, {about}"
 
     def length(self) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from weakref import WeakSet
 
 from tui_tree.charts.pruning import PruningChart
@@ -16,6 +15,7 @@ from tui_tree.text import counted
 from tui_tree.ui.explorer import COLUMN_COST, Explorer
 from tui_tree.ui.pane import PaneKey
 from tui_tree.ui.views.chart import SAVE, ChartView, NoChart
+from tui_tree.workspace.testing import pruned_to
 
 
 class PruningView(ChartView):
@@ -38,8 +38,11 @@ class PruningView(ChartView):
 
     def title(self) -> str:
         workspace = self.explorer.workspace
-        source = "test rows" if workspace.test else f"{FOLDS}-fold cross-validation"
-        return f"{'Error' if workspace.tree.classes else 'RMSE'} against size · {source}"
+        measure = "Error" if workspace.tree.classes else "RMSE"
+        method = f"{FOLDS}-fold cross-validation"
+        if self._whole.has_splits_by_hand:
+            method += f" of {workspace.settings.algorithm} at each size"
+        return f"{measure} against size · {method}"
 
     def legend(self) -> Line:
         try:
@@ -53,22 +56,24 @@ class PruningView(ChartView):
             self._whole, self._pruned = workspace.tree, WeakSet()
         if not self._whole.root.split:
             raise NoChart("There is nothing to prune yet. Press a to grow the tree first.")
-        train, test = workspace.train, workspace.test
-        question = self._whole, train, test, workspace.settings
+        train, word = workspace.train, workspace.test_word
+        question = self._whole, train, workspace.test, workspace.settings
         growing = 12 * FOLDS * (train.table.length + COLUMN_COST) * len(train.attributes)
-        chart = explorer.fetch(
+        curve = explorer.fetch(
             "sizes",
             question,
-            lambda progress: PruningChart(size_curve(*question, progress), test is None),
-            explorer.table_cost + (0 if test else growing),
-            "Testing each size" if test else "Cross-validating",
+            lambda progress: size_curve(*question, progress),
+            explorer.table_cost + growing,
+            "Cross-validating",
             keeps_rows=False,
         )
-        if not chart:
+        if not curve:
             raise self.waiting("sizes")
-        if chart is not self._shown:
-            self._shown, self._index = chart, chart.best
-        return chart
+        if not self._shown or self._shown.curve is not curve:
+            self._index = curve.best
+        if not self._shown or (self._shown.curve, self._shown.test_word) != (curve, word):
+            self._shown = PruningChart(curve, word)
+        return self._shown
 
     def reset(self) -> None:
         self._index = self._chart().best
@@ -87,7 +92,9 @@ class PruningView(ChartView):
 
     def choose(self) -> None:
         chart, before = self._chart(), self.explorer.tree
-        tree = chart.curve.tree(self._index)
+        workspace = self.explorer.workspace
+        after = pruned_to(workspace, chart.curve, self._index)
+        tree = after.tree
         if len(tree.leaves) == len(before.leaves):
             raise UserError(
                 f"The tree already has {chart.size(self._index)}. ← goes to a smaller one."
@@ -96,10 +103,13 @@ class PruningView(ChartView):
         said = f"{verb} from {len(before.leaves):,} to {chart.size(self._index)}"
         if (lost := _by_hand(before) - _by_hand(tree)) > 0:
             said += f", removing {counted(lost, 'split')} made by hand"
-        if self.explorer.workspace.test:
-            said += ". As the test rows chose this size, their figure is now a little flattering"
+        if after.is_test_seen and not workspace.is_test_seen:
+            said += (
+                ". The test rows favour this size over cross-validation's, so they now count as "
+                "seen; u undoes that"
+            )
         self._pruned.add(tree)
-        self.explorer.change(said + ".", lambda workspace: replace(workspace, tree=tree))
+        self.explorer.change(said + ".", lambda _: after)
 
     def chart_lines(self, width: int, height: int) -> list[Line]:
         chart = self._chart()

@@ -39,12 +39,13 @@ class RealityView(View, ListPane):
         explorer, view = self.explorer, self.explorer.view
         if not view:
             return None
-        test, seed = explorer.workspace.test, explorer.workspace.settings.seed
+        workspace = explorer.workspace
+        test, seed = None if workspace.is_test_seen else workspace.test, workspace.settings.seed
         size, attributes = view.ranking.summary.size, len(view.ranking.entries)
         return explorer.fetch(
             "reality",
             (view, test, seed),
-            lambda watch: check_reality(view.dataset, test, view.path, view.ranking, seed, watch),
+            lambda watch: check_reality(view.dataset, test, view.steps, view.ranking, seed, watch),
             2 * rounds_for(size, attributes) * (size + COLUMN_COST) * (attributes + 2),
             "Shuffling and resampling",
         )

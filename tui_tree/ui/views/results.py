@@ -6,11 +6,11 @@ from collections.abc import Hashable
 
 from tui_tree.engine.evaluate import Evaluation, pooled
 from tui_tree.engine.learn import FOLDS, cross_validate
-from tui_tree.engine.prune import protected
 from tui_tree.engine.settings import Pruning
 from tui_tree.render.lines import Line, wrapped
 from tui_tree.render.results import (
     CROSS_VALIDATION,
+    SEEN_TEXT,
     TRAINING,
     folds_text,
     results_lines,
@@ -20,8 +20,7 @@ from tui_tree.render.results import (
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.pane import PaneKey, TextPane
 from tui_tree.ui.view import View
-from tui_tree.workspace.scoring import own_results
-from tui_tree.workspace.state import Workspace
+from tui_tree.workspace.evaluation import own_results
 
 MOST_CELLS_UNASKED = 1_000_000
 """Cross-validation of more than this waits for a key, as it would keep the machine busy."""
@@ -48,6 +47,8 @@ class ResultsView(View, TextPane):
         return f"Results · {tree_size(self.explorer.tree)}"
 
     def legend(self) -> Line:
+        if self.explorer.workspace.is_test_seen:
+            return [("Seen rows flatter: ", "bad"), ("H", "key"), (" starts again", "dim")]
         if self.explorer.workspace.test:
             return []
         return [("Training figures flatter: ", "dim"), ("H", "key"), (" holds out rows", "dim")]
@@ -61,17 +62,17 @@ class ResultsView(View, TextPane):
 
     def lines(self, width: int) -> list[Line]:
         explorer, workspace = self.explorer, self.explorer.workspace
-        found = explorer.fetch(
+        own = explorer.fetch(
             "results",
             workspace,
-            lambda _: (own_results(workspace), _method_of(workspace)),
+            lambda _: own_results(workspace),
             2 * explorer.table_cost,
             "Testing",
             keeps_rows=False,
         )
-        if not found:
+        if not own:
             return [[(explorer.waiting_text("results"), "dim")]]
-        own, self._method = found
+        self._method = workspace.train, workspace.settings
         folds = self._folds()
         self._names = [*own, CROSS_VALIDATION] if folds else list(own)
         self._shown = self.detailed if self.detailed in self._names else list(own)[-1]
@@ -86,7 +87,7 @@ class ResultsView(View, TextPane):
 
     def _folds(self) -> list[Evaluation] | None:
         workspace = self.explorer.workspace
-        train, settings, tree = workspace.train, workspace.settings, workspace.tree
+        train, settings = workspace.train, workspace.settings
         growths = FOLDS if settings.prune is Pruning.CV else 1
         cells = len(train.rows) * (len(train.attributes) + ROW_COST) * growths
         if cells > MOST_CELLS_UNASKED and self._asked_for != self._method:
@@ -95,7 +96,7 @@ class ResultsView(View, TextPane):
         return self.explorer.fetch(
             "folds",
             self._method,
-            lambda progress: cross_validate(train, settings, progress, tree),
+            lambda progress: cross_validate(train, settings, progress),
             label="Cross-validating",
             keeps_rows=False,
         )
@@ -111,20 +112,10 @@ class ResultsView(View, TextPane):
         if folds and tree.classes:  # Their matrix pushes the full account out of sight.
             regrown = f"  {workspace.settings.algorithm} regrown {len(folds)} times"
             lines[len(results)].append((regrown, "dim"))
+        if workspace.is_test_seen:
+            lines += [[], *wrapped(SEEN_TEXT, width, "dim")]
         if folds is not None:
             lines += [[], *wrapped(folds_text(tree, workspace.settings, folds), width, "dim")]
         if stopped := results[shown].stopped_early:
             lines += [[], *wrapped(f"On {shown}, {stopped_text(stopped)}", width, "dim")]
         return lines
-
-
-def _method_of(workspace: Workspace) -> Hashable:
-    """All that cross-validation depends on, so that automatic growth doesn't start it again."""
-    tree = workspace.tree
-    kept = protected(tree)
-    fixed = tuple(
-        (tree.depths[number], tree.branches[number], node.split, node.by_hand)
-        for number, node in enumerate(tree.nodes)
-        if node.split and kept[number]
-    )
-    return workspace.train, workspace.settings, fixed

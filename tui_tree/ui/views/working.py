@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable
 
+from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.splits import Split
 from tui_tree.render.lines import Line, wrapped
 from tui_tree.render.reasons import SCORE_NAMES
@@ -78,7 +79,7 @@ class WorkingView(View, TextPane):
     def _charge(self, trial: Trial, width: int) -> list[Line]:
         """The one case in which the ranking's score isn't the split's own."""
         entry = self.explorer.highlighted
-        guarded = self.explorer.workspace.settings.scoring.c45_guards
+        guarded = ALGORITHMS[self.explorer.workspace.settings.algorithm].charges_for_cuts
         if not (guarded and entry and entry.split == trial.split):
             return []
         text = (

@@ -1,0 +1,146 @@
+"""On a target of pure noise, nothing that is called a test or cross-validated beats chance."""
+
+import random
+from contextlib import suppress
+
+import pandas as pd
+import pytest
+
+from tests.workspace.noise import coin_flips, is_chance
+from tui_tree.engine.evaluate import pooled
+from tui_tree.engine.grow import next_splits
+from tui_tree.engine.learn import cross_validate, size_curve
+from tui_tree.engine.table import Kind
+from tui_tree.errors import UserError
+from tui_tree.reading.options import Roles
+from tui_tree.reading.read import read
+from tui_tree.render.results import HELD_OUT, SEEN
+from tui_tree.storage.saved import load_model, save_model
+from tui_tree.workspace.columns import Role, with_kind, with_role
+from tui_tree.workspace.edits import grown, with_split, without_split
+from tui_tree.workspace.evaluation import evaluated, own_test, saved_test
+from tui_tree.workspace.reopening import reopened
+from tui_tree.workspace.state import begin
+from tui_tree.workspace.testing import pruned_to, started_again, with_choices, with_test_file
+
+WORTH = 0.8
+"""The least that a row with one of these weights is worth, in cases."""
+
+
+class Session:
+    """One user's random work, with the files that it touches."""
+
+    def __init__(self, folder, seed):
+        self.folder, self.chance = folder, random.Random(seed)
+        self.frame, self.earlier = coin_flips(seed=seed), []
+        self.data = self.written("data", self.frame)
+        self.now = begin(read(self.data), Roles("y"))
+        self.figures = 0
+        self.has_edited = False
+        """A test file is known only by exact rows, so none is made of rows edited since."""
+
+    def written(self, name, frame):
+        frame.to_csv(path := self.folder / f"{name}.csv", index=False)
+        return str(path)
+
+    def fresh(self, rows):
+        return coin_flips(rows, self.chance.randrange(10**6))
+
+    def split_by_hand(self):
+        now = self.now
+        for _ in range(self.chance.choice([1, 14, 40])):
+            for best in next_splits(now.train, now.tree, now.settings)[:1]:
+                now = with_split(now, best.leaf, best.best.split)
+        return now
+
+    def grow(self):
+        return grown(self.now, self.chance.choice([0, 0, len(self.now.tree.nodes) // 2]))
+
+    def unsplit(self):
+        return without_split(self.now, self.chance.randrange(len(self.now.tree.nodes)))
+
+    def hold_out(self):
+        ways = [
+            {"test": self.chance.choice([0, 0.3, 0.3, 0.5]), "seed": self.chance.randrange(2)},
+            {"test_where": self.chance.choice(["year = 2024", "year >= 2023", "a > 0.3"])},
+        ]
+        return with_choices(self.now, self.chance.choice(ways))
+
+    def test_on_a_file(self):
+        old = self.chance.choice([self.frame] if self.has_edited else [self.frame, *self.earlier])
+        frames = [self.fresh(200), old[::-1], pd.concat([old[:150], self.fresh(100)])]
+        name = f"test-{self.chance.random()}"
+        return with_test_file(self.now, self.written(name, self.chance.choice(frames)))
+
+    def start_again(self):
+        return started_again(self.now)
+
+    def change_settings(self):
+        choices = [{"algorithm": "id3"}, {"algorithm": "c45"}, {"splits": "binary"}, {"seed": 7}]
+        return with_choices(self.now, self.chance.choice(choices))
+
+    def change_a_column(self):
+        if self.chance.random() < 0.3:
+            return with_kind(self.now, "year", self.chance.choice([Kind.CATEGORICAL, Kind.NUMERIC]))
+        name, role = self.chance.choice([("w", Role.WEIGHT), ("c", Role.IGNORED)])
+        return with_role(self.now, name, self.chance.choice([role, role, Role.USED]))
+
+    def prune_by_the_test_curve(self):
+        now = self.now
+        curve = size_curve(now.tree, now.train, now.test, now.settings)
+        self.check(1 - curve.cv_error[curve.best], len(now.train.rows))
+        errors = curve.cv_error if curve.test_error is None else curve.test_error
+        return pruned_to(now, curve, int(errors.argmin()))
+
+    def cross_validate(self):
+        train = self.now.train
+        self.check(pooled(cross_validate(train, self.now.settings)).accuracy, len(train.rows))
+        return self.now
+
+    def save_and_reopen(self):
+        save_model(self.now.model, path := self.folder / "tree.json")
+        frame = self.frame
+        self.earlier.append(frame)
+        changes = [
+            frame,
+            frame.sort_values("b"),
+            pd.concat([self.fresh(1), frame]),
+            pd.concat([frame, self.fresh(150)]).sample(frac=1, random_state=0),
+            frame[20:],
+            self.fresh(400),
+            frame if self.has_edited else self.earlier[0],
+        ]
+        edits = [frame.assign(a=frame.a + 1e-4), frame.assign(year=frame.year.to_numpy()[::-1])]
+        is_edit = not self.now.test_reading and self.chance.random() < 0.2
+        self.has_edited |= is_edit
+        self.frame = self.chance.choice(edits if is_edit else changes)
+        self.written("data", self.frame)
+        model = load_model(path)
+        found = evaluated(model, self.data)
+        if HELD_OUT in found.results:
+            self.check(found.results[HELD_OUT].accuracy, len(found.parts.test.rows))
+        with suppress(UserError):
+            if (tested := saved_test(model)).name != SEEN:
+                self.check(tested.evaluation.accuracy, min(tested.evaluation.size, 80))
+        return reopened(model)
+
+    def check(self, accuracy, rows):
+        self.figures += 1
+        assert is_chance(accuracy, rows * WORTH)
+
+    def step(self):
+        often = [self.split_by_hand, self.grow, self.hold_out, self.save_and_reopen]
+        seldom = [self.unsplit, self.test_on_a_file, self.start_again, self.change_settings]
+        seldom += [self.change_a_column, self.prune_by_the_test_curve, self.cross_validate]
+        with suppress(UserError):
+            self.now = self.chance.choice(often * 3 + seldom)()
+        if self.now.test and not self.now.is_test_seen:
+            self.check(own_test(self.now).evaluation.accuracy, len(self.now.test.rows))
+
+
+@pytest.mark.parametrize("seed", range(8, 20))
+def test_random_work_never_beats_chance(seed, tmp_path):
+    session = Session(tmp_path, seed)
+    for _ in range(40):
+        session.step()
+    assert session.figures >= 3

@@ -1,0 +1,43 @@
+"""What a node holds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_tree.engine.table import Floats, Ints, Mask, Rows
+
+
+@dataclass(slots=True, eq=False)
+class Cases:
+    """Rows of a table, each with the weight that it has at one node. Nothing writes to them."""
+
+    rows: Rows
+    weights: Floats | None = None
+    """None means one each."""
+
+    @classmethod
+    def joined(cls, parts: Sequence[Cases]) -> Cases:
+        if len(parts) == 1:
+            return parts[0]
+        rows = np.concatenate([part.rows for part in parts])
+        if all(part.weights is None for part in parts):
+            return cls(rows)
+        weights = [np.ones(len(part)) if part.weights is None else part.weights for part in parts]
+        return cls(rows, np.concatenate(weights))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def size(self) -> float:
+        return float(len(self.rows) if self.weights is None else self.weights.sum())
+
+    def where(self, chosen: Mask) -> Cases:
+        weights = None if self.weights is None else self.weights.compress(chosen)
+        return Cases(self.rows.compress(chosen), weights)
+
+    def __getitem__(self, places: Ints | slice) -> Cases:
+        return Cases(self.rows[places], None if self.weights is None else self.weights[places])

@@ -1,0 +1,1 @@
+"""Count tables for the search, from rows in memory."""

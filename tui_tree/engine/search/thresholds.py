@@ -1,0 +1,194 @@
+"""The best threshold on numbers and dates. Every cut is considered, but few are looked at.
+
+Cases are counted into ranges of value. The gain is convex in the counts that go left, so no cut
+inside a range beats the corners of that range's counts. Only the ranges whose corners reach the
+best gain at any edge have their values counted and tried.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from tui_tree.engine.impurity import lowest_tie, two_way_gain
+from tui_tree.engine.runs import first_best, run_lengths, run_starts, running_sums
+from tui_tree.engine.search.counts import RangeCounts, ValueCounts
+from tui_tree.engine.search.found import NO_SPLIT, Found, two_way_information
+from tui_tree.engine.search.nodes import Nodes
+from tui_tree.engine.splits import Split, by_cuts, by_presence, threshold_between
+from tui_tree.engine.table import Floats, Ints, Mask
+
+SAFETY = 1e-10
+"""Ranges that fall short by less than this are still opened, so that rounding never hides a tie."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    """Places to cut, each just after a value, in order of column, node and value."""
+
+    segment: Ints
+    value: Floats
+    left_size: Floats
+    lefts: Callable[[], Iterator[Floats]]
+
+
+class ThresholdSearch:
+    def __init__(self, nodes: Nodes, counts: RangeCounts) -> None:
+        self.nodes, self.counts, self.columns = nodes, counts, counts.columns
+        sums, sizes = counts.sums, counts.sizes
+        self.width = sizes.shape[-1]
+        self.least = nodes.rules.least_side(nodes.sizes, nodes.class_count, nodes.scoring.min_leaf)
+        self.missing, self.missing_size = sums[..., -1], sizes[..., -1]
+        self.has_missing = bool(self.missing_size.any())
+        self.filled = sizes[..., :-1] > 0
+        self.edges, self.edge_sizes = _edges(sums), _edges(sizes)
+        self.best_edge = np.zeros(self.missing_size.shape)
+        self.ceiling = np.full(self.filled.shape, np.inf)
+        if callable(counts.inside) and self.width > 2 and not nodes.rules.charges_for_cuts:
+            self._bound()
+
+    def _bound(self) -> None:
+        """Find the best gain at an edge, and a ceiling on the gain inside each range."""
+        nodes = self.nodes
+        node, size = np.arange(nodes.count)[:, None], nodes.sizes[:, None]
+        self.ceiling = np.zeros(self.filled.shape)
+        for missing_left in range(1 + self.has_missing):
+            sizes = (
+                self.edge_sizes + self.missing_size[..., None] if missing_left else self.edge_sizes
+            )
+            at_edges, ceiling = np.zeros(sizes.shape), np.zeros(self.filled.shape)
+            for label, totals in enumerate(nodes.totals):
+                gain = partial(two_way_gain, nodes.term, total=totals[:, None], size=size)
+                lefts = self.edges[label]
+                if missing_left:
+                    lefts = lefts + self.missing[label][..., None]
+                part = gain(lefts, sizes)
+                at_edges += part
+                highest = np.maximum(part[..., :-1], part[..., 1:])
+                for left, left_size in self._corners(lefts, sizes):
+                    np.maximum(highest, gain(left, left_size), out=highest)
+                ceiling += highest
+            at_edges *= nodes.fits(sizes, node, self.least[:, None])
+            np.maximum(self.best_edge, at_edges.max(axis=-1), out=self.best_edge)
+            np.maximum(self.ceiling, ceiling, out=self.ceiling)
+
+    def _corners(self, lefts: Floats, sizes: Floats) -> list[tuple[Floats, Floats]]:
+        """The extremes that one label's sum and the left size can reach inside each range."""
+        start, end = lefts[..., :-1], lefts[..., 1:]
+        start_size, end_size = sizes[..., :-1], sizes[..., 1:]
+        if self.counts.swings is not None:
+            extremes = [start + swing[..., :-1] for swing in self.counts.swings]
+            return [(left, size) for left in extremes for size in (start_size, end_size)]
+        own = end - start  # The class's rows all come first, or all come last.
+        return [(end, start_size + own), (start, end_size - own)]
+
+    def cuts(self, floor: Floats) -> Cuts:
+        """The cuts that might gain as much as `floor`, each followed by its next value."""
+        opened = self.filled & (self.ceiling >= floor[..., None] - SAFETY)
+        if callable(values := self.counts.inside):
+            wanted = np.zeros(self.edge_sizes.shape, dtype=bool)
+            wanted[..., :-1] = opened
+            return self._cuts_among(values(wanted))
+        column, node, code = opened.nonzero()
+        segment = column * self.nodes.count + node
+        after = segment * self.width + code + 1
+        return Cuts(
+            segment,
+            values[column, code],
+            self.edge_sizes.take(after),
+            lambda: (edges.take(after) for edges in self.edges),
+        )
+
+    def _cuts_among(self, found: ValueCounts) -> Cuts:
+        cells, values = found.cells, found.values
+        starts = run_starts(cells)
+        lengths = run_lengths(starts, len(cells))
+        is_last = np.ones(len(cells), dtype=bool)
+        is_last[:-1] = (values[1:] != values[:-1]) | (cells[1:] != cells[:-1])
+        lasts = is_last.nonzero()[0]
+        opened_cells = cells[starts]
+
+        def left_of(amounts: np.ndarray, edges: Floats) -> Floats:
+            return running_sums(amounts, starts, lengths, edges.take(opened_cells)).take(lasts)
+
+        def lefts() -> Iterator[Floats]:
+            for label, edges in enumerate(self.edges):
+                own = found.labels == label
+                yield left_of(own if found.sums is None else own * found.sums, edges)
+
+        sizes = np.ones(len(cells), bool) if found.sizes is None else found.sizes
+        segment = cells.take(lasts) // self.width
+        return Cuts(segment, values.take(lasts), left_of(sizes, self.edge_sizes), lefts)
+
+    def gains(self, cuts: Cuts) -> tuple[Floats, Floats, Mask]:
+        """Each cut's gain, its left side's size, and whether missing values do better there."""
+        nodes, segment = self.nodes, cuts.segment
+        node = segment % nodes.count
+        is_top = np.ones(len(segment), dtype=bool)
+        np.not_equal(segment[1:], segment[:-1], out=is_top[:-1])
+
+        def allowed(lefts: Iterator[Floats], left_size: Floats, divides: Mask) -> Floats:
+            if self.least.any():
+                divides = divides & nodes.fits(left_size, node, self.least[node])
+            return np.where(divides, nodes.gains(lefts, left_size, node), NO_SPLIT)
+
+        if not self.has_missing:
+            return allowed(cuts.lefts(), cuts.left_size, ~is_top), cuts.left_size, is_top & False
+        missing_size = self.missing_size.take(segment)
+        # A cut above the top value leaves the missing values on their own.
+        on_right = allowed(cuts.lefts(), cuts.left_size, ~is_top | (missing_size > 0))
+        joined = (
+            left + missing.take(segment)
+            for left, missing in zip(cuts.lefts(), self.missing, strict=True)
+        )
+        on_left = allowed(joined, cuts.left_size + missing_size, ~is_top)
+        goes_left = on_right < lowest_tie(on_left)
+        gains = np.where(goes_left, on_left, on_right)
+        return gains, cuts.left_size + goes_left * missing_size, goes_left
+
+    def best(self, floor: Floats | None = None) -> Found:
+        """Each column's best cut at each node. One that gains less than `floor` may be missed."""
+        nodes, columns = self.nodes, self.columns
+        shape = self.best_edge.shape
+        gain, information = np.full(shape, NO_SPLIT), np.zeros(shape)
+        low, high = np.zeros(shape), np.full(shape, np.nan)
+        tied, missing_left = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=bool)
+        has_missing = self.missing_size > 0
+        cuts = self.cuts(self.best_edge if floor is None else floor)
+        if len(cuts.segment):
+            gains, left_sizes, goes_left = self.gains(cuts)
+            starts = run_starts(cuts.segment)
+            chosen, has_tie = first_best(gains, starts)
+            at = cuts.segment[starts]
+            sizes, best = nodes.sizes[at % nodes.count], gains[chosen]
+            if nodes.rules.charges_for_cuts:
+                tried = np.add.reduceat(gains > NO_SPLIT, starts, dtype=float)
+                best -= nodes.rules.charge(tried, sizes)
+                best = np.where(tried > 0, np.maximum(best, 0), NO_SPLIT)
+            has_next = chosen + 1 < starts + run_lengths(starts, len(gains))
+            gain.put(at, best)
+            information.put(at, two_way_information(left_sizes[chosen] / sizes))
+            low.put(at, cuts.value[chosen])
+            high.put(at[has_next], cuts.value[chosen[has_next] + 1])
+            tied.put(at, has_tie)
+            missing_left.put(at, goes_left[chosen])
+
+        def split(index: int, node: int) -> Split:
+            column, at = columns[index], (index, node)
+            below, above = low.item(at), high.item(at)
+            if above != above:
+                return by_presence(column)
+            joins = int(not missing_left.item(at)) if has_missing.item(at) else None
+            return by_cuts(column, [threshold_between(below, above, column.kind)], joins)
+
+        return Found(columns, gain, information, np.full(shape, 2), split, tied_cut=tied)
+
+
+def _edges(table: Floats) -> Floats:
+    """The sums left of each edge between ranges, from none of the values to all of them."""
+    edges = np.zeros(table.shape, table.dtype)
+    table[..., :-1].cumsum(axis=-1, out=edges[..., 1:])
+    return edges.astype(float, copy=False)

@@ -1,0 +1,94 @@
+"""The rows that a tree has seen and those held out, as a saved tree holds them."""
+
+from __future__ import annotations
+
+import base64
+import zlib
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from tui_tree.engine.seen import MOST_BITS, HeldRows, Keys, Sample, Seen
+from tui_tree.storage.records import Damaged, from_record, require
+
+
+@dataclass(frozen=True)
+class _Sample:
+    columns: tuple[str, ...]
+    bits: int
+    keys: str
+
+
+@dataclass(frozen=True)
+class _Seen:
+    test_rows: bool
+    samples: tuple[_Sample, ...]
+
+
+@dataclass(frozen=True)
+class _Held:
+    bits: int
+    keys: str
+    weights: str | None = None
+
+
+def seen_record(seen: Seen | None) -> object:
+    if not seen:
+        return None
+    samples = (_Sample(each.columns, each.bits, _keys_text(each.keys)) for each in seen.samples)
+    return _Seen(seen.test_rows, tuple(samples))
+
+
+@lru_cache(maxsize=1)
+def held_record(held: HeldRows | None) -> object:
+    """The same rows are saved after every edit, and packing a million takes a moment."""
+    if not held:
+        return None
+    weights = None if held.weights is None else _packed(held.weights.astype("<f8"))
+    return _Held(held.bits, _keys_text(held.keys), weights)
+
+
+def read_seen(record: Any) -> Seen | None:
+    if record is None:
+        return None
+    saved = from_record(_Seen, record, "'seen'")
+    samples = [Sample(s.columns, s.bits, _read_keys(s.keys, s.bits)) for s in saved.samples]
+    require(samples and all(each.columns for each in samples), "'seen' lacks a sample of rows")
+    return Seen(saved.test_rows, tuple(samples))
+
+
+def read_held(record: Any) -> HeldRows | None:
+    if record is None:
+        return None
+    saved = from_record(_Held, record, "'held_out'")
+    keys = _read_keys(saved.keys, saved.bits)
+    require((keys[1:] > keys[:-1]).all(), "a held-out row is named twice")
+    weights = None if saved.weights is None else _unpacked(saved.weights, "<f8")
+    is_sound = weights is None or (len(weights) == len(keys) and (weights > 0).all())
+    require(is_sound, "the held-out rows' weights don't fit them")
+    return HeldRows(saved.bits, keys, weights)
+
+
+def _keys_text(keys: Keys) -> str:
+    """The steps between rising keys are small, and so pack well."""
+    return _packed(np.diff(keys, prepend=np.uint64(0)).astype("<u8"))
+
+
+def _read_keys(text: str, bits: int) -> Keys:
+    require(0 < bits <= MOST_BITS, "the rows' keys have too many bits, or none")
+    return np.asarray(_unpacked(text, "<u8").cumsum())
+
+
+def _packed(values: np.ndarray) -> str:
+    return base64.b64encode(zlib.compress(values.tobytes(), 1)).decode()
+
+
+def _unpacked(text: str, kind: str) -> np.ndarray:
+    try:
+        values = np.frombuffer(zlib.decompress(base64.b64decode(text, validate=True)), kind)
+    except (zlib.error, ValueError):
+        raise Damaged("its list of rows can't be unpacked") from None
+    require(len(values), "its list of rows is empty")
+    return values

@@ -1,0 +1,121 @@
+"""The rows to train on, and the rows to test on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tui_tree.engine.conditions import meets, tests_in
+from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.holdout import apart, held_share
+from tui_tree.engine.seen import COMPARED_CASES, SAVED_CASES, HeldRows, Sample
+from tui_tree.engine.settings import Settings
+from tui_tree.engine.table import Column, Floats
+from tui_tree.errors import UserError
+from tui_tree.language.labels import label
+from tui_tree.language.parse import parse_condition
+from tui_tree.reading.read import Reading
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    whole: Dataset
+    train: Dataset
+    test: Dataset | None = None
+    held: Floats | None = None
+    """The weight that is held out of each row, if the test rows are the table's own."""
+    test_reading: Reading | None = None
+    """Else the file that they come from."""
+
+    @classmethod
+    def holding(cls, whole: Dataset, held: Floats | None) -> Parts:
+        """Nothing is held out, unless that leaves rows on both sides."""
+        if held is not None:
+            train, test = apart(whole, held)
+            if len(train.rows) and len(test.rows):
+                return cls(whole, train, test, held)
+        return cls(whole, whole)
+
+    @cached_property
+    def overlap(self) -> bool:
+        """Whether some case is in both parts."""
+        if not self.test:
+            return False
+        if not self.test_reading:
+            # Format 1 parted rows that don't stand for separate cases.
+            is_parted = self.train.weights is not None and self.train.weights[self.test.rows].any()
+            return bool(is_parted and self.whole.counts is None)
+        trained = Sample.of(self.train, self._telling(), COMPARED_CASES)
+        return holds_any([trained], self.test_reading, self.test)
+
+    def held_out_column(self, is_seen: bool) -> dict[str, np.ndarray]:
+        """By its name: whether each row is held out or, under a count, how many of its cases."""
+        if self.held is None or not self.test:
+            return {}
+        cells = self.held > 0 if self.test.counts is None else self.test.counts
+        return {"set apart but seen" if is_seen else "held out": cells}
+
+    @cached_property
+    def held_rows(self) -> HeldRows | None:
+        return None if self.held is None else HeldRows.of(self.whole, self.held)
+
+    @cached_property
+    def train_sample(self) -> Sample:
+        return Sample.of(self.train, self._telling(), SAVED_CASES)
+
+    def test_sample(self) -> Sample:
+        assert self.test
+        columns = [self.test.table[column.name] for column in self._telling()]
+        return Sample.of(self.test, columns, SAVED_CASES)
+
+    def _telling(self) -> list[Column]:
+        """The columns that a case is known by in other data, where it may have another number."""
+        attributes, set_aside = self.whole.attributes, self.whole.set_aside
+        return [column for column in attributes if column.name not in set_aside] or list(attributes)
+
+
+def parts_for(whole: Dataset, settings: Settings) -> Parts:
+    """The rows that the settings hold out, and the rest."""
+    if settings.test_where:
+        return _meeting(whole, settings.test_where)
+    if not settings.test:
+        return Parts(whole, whole)
+    parts = Parts.holding(whole, held_share(whole, settings.test, settings.seed))
+    if not parts.test:
+        raise UserError(f"There are too few rows to hold out a share of {settings.test:g}.")
+    return parts
+
+
+def _meeting(whole: Dataset, text: str) -> Parts:
+    condition = parse_condition(text, whole.table)
+    if any(test.column == whole.target.name for test in tests_in(condition)):
+        raise UserError(
+            f"Rows that are picked by the target, '{whole.target.name}', make no fair test. "
+            "Pick them by another column."
+        )
+    is_held = meets(condition, whole.table, np.arange(whole.table.length))
+    parts = Parts.holding(whole, is_held * (1.0 if whole.weights is None else whole.weights))
+    if not parts.test:
+        problem = "Every row has {}, so none is left to train on."
+        if not is_held[whole.rows].any():
+            problem = "No row with a target has {}, so there is none to hold out."
+        raise UserError(problem.format(label(condition)))
+    return parts
+
+
+def columns_named(reading: Reading, names: Iterable[str]) -> list[Column] | None:
+    """None unless the data has them all."""
+    found = [reading.find(name) for name in names]
+    return list(filter(None, found)) if all(found) else None
+
+
+def holds_any(samples: Iterable[Sample], reading: Reading, dataset: Dataset) -> bool:
+    """Whether some of a reading's rows, the dataset's, are cases of any of the samples."""
+    return any(
+        sample.is_among(dataset, columns)
+        for sample in samples
+        if (columns := columns_named(reading, sample.columns))
+    )

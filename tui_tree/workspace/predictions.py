@@ -1,0 +1,116 @@
+"""A tree put to work on other data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from tui_tree.engine.evaluate import probabilities
+from tui_tree.engine.progress import Progress, portion, unwatched
+from tui_tree.engine.table import Floats, Ints, Mask, Rows
+from tui_tree.export.spreadsheet import to_csv
+from tui_tree.model import Model
+from tui_tree.reading.options import GUESS_FORM, ReadOptions
+from tui_tree.reading.read import Reading, Source
+from tui_tree.render.paths import values_text
+from tui_tree.render.results import stopped_text
+from tui_tree.workspace.other_data import read_for
+
+EXAMPLES = 3
+PIECE_CELLS = 6_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """Each array has an entry for every row, and is worked out only when asked for."""
+
+    model: Model
+    reading: Reading
+    by_row: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """More columns to add, each with a value for every row."""
+
+    @cached_property
+    def stops(self) -> Ints:
+        """The number of each row's leaf or, if it stopped early, of the node where it did."""
+        return self.model.tree.stops(self.reading.table)
+
+    def probabilities(self) -> Floats:
+        """[row, class]"""
+        return probabilities(self.model.tree, self.model.settings.laplace).take(self.stops, axis=0)
+
+    @cached_property
+    def stopped_early(self) -> Mask:
+        return self.model.tree.is_split.take(self.stops)
+
+    @property
+    def notes(self) -> list[str]:
+        """How the data was read, and which rows stopped early."""
+        notes = [note.text for note in self.reading.notes]
+        if len(rows := np.flatnonzero(self.stopped_early)):
+            notes.append(f"{stopped_text(len(rows))} {self._examples(rows)}")
+        return notes
+
+    def _examples(self, rows: Rows) -> str:
+        tree, reading = self.model.tree, self.reading
+        told = [
+            f"{reading.row_name(row)} at node {self.stops[row]}, where "
+            + values_text(tree, int(self.stops[row]), reading.table, row)
+            for row in rows[:EXAMPLES].tolist()
+        ]
+        more = f"; and {len(rows) - EXAMPLES:,} more" if len(rows) > EXAMPLES else ""
+        return f"Stopped: {'; '.join(told)}{more}."
+
+    @cached_property
+    def ending(self) -> str:
+        """What the added columns' names end in, all alike, if the data has any of them already."""
+        return unused_ending([*self._added, *self.by_row], self.reading.cells(np.arange(0)).columns)
+
+    @cached_property
+    def _added(self) -> dict[str, np.ndarray]:
+        """Each added column's value at each node."""
+        tree = self.model.tree
+        if not tree.classes:
+            return {"prediction": tree.predictions, "leaf": np.arange(len(tree.nodes))}
+        shares = probabilities(tree, self.model.settings.laplace).T
+        return {
+            "prediction": np.array(tree.classes, object)[tree.predictions],
+            **{
+                f"probability: {name}": each
+                for name, each in zip(tree.classes, shares, strict=True)
+            },
+            "leaf": np.arange(len(tree.nodes)),
+        }
+
+    def csv(self, progress: Progress = unwatched) -> Iterator[str]:
+        """The data as it was written, then the prediction, the probabilities and the leaf.
+
+        It comes in pieces, since cells as text take many times the memory of the table.
+        """
+        length, added = self.reading.table.length, self._added
+        step = 1 + PIECE_CELLS // (len(self.reading.table.columns) + len(added))
+        for start in range(0, length or 1, step):
+            rows = np.arange(start, min(start + step, length))
+            stops = self.stops[rows]
+            frame = self.reading.cells(rows)
+            named = {name + self.ending: by_node[stops] for name, by_node in added.items()}
+            named |= {name + self.ending: cells[rows] for name, cells in self.by_row.items()}
+            frame = frame.join(type(frame)(named, index=frame.index, copy=False))
+            watch = portion(progress, start / (length or 1), (start + len(rows)) / (length or 1))
+            yield to_csv(frame, watch, with_header=not start)
+
+
+def unused_ending(names: Sequence[str], taken: Iterable[str]) -> str:
+    """What to end some names with, such as ' (2)', so that none of them is taken in any case."""
+    folded = {name.casefold() for name in taken}
+    endings = (f" ({number})" if number > 1 else "" for number in count(1))
+    return next(e for e in endings if folded.isdisjoint(name.casefold() + e for name in names))
+
+
+def predicted(
+    model: Model, source: Source, options: ReadOptions = GUESS_FORM, progress: Progress = unwatched
+) -> Predicted:
+    return Predicted(model, read_for(model, source, model.tree.columns, options, progress))

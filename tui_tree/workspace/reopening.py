@@ -1,0 +1,117 @@
+"""A saved tree, back on its own data or on other data."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.grow import choose
+from tui_tree.engine.holdout import apart, held_share
+from tui_tree.engine.progress import Progress, unwatched
+from tui_tree.engine.seen import Seen
+from tui_tree.engine.settings import Pruning
+from tui_tree.engine.table import Floats
+from tui_tree.engine.tree import stump
+from tui_tree.errors import UserError
+from tui_tree.model import Model
+from tui_tree.reading.read import Reading, Source, read
+from tui_tree.reading.roles import prepare
+from tui_tree.workspace.edits import with_splits_of
+from tui_tree.workspace.parts import Parts, columns_named, holds_any, parts_for
+from tui_tree.workspace.state import Workspace
+from tui_tree.workspace.testing import with_test_file
+
+
+def reopened(
+    model: Model, data: Source | Reading | None = None, progress: Progress = unwatched
+) -> Workspace:
+    """A saved tree on its own data, or on `data`."""
+    prepared = prepare(_reading_for(model, data, progress), model.roles)
+    reading, settings = prepared.reading, model.settings
+    parts, is_unknown = parts_again(model, reading, prepared.dataset)
+    if not parts.test:
+        settings = replace(settings, test=0.0, test_where=None)
+    workspace = Workspace(
+        prepared, settings, parts, stump(parts.train), _seen_before(model, reading)
+    )
+    workspace = with_splits_of(workspace, model.tree, model.formats)
+    if model.test_file:
+        workspace = with_test_file(workspace, model.test_file)
+    if not (workspace.test and workspace.tree.root.split):
+        return workspace
+    was_seen = model.seen.test_rows if model.seen else not _is_by_algorithm(workspace)
+    is_seen = was_seen or is_unknown or workspace.seen.test_rows
+    return replace(workspace, seen=replace(workspace.seen, test_rows=is_seen))
+
+
+def held_again(model: Model, reading: Reading, whole: Dataset) -> Floats | None:
+    """The weight that was held out of each row, if those rows can be found in this data."""
+    if model.held_rows:
+        columns = columns_named(reading, (column.name for column in model.formats))
+        return model.held_rows.among(whole, columns) if columns else None
+    if model.seen or not model.settings.test or not model.is_from(reading.fingerprint):
+        return None
+    # Format 1 names no rows, but they can be dealt again. It took a count of 3.5 for three cases.
+    if whole.weights is not None:
+        whole = replace(whole, counts=np.floor(whole.weights).clip(1).astype(np.intp))
+    return held_share(whole, model.settings.test, model.settings.seed)
+
+
+def parts_again(model: Model, reading: Reading, whole: Dataset) -> tuple[Parts, bool]:
+    """The parts, and whether they test on rows that the tree isn't known to have been kept from.
+
+    Rows that are new since are training rows, unless they meet the condition for holding out.
+    """
+    found = Parts.holding(whole, held_again(model, reading, whole))
+    if found.test and (model.is_from(reading.fingerprint) or not model.settings.test_where):
+        return found, False
+    with suppress(UserError):  # Data with no rows to hold out still opens.
+        parts = parts_for(whole, model.settings)
+        if parts.held is None or not model.settings.test_where or not model.seen:
+            return parts, parts.held is not None
+        new = apart(whole, parts.held if found.held is None else parts.held * (found.held == 0))[1]
+        return parts, not _are_new(new, model.seen, reading)
+    return Parts(whole, whole), False
+
+
+def _are_new(rows: Dataset, seen: Seen, reading: Reading) -> bool:
+    """Unless the training rows are all still there, these could be some of them, edited."""
+    if not len(rows.rows):
+        return True
+    columns = columns_named(reading, seen.samples[0].columns)
+    has_only_grown = columns is not None and seen.samples[0].is_all_in(columns)
+    return has_only_grown and not holds_any(seen.samples, reading, rows)
+
+
+def _reading_for(model: Model, data: Source | Reading | None, progress: Progress) -> Reading:
+    data = model.source.location if data is None else data
+    if data is None:
+        raise UserError(
+            "This tree came from a pipe or a DataFrame. Name a file to open it on, with --data."
+        )
+    is_read = isinstance(data, Reading) and data.options == model.options
+    if isinstance(data, Reading) and not is_read and data.location:
+        data = data.location
+    if not isinstance(data, Reading):
+        data = read(data, model.options, progress)
+    return data if data.options == model.options else data.with_kinds(model.options)
+
+
+def _seen_before(model: Model, reading: Reading) -> Seen:
+    """On its own data, the first sample is of the rows that the tree is counted on again."""
+    samples = model.seen.samples if model.seen else ()
+    return Seen(samples=samples[1:] if model.is_from(reading.fingerprint) else samples)
+
+
+def _is_by_algorithm(workspace: Workspace) -> bool:
+    """Whether the training rows alone lead to a tree. Format 1 gives no other way to tell."""
+    tree, train, settings = workspace.tree, workspace.train, workspace.settings
+    if settings.prune is Pruning.NONE and any(node.pruned for node in tree.nodes):
+        return False
+    reached = [(tree.nodes[number], cases) for number, cases in tree.flow(train.table, train.cases)]
+    inner = [(node, cases) for node, cases in reached if node.split]
+    best = choose(train, [(cases, node.summary) for node, cases in inner], settings, unwatched)
+    return [each and each.split for each in best] == [node.split for node, _ in inner]
