@@ -77,7 +77,8 @@ def test_a_count_file_gives_the_tree_of_its_repeated_rows():
     for options in ({}, {"test": 0.3, "algorithm": "cart"}):
         short = tui_tree.grow("counted.csv", "y", count="n", **options)
         assert str(short) == str(tui_tree.grow("long.csv", "y", **options))
-        assert "site = East" in str(short) and "dose is missing" in str(short)
+        assert "site = East" in str(short)
+        assert short.model.formats[0].kind == "numeric"
     (best,) = run_json("rank", COUNT_WORDS, "--count", "n")["attributes"]
     assert (best["score"], best["threshold"]) == (pytest.approx(0.311, abs=5e-4), 1.5)
 
