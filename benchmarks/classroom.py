@@ -18,7 +18,7 @@ from statistics import median, quantiles
 
 from benchmarks.screen import MUSHROOM, RANKED, TOOLS, arrival, fresh_home, launch_time
 from tests.classroom.server.served import READY, Server
-from tests.terminal.session import DOWN, UP, Session, is_running, wait_until
+from tests.ui.terminal.session import DOWN, UP, Session, is_running, wait_until
 from tui_tree.ui.terminal.driver import ASK_FOR_RECEIPT
 
 SEATS = 30
@@ -58,7 +58,7 @@ def measure(seats: int = SEATS, seconds: float = SECONDS) -> Figures:
                 edit(students, "s", "9 leaves")
                 lone_key = key_time(students[:1], seconds)
                 class_key = key_time(students, seconds)
-                processes = [server.process.pid, server.nursery, *server.seats]
+                processes = [server.process.pid, server.fork_server, *server.seats]
                 megabytes = sum(map(proportional_megabytes, processes)) / seats
                 edit(students, "n", "16 leaves")
                 cut = time.perf_counter()

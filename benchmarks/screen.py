@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from tests.terminal.session import DOWN, PATIENCE, UP, Session
+from tests.ui.terminal.session import DOWN, PATIENCE, UP, Session
 from tui_tree.reading.bundled import BUNDLED
 
 MUSHROOM = BUNDLED["mushroom"].path

@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from tui_tree.classroom.actions import classroom_actions
+from tui_tree.drawing import svg
+from tui_tree.drawing.bars import EIGHTHS
 from tui_tree.reading.read import read
-from tui_tree.render import svg
-from tui_tree.render.bars import EIGHTHS
 from tui_tree.storage.autosave import Autosave
 from tui_tree.ui.access import Access
 from tui_tree.ui.actions import ACTIONS, view_class
@@ -17,10 +17,10 @@ from tui_tree.ui.desk import Desk
 from tui_tree.ui.host import Host
 from tui_tree.ui.jobs import Jobs
 from tui_tree.ui.margins import key_name
-from tui_tree.ui.panes.ranking import RankingPane
-from tui_tree.ui.panes.rows import RowsPane
-from tui_tree.ui.panes.tree import TreePane
 from tui_tree.ui.theme import DARK, style_of
+from tui_tree.ui.widgets.ranking import RankingPane
+from tui_tree.ui.widgets.rows import RowsPane
+from tui_tree.ui.widgets.tree import TreePane
 from tui_tree.workspace.state import begin
 
 DOCS = Path(__file__).parent
@@ -37,7 +37,7 @@ def screenshot():
         for key in ["n", "n", "n", "n", "home", "down", "escape"]:
             desk.press(key)
         frame = desk.frame(COLUMNS, LINES)
-        desk.keeper.autosave.close()
+        desk.autosaver.autosave.close()
     width, height = COLUMNS * CELL_WIDTH + 2 * MARGIN, LINES * CELL_HEIGHT + 2 * MARGIN
     parts = [svg.rect(0, 0, width, height, fill=style_of(DARK, "").bgcolor.name)]
     for row, pieces in enumerate(frame):

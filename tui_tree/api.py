@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from tui_tree.describing.outline import outline_text
+from tui_tree.describing.ranking import entry_record
 from tui_tree.engine.evaluate import pooled
 from tui_tree.engine.learn import cross_validate
-from tui_tree.engine.pairs import rank_pairs
 from tui_tree.errors import UserError, match_name
 from tui_tree.export.formats import export
 from tui_tree.export.segments import segments
@@ -21,15 +22,10 @@ from tui_tree.export.steps import typed_answers, typed_classes
 from tui_tree.model import Model
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Source, read
-from tui_tree.render.outline import outline_text
-from tui_tree.render.pairs import pair_records
-from tui_tree.render.ranking import entry_record
-from tui_tree.render.results import evaluation_record
-from tui_tree.render.working_record import working_record
 from tui_tree.storage.saved import load_model, save_model
-from tui_tree.workspace.choices import CHOICES
-from tui_tree.workspace.edits import grown
-from tui_tree.workspace.evaluation import (
+from tui_tree.views.pairs.arithmetic import rank_pairs
+from tui_tree.views.pairs.text import pair_records
+from tui_tree.views.results.arithmetic import (
     NOTHING_HELD,
     evaluated,
     held_out_in,
@@ -37,6 +33,10 @@ from tui_tree.workspace.evaluation import (
     own_test,
     saved_test,
 )
+from tui_tree.views.results.text import evaluation_record
+from tui_tree.views.working.record import working_record
+from tui_tree.workspace.choices import CHOICES
+from tui_tree.workspace.edits import grown
 from tui_tree.workspace.node import view_where
 from tui_tree.workspace.predictions import Predicted, predicted
 from tui_tree.workspace.reopening import reopened
@@ -158,7 +158,7 @@ def explore(
     from tui_tree.classroom.actions import own_actions
     from tui_tree.ui.app import ExplorerApp
     from tui_tree.ui.commands.opening import Start
-    from tui_tree.ui.terminal.running import run
+    from tui_tree.ui.running import run
 
     reading, roles, choices = _sorted({"target": target, **options})
     start = Start(data, reading, roles, choices, test_file, tree.model if tree else None)

@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 
 from tui_tree.engine.table import Column, Kind
 
+NONE = "–"
+"""In place of a figure that there isn't."""
 EPOCH = datetime(1970, 1, 1)
 # Controls, line separators, lone surrogates and the marks that reorder text on screen.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

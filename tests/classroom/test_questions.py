@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from tui_tree.classroom.answers import choices, judge, right_answers, understood
-from tui_tree.classroom.questions import Kind, make_questions
+from tui_tree.classroom.questions import Topic, make_questions
 from tui_tree.classroom.quiz_pages import answer_lines, question_lines
+from tui_tree.drawing.lines import line_width, plain
 from tui_tree.errors import UserError
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.read import read
-from tui_tree.render.lines import line_width, plain
 from tui_tree.workspace.state import begin
 
 CASES = Path(__file__).parent.parent / "cases"
@@ -48,9 +48,9 @@ def test_the_seed_decides_the_questions():
 
 
 def test_kinds_that_do_not_apply_are_left_out():
-    assert {question.kind for question in questions_for("golf_numeric")} == set(Kind)
-    assert {question.kind for question in questions_for("golf")} == set(Kind) - {Kind.CUT}
-    assert {question.kind for question in questions_for("cars")} == set(Kind)
+    assert {question.topic for question in questions_for("golf_numeric")} == set(Topic)
+    assert {question.topic for question in questions_for("golf")} == set(Topic) - {Topic.CUT}
+    assert {question.topic for question in questions_for("cars")} == set(Topic)
 
 
 @pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
@@ -77,7 +77,7 @@ def test_a_question_shows_no_score_and_fits_a_small_screen(name):
     for question in questions_for(name, 12):
         lines = question_lines(question, 76, 18)
         assert len(lines) <= 18
-        if question.kind in (Kind.IMPURITY, Kind.GAIN):
+        if question.topic in (Topic.IMPURITY, Topic.GAIN):
             assert right_answers(question)[0] not in plain(lines)
         assert "best\n" not in plain(lines)
 

@@ -114,7 +114,7 @@ def test_the_command_opens_no_pane_and_tells_where_the_answers_are(tmp_path, mon
             await answer(screen)
             assert app.desk.opened is None
 
-    monkeypatch.setattr("tui_tree.ui.terminal.running.run", lambda app: asyncio.run(take(app)))
+    monkeypatch.setattr("tui_tree.ui.running.run", lambda app: asyncio.run(take(app)))
     command = ["quiz", "golf", "--questions", "2", "--student", "Ann", "--results", str(tmp_path)]
     assert main(command) == main(command) == 0
     first, second = capsys.readouterr().out.splitlines()

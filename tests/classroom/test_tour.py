@@ -2,7 +2,7 @@ import random
 
 from tests.ui.screen import exploring
 from tui_tree.classroom.actions import classroom_actions
-from tui_tree.render.lines import plain, wrapped
+from tui_tree.drawing.lines import plain, wrapped
 
 
 def touring(folder, source=None, then="tour"):

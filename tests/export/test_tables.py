@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from tests.export.models import grown
+from tui_tree.describing.prediction import outcome
 from tui_tree.engine.dataset import Summary
 from tui_tree.errors import UserError
 from tui_tree.export import spreadsheet
@@ -17,7 +18,6 @@ from tui_tree.export.formats import export
 from tui_tree.export.segments import segments
 from tui_tree.export.spreadsheet import to_csv
 from tui_tree.reading.options import Roles
-from tui_tree.render.prediction import outcome
 
 STEPS = pd.DataFrame({"x": range(0, 16, 2), "y": [-1.5] * 2 + [2.5, 3.5] * 2 + [9.5] * 2})
 

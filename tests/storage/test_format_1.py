@@ -12,7 +12,7 @@ from tui_tree.classroom.results import Setup, load_attempt, marks, questions_on
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
 from tui_tree.storage.saved import load_model, save_model
-from tui_tree.workspace.evaluation import own_results
+from tui_tree.views.results.arithmetic import own_results
 from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import begin
 

@@ -60,5 +60,5 @@ async def exploring(source=None, size=(80, 24), app_options=None, **start):
         screen = Screen(app, pilot)
         await screen.settle()
         yield screen
-    app.desk.keeper.flush()
-    app.desk.keeper.autosave.close()
+    app.desk.autosaver.flush()
+    app.desk.autosaver.autosave.close()

@@ -12,7 +12,7 @@ from tui_tree.classroom.server import confinement
 from tui_tree.classroom.server.confinement import SeatAccess
 from tui_tree.storage import atomic
 from tui_tree.storage.saved import load_model
-from tui_tree.ui import app, jobs, keeper
+from tui_tree.ui import app, autosaver, jobs
 
 WARNING = "Your work isn't saved: the disk is full."
 REFUSAL = "That change wasn't made"
@@ -83,7 +83,7 @@ async def test_quitting_asks_and_stays_by_default(disk, tmp_path, key):
         assert not screen.desk.finished
         await screen.press(key, "end")
         screen.desk.press("enter")
-        assert screen.desk.finished and not screen.desk.keeper.has_kept
+        assert screen.desk.finished and not screen.desk.autosaver.has_kept
 
 
 async def test_a_window_too_small_for_the_question_still_warns(disk, tmp_path):
@@ -97,7 +97,7 @@ async def test_a_window_too_small_for_the_question_still_warns(disk, tmp_path):
 
 async def test_quitting_asks_when_a_save_under_way_then_fails(disk, tmp_path, monkeypatch):
     async with explorer(tmp_path) as screen:
-        desk, quitting, flush = screen.desk, threading.Event(), screen.desk.keeper.flush
+        desk, quitting, flush = screen.desk, threading.Event(), screen.desk.autosaver.flush
 
         def slow(progress=None):
             if progress:
@@ -105,11 +105,11 @@ async def test_quitting_asks_when_a_save_under_way_then_fails(disk, tmp_path, mo
             quitting.set()
             flush()
 
-        monkeypatch.setattr(keeper, "NODE_COST", jobs.SLOW)
-        monkeypatch.setattr(desk.keeper, "flush", slow)
+        monkeypatch.setattr(autosaver, "NODE_COST", jobs.SLOW)
+        monkeypatch.setattr(desk.autosaver, "flush", slow)
         disk.is_full = True
         desk.press("s")
-        assert "save" in desk.host.jobs.running and not desk.keeper.problem
+        assert "save" in desk.host.jobs.running and not desk.autosaver.problem
         assert QUESTION in await screen.press("q")
 
 
@@ -124,7 +124,7 @@ async def test_a_tree_saved_to_a_file_counts_as_kept_until_the_next_edit(tmp_pat
         assert "isn't saved" in await screen.press("n")
         await screen.press("u")
         screen.desk.press("q")
-        assert screen.desk.finished and not screen.desk.keeper.has_kept
+        assert screen.desk.finished and not screen.desk.autosaver.has_kept
 
 
 async def test_a_file_that_could_not_be_written_does_not_count(disk, tmp_path):
@@ -181,8 +181,8 @@ async def test_a_seat_refuses_edits_on_a_full_disk_but_not_the_tours(disk, tmp_p
 
 
 async def test_a_seats_edit_is_turned_into_text_once(tmp_path, monkeypatch):
-    made, real = [], keeper.model_text
-    monkeypatch.setattr(keeper, "model_text", lambda model: made.append(model) or real(model))
+    made, real = [], autosaver.model_text
+    monkeypatch.setattr(autosaver, "model_text", lambda model: made.append(model) or real(model))
     async with seat(tmp_path) as screen:
         await screen.press("s")
     assert len(made) == 1 and kept_leaves(tmp_path) == [3]

@@ -14,11 +14,11 @@ from tui_tree.engine.table import Kind
 from tui_tree.errors import UserError
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
-from tui_tree.render.results import HELD_OUT, SEEN
 from tui_tree.storage.saved import load_model, save_model
+from tui_tree.views.results.arithmetic import evaluated, own_test, saved_test
+from tui_tree.views.results.text import HELD_OUT, SEEN
 from tui_tree.workspace.columns import Role, with_kind, with_role
 from tui_tree.workspace.edits import grown, with_split, without_split
-from tui_tree.workspace.evaluation import evaluated, own_test, saved_test
 from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import begin
 from tui_tree.workspace.testing import pruned_to, started_again, with_choices, with_test_file

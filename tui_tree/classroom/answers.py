@@ -7,16 +7,16 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tui_tree.classroom.questions import Kind, Question, commonest
-from tui_tree.classroom.slips import slips
+from tui_tree.classroom.mistakes import mistakes
+from tui_tree.classroom.questions import Question, Topic, commonest
+from tui_tree.describing.prediction import prediction
+from tui_tree.describing.reasons import score_name
 from tui_tree.engine.impurity import impurity
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.splits import by_cuts
 from tui_tree.engine.table import Kind as ColumnKind
 from tui_tree.errors import UserError, match_name
 from tui_tree.language.labels import quoted
-from tui_tree.render.prediction import prediction
-from tui_tree.render.reasons import score_name
 from tui_tree.text import exact_date, exact_number, short_number
 from tui_tree.workspace.node import Trial
 
@@ -25,7 +25,7 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
     is_right: bool
     remark: str = ""
     """The likely slip, or a word about a tie."""
@@ -34,18 +34,18 @@ class Verdict:
 def choices(question: Question) -> list[str]:
     """What may be picked; nothing if a number must be worked out."""
     tree = question.tree
-    if question.kind is Kind.PREDICTION:
+    if question.topic is Topic.PREDICTION:
         leaves = [tree.nodes[leaf].summary for leaf in tree.leaves]
         if not tree.classes:
             return list(dict.fromkeys(prediction(tree, leaf) for leaf in leaves))
         return list(tree.classes)
-    is_choice = question.kind in (Kind.CUT, Kind.WINNER)
+    is_choice = question.topic in (Topic.CUT, Topic.WINNER)
     return [choice_name(question, trial) for trial in question.trials if is_choice]
 
 
 def choice_name(question: Question, trial: Trial) -> str:
     name, threshold = trial.split.columns[0], trial.split.threshold
-    if question.kind is not Kind.CUT or threshold is None:
+    if question.topic is not Topic.CUT or threshold is None:
         return name
     is_date = question.view.dataset.table[name].kind is ColumnKind.DATE
     return exact_date(threshold) if is_date else exact_number(threshold)
@@ -53,36 +53,36 @@ def choice_name(question: Question, trial: Trial) -> str:
 
 def right_answers(question: Question) -> list[str]:
     """There are several if they tie."""
-    if question.kind in (Kind.IMPURITY, Kind.GAIN):
+    if question.topic in (Topic.IMPURITY, Topic.GAIN):
         value = _true_value(question)
         is_small = question.criterion is Criterion.VARIANCE and value < 0.1
         return [f"{value:.3g}" if is_small else short_number(value)]
-    if question.kind is not Kind.PREDICTION:
+    if question.topic is not Topic.PREDICTION:
         return [choice_name(question, t) for t in question.trials if question.is_best(t)]
     tree = question.tree
     leaf = tree.nodes[question.leaf].summary
     return [tree.classes[code] for code in commonest(leaf)] or [prediction(tree, leaf)]
 
 
-def judge(question: Question, given: str) -> Verdict:
+def judge(question: Question, given: str) -> Judgement:
     """Text that is no answer at all is simply wrong; `understood` says why."""
     try:
         return understood(question, given)
     except UserError:
-        return Verdict(False)
+        return Judgement(False)
 
 
-def understood(question: Question, given: str) -> Verdict:
+def understood(question: Question, given: str) -> Judgement:
     """The verdict, or a UserError, which gives nothing away, if the text is no answer."""
     given = given.strip()
     if not given:
         how = "Pick an answer with ↑ and ↓" if choices(question) else "Type a number"
         raise UserError(f"{how}, or press Tab to be shown.")
-    if question.kind in (Kind.IMPURITY, Kind.GAIN):
+    if question.topic in (Topic.IMPURITY, Topic.GAIN):
         return _judge_number(question, given)
-    if question.kind is Kind.PREDICTION:
+    if question.topic is Topic.PREDICTION:
         return _judge_prediction(question, given)
-    if question.kind is Kind.CUT:
+    if question.topic is Topic.CUT:
         return _judge_split(question, _typed_cut(question, given))
     names = choices(question)
     return _judge_split(question, question.trials[names.index(_picked(given, names, "attribute"))])
@@ -111,12 +111,12 @@ def numbers_in(given: str) -> list[Decimal]:
 
 
 def _decimals(text: str) -> list[Decimal]:
-    texts = [text.replace(",", ".")] + [text.replace(",", "")] * bool(_GROUPED.fullmatch(text))
+    texts = [text.replace(",", ".")] + ([text.replace(",", "")] if _GROUPED.fullmatch(text) else [])
     return [Decimal(each) for each in texts if _NUMBER.fullmatch(each)]
 
 
 def _true_value(question: Question) -> float:
-    if question.kind is Kind.GAIN:
+    if question.topic is Topic.GAIN:
         return question.score_of(question.trials[0])
     return impurity(question.view.ranking.summary, question.criterion)
 
@@ -144,23 +144,23 @@ def _is_near(typed: Decimal, value: float, has_units: bool) -> bool:
     return error < max(min(allowed, 0.2 * abs(value)), 0.0015)
 
 
-def _judge_number(question: Question, given: str) -> Verdict:
+def _judge_number(question: Question, given: str) -> Judgement:
     value, has_units = _true_value(question), question.criterion is Criterion.VARIANCE
     typed = min(numbers_in(given), key=lambda number: abs(float(number) - value))
     if _is_rounding(typed, value, has_units):
-        return Verdict(True)
+        return Judgement(True)
     # The true value comes first, so it wins where a slip happens to give the same number.
     matches = [
         (round(abs(float(typed) - wrong) / (abs(value) or 1), 9), slip)
-        for wrong, slip in [(value, ""), *slips(question)]
+        for wrong, slip in [(value, ""), *mistakes(question)]
         if _is_rounding(typed, wrong, has_units) or _is_near(typed, wrong, has_units)
     ]
     if matches:
         slip = min(matches, key=lambda match: match[0])[1]
-        return Verdict(not slip, slip)
+        return Judgement(not slip, slip)
     if typed and _rounds_to(typed, value):
-        return Verdict(False, "That is rounded too far: give at least two figures.")
-    return Verdict(False, "Check your steps against the working.")
+        return Judgement(False, "That is rounded too far: give at least two figures.")
+    return Judgement(False, "Check your steps against the working.")
 
 
 def _typed_cut(question: Question, given: str) -> Trial:
@@ -175,28 +175,28 @@ def _typed_cut(question: Question, given: str) -> Trial:
     return max(inside, key=question.score_of)
 
 
-def _judge_split(question: Question, trial: Trial) -> Verdict:
+def _judge_split(question: Question, trial: Trial) -> Judgement:
     best = question.best
     if question.is_best(trial):
         tied = right_answers(question)
-        return Verdict(True, f"{' and '.join(tied)} tie." if tied[1:] else "")
+        return Judgement(True, f"{' and '.join(tied)} tie." if tied[1:] else "")
     measure, name = score_name(question.criterion), choice_name(question, trial)
     scores = [short_number(question.score_of(each)) for each in (trial, best)]
     remark = f"The {measure} of {name} is {scores[0]}, against {scores[1]}."
-    if question.kind is Kind.CUT and question.score_of(trial) > question.score_of(best):
+    if question.topic is Topic.CUT and question.score_of(trial) > question.score_of(best):
         remark = f"A cut at {name} leaves too few rows in a branch."
     elif _unweighted(question, trial) < _unweighted(question, best):
         remark += " It looks better only if its branches aren't weighted by their sizes."
     elif question.score_of(trial) <= min(map(question.score_of, question.trials)):
         remark += " It leaves the most mixed branches, and the winner leaves the least."
-    return Verdict(False, remark)
+    return Judgement(False, remark)
 
 
 def _unweighted(question: Question, trial: Trial) -> float:
     return math.fsum(impurity(b, question.criterion) for b in trial.branches) / len(trial.branches)
 
 
-def _judge_prediction(question: Question, given: str) -> Verdict:
+def _judge_prediction(question: Question, given: str) -> Judgement:
     tree, right = question.tree, right_answers(question)
     if tree.classes:
         picked = _picked(given, choices(question), "class")
@@ -210,8 +210,8 @@ def _judge_prediction(question: Question, given: str) -> Verdict:
         is_close = _is_rounding(number, nearest.mean, True) or _is_near(number, nearest.mean, True)
         picked = prediction(tree, nearest) if is_close and given not in right else given
     if picked in right:
-        return Verdict(True, f"{' and '.join(right)} tie in that leaf." if right[1:] else "")
+        return Judgement(True, f"{' and '.join(right)} tie in that leaf." if right[1:] else "")
     if picked == prediction(tree, tree.root.summary):
         slip = f"That is the {question.statistic} of all the rows"
-        return Verdict(False, f"{slip}, but only those in the leaf count.")
-    return Verdict(False)
+        return Judgement(False, f"{slip}, but only those in the leaf count.")
+    return Judgement(False)

@@ -7,7 +7,7 @@ from dataclasses import asdict, astuple, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from tui_tree.classroom.departures import Departure, compare_with_algorithm
+from tui_tree.classroom.differences import Difference, compare_with_algorithm
 from tui_tree.classroom.folders import CLASS_QUIZ, find_data, read_data
 from tui_tree.classroom.handed_in import Work, handed_in
 from tui_tree.classroom.results import (
@@ -166,8 +166,8 @@ class _Marker:
             mark = replace(mark, first_difference=f"{wrong[0] + 1}. {questions[wrong[0]].text}")
         return mark.scored(sum(right), len(questions)).noted(
             note,
-            f"Answered {len(right)} of {len(questions)}." * (len(right) < len(questions)),
-            f"Taken in {attempt.sittings} sittings." * (attempt.sittings > 1),
+            f"Answered {len(right)} of {len(questions)}." if len(right) < len(questions) else "",
+            f"Taken in {attempt.sittings} sittings." if attempt.sittings > 1 else "",
         )
 
     def _is_as_set(self, setup: Setup) -> bool:
@@ -202,7 +202,7 @@ class _Marker:
             mark,
             data=reading.name if self.task.data else mark.data,
             method=_method(workspace),
-            first_difference="".join(map(_departure_text, comparison.departures[:1])),
+            first_difference="".join(map(_difference_text, comparison.differences[:1])),
         )
         return mark.scored(comparison.right, comparison.out_of).noted(
             note, f"{splits}, {by_hand} by hand."
@@ -243,10 +243,10 @@ def _method(workspace: Workspace) -> str:
     return ", ".join([settings.algorithm, *changed, *ignored, *used, *regrouped])
 
 
-def _departure_text(departure: Departure) -> str:
+def _difference_text(difference: Difference) -> str:
     def words(split: Split) -> str:
         return f"splits on {' and '.join(split.columns)} ({split_summary(split)})"
 
-    made = words(departure.made) if departure.made else "stops"
-    wanted = words(departure.wanted) if departure.wanted else "stops"
-    return f"At {rule(departure.path)}: the tree {made}, where the algorithm {wanted}."
+    made = words(difference.made) if difference.made else "stops"
+    wanted = words(difference.wanted) if difference.wanted else "stops"
+    return f"At {rule(difference.path)}: the tree {made}, where the algorithm {wanted}."

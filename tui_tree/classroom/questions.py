@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from tui_tree.describing.reasons import IMPURITY_NAMES, score_name
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.decisions import best_classes
 from tui_tree.engine.grow import grow_below
@@ -23,7 +24,6 @@ from tui_tree.engine.splits import Split, by_cuts, by_presence, threshold_betwee
 from tui_tree.engine.table import Column, Floats
 from tui_tree.engine.tree import Tree, split_node, stump
 from tui_tree.language.labels import quoted, rule
-from tui_tree.render.reasons import IMPURITY_NAMES, score_name
 from tui_tree.text import cell_text
 from tui_tree.workspace.node import NodeView, Trial, node_view
 
@@ -40,7 +40,7 @@ TELLING_GAIN = 0.03
 """As a share of the node's impurity. A smaller gain is lost in rounding."""
 
 
-class Kind(Enum):
+class Topic(Enum):
     """In the order that they are asked, so that no working gives a later answer away."""
 
     IMPURITY = auto()
@@ -52,7 +52,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    kind: Kind
+    topic: Topic
     text: str
     view: NodeView
     tree: Tree
@@ -65,7 +65,10 @@ class Question:
     def criterion(self) -> Criterion:
         """Gain ratio ranks splits; impurity and cuts still go by entropy."""
         criterion = self.view.ranking.scoring.criterion
-        is_by_entropy = criterion is Criterion.GAIN_RATIO and self.kind in (Kind.IMPURITY, Kind.CUT)
+        is_by_entropy = criterion is Criterion.GAIN_RATIO and self.topic in (
+            Topic.IMPURITY,
+            Topic.CUT,
+        )
         return Criterion.ENTROPY if is_by_entropy else criterion
 
     def score_of(self, trial: Trial) -> float:
@@ -113,17 +116,17 @@ def make_questions(
     progress: Progress = unwatched,
     on_paper: bool = False,
 ) -> list[Question]:
-    """At least one question, and at most `wanted`. Kinds that don't apply are left out.
+    """At least one question, and at most `wanted`. Topics that don't apply are left out.
 
     On paper every question is in sight at once, so none may show a best cut or the best tree.
     """
     maker = _Maker(dataset, settings, progress, on_paper)
-    makers: dict[Kind, Callable[[NodeView], Question | None]] = {
-        Kind.IMPURITY: maker.impurity,
-        Kind.GAIN: maker.gain,
-        Kind.CUT: maker.cut,
-        Kind.WINNER: maker.winner,
-        Kind.PREDICTION: maker.prediction,
+    makers: dict[Topic, Callable[[NodeView], Question | None]] = {
+        Topic.IMPURITY: maker.impurity,
+        Topic.GAIN: maker.gain,
+        Topic.CUT: maker.cut,
+        Topic.WINNER: maker.winner,
+        Topic.PREDICTION: maker.prediction,
     }
     found: dict[str, Question] = {}
     for _ in range(wanted):
@@ -132,7 +135,7 @@ def make_questions(
                 made = map(make, shuffled(maker.nodes, maker.random))
                 if question := next((q for q in made if q and q.text not in found), None):
                     found[question.text] = question
-    return sorted(found.values(), key=lambda question: question.kind.value)
+    return sorted(found.values(), key=lambda question: question.topic.value)
 
 
 class _Maker:
@@ -198,7 +201,7 @@ class _Maker:
     def impurity(self, view: NodeView) -> Question:
         name = IMPURITY_NAMES[self.settings.criterion].replace("Gini", "Gini impurity")
         text = f"What is the {name} of {self.dataset.target.name}, {_among(view)}?"
-        return Question(Kind.IMPURITY, text, view, self.stump)
+        return Question(Topic.IMPURITY, text, view, self.stump)
 
     def gain(self, view: NodeView) -> Question | None:
         criterion = self.settings.criterion
@@ -209,7 +212,7 @@ class _Maker:
         trial = max(trials, key=lambda t: min(gain(t.parent, t.branches, criterion), enough))
         name = trial.split.columns[0]
         text = f"What is the {score_name(criterion)} of this split on {name}, {_among(view)}?"
-        return Question(Kind.GAIN, text, view, self.stump, (trial,))
+        return Question(Topic.GAIN, text, view, self.stump, (trial,))
 
     def cut(self, view: NodeView) -> Question | None:
         numbers = [e.column for e in _usable(view, 2) if not e.column.is_categorical and e.score]
@@ -224,7 +227,7 @@ class _Maker:
             return None
         best = view.trial(entry.split)
         text = f"Where is the best cut on {column.name}, {_among(view)}?"
-        question = Question(Kind.CUT, text, view, self.stump, (best,))
+        question = Question(Topic.CUT, text, view, self.stump, (best,))
         # Other cuts come from anywhere in the range, so the best has no telltale place among them.
         places = [int(self.random.random() * (len(values) - 1)) for _ in range(4 * MOST_CHOICES)]
         trials = {best.split.threshold: best}
@@ -254,7 +257,7 @@ class _Maker:
         trials = tuple(map(view.trial, splits))
         measure = score_name(self.settings.criterion)
         text = f"Which attribute wins on {measure}, {_among(view)}?"
-        return _if_contested(Question(Kind.WINNER, text, view, self.stump, trials))
+        return _if_contested(Question(Topic.WINNER, text, view, self.stump, trials))
 
     def prediction(self, _: NodeView) -> Question | None:
         """Each is for a leaf of its own."""
@@ -277,7 +280,7 @@ class _Maker:
             if column.name in tree.columns
         ]
         text = f"What does this tree predict for {tree.target} in a row with {', '.join(cells)}?"
-        return Question(Kind.PREDICTION, text, self.nodes[0], tree, row=row)
+        return Question(Topic.PREDICTION, text, self.nodes[0], tree, row=row)
 
 
 def _if_contested(question: Question) -> Question | None:

@@ -21,15 +21,15 @@ from tui_tree.classroom.results import (
     save_attempt,
 )
 from tui_tree.classroom.sharing import shared_data
+from tui_tree.drawing.lines import Line, clipped, indented, wrapped
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
-from tui_tree.render.lines import Line, clipped, indented, wrapped
 from tui_tree.ui.desk import Desk
-from tui_tree.ui.dialogs.field import Field
-from tui_tree.ui.dialogs.prompt import Prompt
 from tui_tree.ui.explorer import COLUMN_COST
 from tui_tree.ui.host import Host
-from tui_tree.ui.pane import Dialog, TextPane, key_hints
+from tui_tree.ui.modals.field import Field
+from tui_tree.ui.modals.prompt import Prompt
+from tui_tree.ui.widgets.pane import Dialog, TextPane, key_hints
 
 LONGEST_ANSWER = 200
 WIDEST = 100
@@ -128,21 +128,21 @@ class Quiz(TextPane, Dialog):
     def title(self) -> str:
         setup = self.attempt.setup
         place = "done" if self._is_over else f"question {self.index + 1} of {len(self.questions)}"
-        retake = " · retake, for practice" * (self.attempt.number > 1)
+        retake = " · retake, for practice" if self.attempt.number > 1 else ""
         name = clipped(setup.source.name, 20)
-        unsaved = "NOT SAVED · " * (not self.is_saved)
+        unsaved = "NOT SAVED · " if not self.is_saved else ""
         return f"Quiz · {unsaved}{place} · {name}, seed {setup.settings.seed}{retake}"
 
     def legend(self) -> Line:
         first, length = self.scrolled or (0, 0)
-        more = [("PgDn" if self._choices else "↓", "more")] * (first + self.page < length)
+        more = [("PgDn" if self._choices else "↓", "more")] if first + self.page < length else []
         if self._is_over:
             keys = [("Enter", "finish")]
         elif self._is_asking:
-            keys = [("↑↓", "pick")] * bool(self._choices)
+            keys = [("↑↓", "pick")] if self._choices else []
             keys += [("Enter", "answer"), ("Tab", "show me"), ("Esc", "leave")]
         else:
-            keys = [("Enter", "next"), *[("w", "working")] * (not self.with_working)]
+            keys = [("Enter", "next"), *([("w", "working")] if not self.with_working else [])]
             keys += [("Esc", "leave")]
         return key_hints(more + keys, style="")
 

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from tui_tree.classroom.answers import judge, right_answers
-from tui_tree.classroom.evidence import (
+from tui_tree.classroom.question_tables import (
     Grid,
     comparison,
-    evidence,
+    given_table,
     group_starts,
     impurity_working,
     path_text,
     reminder,
 )
-from tui_tree.classroom.questions import Kind, Question
-from tui_tree.render.lines import Line, clipped, columns, fit, line_width, width_of, wrapped
-from tui_tree.render.reasons import IMPURITY_NAMES
-from tui_tree.render.working import TEXT, working_lines
+from tui_tree.classroom.questions import Question, Topic
+from tui_tree.describing.reasons import IMPURITY_NAMES
+from tui_tree.drawing.lines import Line, clipped, columns, fit, line_width, width_of, wrapped
+from tui_tree.views.working.text import TEXT, working_lines
 
 
 def question_lines(question: Question, width: int, height: int) -> list[Line]:
     """Splits have a gap between them, and the definition is given, as far as there is room."""
-    top, grid = [*wrapped(question.text, width, "bold"), []], evidence(question)
+    top, grid = [*wrapped(question.text, width, "bold"), []], given_table(question)
     help_lines = [[], *wrapped(reminder(question), width, "dim")]
     spaced = top + _grid_lines(grid, width, group_starts(question))
     lines = spaced if len(spaced) <= height else top + _grid_lines(grid, width)
@@ -38,23 +38,23 @@ def answer_lines(question: Question, given: str, width: int, with_working: bool)
         result = [opening, ("The answer is ", ""), (answer, "accent bold"), (".", "")]
     lines = [*wrapped(question.text, width, "dim"), [], *wrapped(result, width)]
     lines += wrapped(verdict.remark, width) if verdict.remark else []
-    if question.kind in (Kind.CUT, Kind.WINNER):
+    if question.topic in (Topic.CUT, Topic.WINNER):
         lines += [[], *_grid_lines(comparison(question), width)]
     return [*lines, [], *_working(question, width)] if with_working else lines
 
 
 def _working(question: Question, width: int) -> list[Line]:
-    if question.kind is Kind.PREDICTION:
+    if question.topic is Topic.PREDICTION:
         tree = question.tree
         lines = _grid_lines(
-            evidence(question), width, lit=[n + 1 for n in tree.lineage(question.leaf)]
+            given_table(question), width, lit=[n + 1 for n in tree.lineage(question.leaf)]
         )
         return [*lines, [], *wrapped(path_text(question), width)]
-    if question.kind is not Kind.IMPURITY:
+    if question.topic is not Topic.IMPURITY:
         return working_lines(question.tree, question.best, question.criterion, width)
     note, stages = impurity_working(question, TEXT)
     name = IMPURITY_NAMES[question.criterion]
-    lines = [*_grid_lines(evidence(question), width), [], *wrapped(note, width, "dim"), []]
+    lines = [*_grid_lines(given_table(question), width), [], *wrapped(note, width, "dim"), []]
     for index, stage in enumerate(stages):
         style = "accent bold" if index == len(stages) - 1 else ""
         for part, line in enumerate(wrapped(stage, width - len(name) - 3, style)):
@@ -78,13 +78,13 @@ def _grid_lines(
     grid: Grid, width: int, gaps_before: Collection[int] = (), lit: Collection[int] = ()
 ) -> list[Line]:
     """Nothing is cut off: a table that is too wide is written out a row at a time."""
-    styles = ["dim", *("accent bold" * (row in lit) for row in range(1, len(grid)))]
+    styles = ["dim", *("accent bold" if row in lit else "" for row in range(1, len(grid)))]
     cells = [[(text, style) for text in row] for row, style in zip(grid, styles, strict=True)]
     table = columns(cells, right=range(1, len(grid[0])), gap=3)
     fits = line_width(table[0]) <= width
     lines: list[Line] = []
     for index, (name, *figures) in enumerate(grid):
-        lines += [[]] * (index in gaps_before)
+        lines += [[]] if index in gaps_before else []
         if fits:
             lines.append(table[index])
         elif index:

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import re
 
-from tui_tree.classroom.departures import compare_with_algorithm
+from tui_tree.classroom.differences import compare_with_algorithm
+from tui_tree.describing.prediction import prediction
+from tui_tree.drawing.lines import Line
 from tui_tree.engine.impurity import remaining
 from tui_tree.engine.ranking import Entry
 from tui_tree.language.labels import label, rule
 from tui_tree.reading.read import read
-from tui_tree.render.lines import Line
-from tui_tree.render.prediction import prediction
 from tui_tree.text import count, short_number
 from tui_tree.ui.desk import Desk
-from tui_tree.ui.views.entropy import EntropyView
-from tui_tree.ui.views.working import WorkingView
+from tui_tree.views.entropy_chart.widget import EntropyView
+from tui_tree.views.working.widget import WorkingView
 from tui_tree.workspace.node import NodeView, node_view
 from tui_tree.workspace.state import begin
 
 STEPS = 11
-Step = tuple[int, str]
+Stage = tuple[int, str]
 """Its number, or 0 for finding the way back, and its words, with {keys} and *terms* marked."""
 
 
@@ -27,8 +27,8 @@ def start_tour(desk: Desk) -> None:
     desk.host.jobs.cancel("edit")
     desk.open(begin(read("golf")))
     # Edits after the tour get a file of their own, so earlier work on golf isn't written over.
-    desk.keeper.autosave.close()
-    desk.keeper.earlier = None
+    desk.autosaver.autosave.close()
+    desk.autosaver.earlier = None
     desk.host.banner = Tour(desk).banner
 
 
@@ -52,7 +52,7 @@ class Tour:
             line += [(piece, ("", "key", "bold")[index % 3])] if piece else []
         return line
 
-    def _step(self) -> Step:
+    def _step(self) -> Stage:
         explorer, workspace, start = self.explorer, self.explorer.workspace, self.start
         view, entry = explorer.view, explorer.highlighted
         question = (workspace.roles, workspace.settings.scoring, workspace.reading.options)
@@ -67,7 +67,7 @@ class Tour:
             return self._stray_split() or self._growing(view, entry)
         return self._choosing(entry)
 
-    def _choosing(self, entry: Entry) -> Step:
+    def _choosing(self, entry: Entry) -> Stage:
         """Before the first split."""
         lower, best = self.desk.panes[2], self.best
         before, gain = short_number(self.root.ranking.impurity), short_number(entry.score)
@@ -141,14 +141,14 @@ class Tour:
             return "Press {w} to close the working."
         return "Press {e} to see the same thing as a picture."
 
-    def _stray_split(self) -> Step | None:
+    def _stray_split(self) -> Stage | None:
         tree = self.explorer.tree
         wrong = [
-            departure
-            for departure in compare_with_algorithm(
+            difference
+            for difference in compare_with_algorithm(
                 tree, self.start.train, self.start.settings
-            ).departures
-            if departure.made
+            ).differences
+            if difference.made
         ]
         if not wrong:
             return None
@@ -160,7 +160,7 @@ class Tour:
             "the tour builds the best tree. Press {u} to undo."
         )
 
-    def _growing(self, view: NodeView, entry: Entry) -> Step:
+    def _growing(self, view: NodeView, entry: Entry) -> Stage:
         """After the first split."""
         explorer, tree = self.explorer, self.explorer.tree
         mixed = [leaf for leaf in tree.leaves if not tree.nodes[leaf].summary.is_pure]

@@ -10,9 +10,15 @@ from random import Random
 import numpy as np
 
 from tui_tree.classroom.answers import choices, right_answers
-from tui_tree.classroom.evidence import Grid, comparison, evidence, impurity_working, path_text
-from tui_tree.classroom.questions import Kind, Question, make_questions, shuffled
-from tui_tree.classroom.slips import slips
+from tui_tree.classroom.mistakes import mistakes
+from tui_tree.classroom.question_tables import (
+    Grid,
+    comparison,
+    given_table,
+    impurity_working,
+    path_text,
+)
+from tui_tree.classroom.questions import Question, Topic, make_questions, shuffled
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.ranking import rank
@@ -20,9 +26,9 @@ from tui_tree.engine.settings import Settings
 from tui_tree.engine.table import Column, Rows, Table
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label
-from tui_tree.render.working_markdown import LATEX, markdown_table, markdown_text, working_markdown
 from tui_tree.storage.atomic import write_atomically, write_error
 from tui_tree.text import cell_text, counted, short_number
+from tui_tree.views.working.markdown import LATEX, markdown_table, markdown_text, working_markdown
 from tui_tree.workspace.state import Workspace
 
 USUAL_ROWS = 12
@@ -154,7 +160,8 @@ def _sheet(title: str, sample: Dataset, questions: list[Question]) -> str:
         "Name: " + "\\_" * 30,
         f"Use only these {counted(sample.size, 'row')}. The target is "
         f"{markdown_text(sample.target.name)}. Show your working, and give numbers to three "
-        "figures." + " Entropy is in bits, with logarithms to base 2." * _uses_entropy(questions),
+        "figures."
+        + (" Entropy is in bits, with logarithms to base 2." if _uses_entropy(questions) else ""),
         _table(_rows_grid(sample), figures=False),
     ]
     for number, question in enumerate(questions, 1):
@@ -172,9 +179,9 @@ def _asked(number: int, question: Question) -> list[str]:
 
 def _given(question: Question) -> list[str]:
     """On paper, counting the rows is part of the exercise."""
-    if question.kind is Kind.PREDICTION:
-        return [_table(evidence(question))]
-    if question.kind is Kind.CUT:
+    if question.topic is Topic.PREDICTION:
+        return [_table(given_table(question))]
+    if question.topic is Topic.CUT:
         return ["Choose from: " + markdown_text("; ".join(choices(question)))]
     branches = [" / ".join(map(label, trial.split.branches)) for trial in question.trials]
     listed = "\n".join(f"- A split to score: {markdown_text(text)}" for text in branches)
@@ -188,23 +195,23 @@ def _key(title: str, sample: Dataset, questions: list[Question]) -> str:
     blocks += [_table(_rows_grid(sample), figures=False)]
     for number, (question, answer) in enumerate(zip(questions, answers, strict=True), 1):
         blocks += [*_asked(number, question), f"**Answer:** {markdown_text(answer)}"]
-        blocks += _likely_slips(question, answer) + _working(question)
+        blocks += _likely_mistakes(question, answer) + _working(question)
     return "\n\n".join(blocks) + "\n"
 
 
-def _likely_slips(question: Question, answer: str) -> list[str]:
-    if question.kind not in (Kind.IMPURITY, Kind.GAIN):
+def _likely_mistakes(question: Question, answer: str) -> list[str]:
+    if question.topic not in (Topic.IMPURITY, Topic.GAIN):
         return []
-    rows = [[short_number(value), slip] for value, slip in slips(question)]
+    rows = [[short_number(value), slip] for value, slip in mistakes(question)]
     wrong = [row for row in rows if row[0] != answer]
     return [_table([["if they wrote", "tell them"], *wrong], figures=False)] if wrong else []
 
 
 def _working(question: Question) -> list[str]:
-    if question.kind is Kind.PREDICTION:
+    if question.topic is Topic.PREDICTION:
         return [markdown_text(path_text(question))]
-    if question.kind is Kind.IMPURITY:
+    if question.topic is Topic.IMPURITY:
         note, stages = impurity_working(question, LATEX)
-        return [_table(evidence(question)), note, f"$$\n{' = '.join(stages)}\n$$"]
-    scores = [_table(comparison(question))] * (question.kind is not Kind.GAIN)
+        return [_table(given_table(question)), note, f"$$\n{' = '.join(stages)}\n$$"]
+    scores = [_table(comparison(question))] if question.topic is not Topic.GAIN else []
     return [*scores, working_markdown(question.tree, question.best, question.criterion).rstrip()]

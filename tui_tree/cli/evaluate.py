@@ -5,17 +5,18 @@ from collections.abc import Mapping, Sequence
 
 from tui_tree.cli.console import tell, text_width, watching, write, write_json
 from tui_tree.cli.reading_options import reading_options
+from tui_tree.drawing.lines import Line, plain
 from tui_tree.engine.evaluate import Evaluation
 from tui_tree.engine.tree import Tree
 from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.options import ReadOptions
-from tui_tree.render.drift import MARK_MEANING, drift_lines, drift_records
-from tui_tree.render.lines import Line, plain
-from tui_tree.render.results import SEEN, SEEN_TEXT, results_lines, tree_size
 from tui_tree.storage.saved import load_model
-from tui_tree.workspace.evaluation import evaluated, overlay, saved_test
-from tui_tree.workspace.leaves import usual_focus
+from tui_tree.views.drift.arithmetic import overlay
+from tui_tree.views.drift.text import MARK_MEANING, drift_lines, drift_records
+from tui_tree.views.results.arithmetic import evaluated, saved_test
+from tui_tree.views.results.text import SEEN, SEEN_TEXT, results_lines, tree_size
+from tui_tree.views.segments.arithmetic import usual_focus
 
 
 def run(options: Namespace) -> None:

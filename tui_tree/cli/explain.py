@@ -5,12 +5,12 @@ from __future__ import annotations
 from argparse import Namespace
 
 from tui_tree.cli.console import watching, workspace_from, write, write_json
+from tui_tree.describing.reasons import SCORE_NAMES
+from tui_tree.drawing.lines import plain, wrapped
 from tui_tree.language.labels import rule
-from tui_tree.render.lines import plain, wrapped
-from tui_tree.render.reasons import SCORE_NAMES
-from tui_tree.render.working import working_lines
-from tui_tree.render.working_markdown import markdown_text, working_markdown
-from tui_tree.render.working_record import working_record
+from tui_tree.views.working.markdown import markdown_text, working_markdown
+from tui_tree.views.working.record import working_record
+from tui_tree.views.working.text import working_lines
 from tui_tree.workspace.node import view_where
 
 WIDTH = 80

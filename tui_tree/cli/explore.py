@@ -12,7 +12,7 @@ from tui_tree.reading.read import Piped, read
 from tui_tree.storage.saved import load_model
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
-from tui_tree.ui.terminal.running import run as run_in_terminal
+from tui_tree.ui.running import run as run_in_terminal
 
 
 def start_from(options: Namespace) -> Start:
@@ -37,7 +37,7 @@ def start_from(options: Namespace) -> Start:
 def explore(start: Start, light: bool) -> None:
     app = ExplorerApp(start, more_actions=own_actions(), light=light)
     run_in_terminal(app)
-    if app.desk.keeper.has_kept:
+    if app.desk.autosaver.has_kept:
         print("Your tree is kept. Open the same data again, and press R.", file=sys.stderr)
 
 

@@ -3,23 +3,23 @@
 from argparse import Namespace
 
 from tui_tree.cli.console import tell, text_width, watching, workspace_from, write
+from tui_tree.describing.outline import outline_text
+from tui_tree.describing.stops import stopped_text
+from tui_tree.drawing.lines import Line, plain, wrapped
 from tui_tree.engine.evaluate import pooled
 from tui_tree.engine.learn import cross_validate
 from tui_tree.errors import UserError
-from tui_tree.render.lines import Line, plain, wrapped
-from tui_tree.render.outline import outline_text
-from tui_tree.render.results import (
+from tui_tree.storage.saved import model_text, save_model
+from tui_tree.views.results.arithmetic import notes_on_test, own_results
+from tui_tree.views.results.text import (
     CROSS_VALIDATION,
     TRAINING,
     folds_text,
     method_text,
     results_lines,
-    stopped_text,
     tree_size,
 )
-from tui_tree.storage.saved import model_text, save_model
 from tui_tree.workspace.edits import grown
-from tui_tree.workspace.evaluation import notes_on_test, own_results
 from tui_tree.workspace.outputs import refuse_to_replace
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import with_test_file

@@ -1,14 +1,14 @@
 """tui-tree rank DATA --pairs"""
 
 from tui_tree.cli.console import tell, watching, write, write_json
-from tui_tree.engine.pairs import rank_pairs
+from tui_tree.describing.reasons import SCORE_NAMES
+from tui_tree.drawing.lines import plain, wrapped
 from tui_tree.errors import UserError
 from tui_tree.export.spreadsheet import csv_table
 from tui_tree.language.labels import rule
-from tui_tree.render.lines import plain, wrapped
-from tui_tree.render.pairs import NO_PAIRS, method_text, pair_lines, pair_notes, pair_records
-from tui_tree.render.reasons import SCORE_NAMES
 from tui_tree.text import plain_count
+from tui_tree.views.pairs.arithmetic import rank_pairs
+from tui_tree.views.pairs.text import NO_PAIRS, method_text, pair_lines, pair_notes, pair_records
 from tui_tree.workspace.node import NodeView
 from tui_tree.workspace.state import Workspace
 

@@ -7,7 +7,7 @@ from tui_tree.cli.console import tell, watching, write
 from tui_tree.cli.reading_options import reading_options
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.saved import load_model
-from tui_tree.workspace.evaluation import held_out_in
+from tui_tree.views.results.arithmetic import held_out_in
 from tui_tree.workspace.outputs import files_of, refuse_to_replace
 from tui_tree.workspace.predictions import predicted
 

@@ -67,7 +67,7 @@ def _take(setup: Setup, questions: list[Question], options: Namespace) -> None:
     from tui_tree.ui.app import ExplorerApp
     from tui_tree.ui.commands.opening import Start
     from tui_tree.ui.desk import Action
-    from tui_tree.ui.terminal.running import run as run_in_terminal
+    from tui_tree.ui.running import run as run_in_terminal
 
     folder = Path(options.results).expanduser() if options.results else own_results_folder()
     quiz = Quiz(setup, questions, folder, options.student or own_name())

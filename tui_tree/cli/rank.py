@@ -4,12 +4,12 @@ from argparse import Namespace
 from typing import Any
 
 from tui_tree.cli.console import watching, workspace_from, write, write_json
+from tui_tree.describing.ranking import entry_record, ranking_lines
+from tui_tree.drawing.lines import plain
 from tui_tree.engine.ranking import Entry
 from tui_tree.engine.routing import route
 from tui_tree.export.spreadsheet import csv_table
 from tui_tree.language.labels import label, rule
-from tui_tree.render.lines import plain
-from tui_tree.render.ranking import entry_record, ranking_lines
 from tui_tree.text import plain_count
 from tui_tree.workspace.node import NodeView, view_where
 

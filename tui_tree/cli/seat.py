@@ -9,8 +9,8 @@ from tui_tree.classroom.server.confinement import SeatAccess
 from tui_tree.classroom.server.seat import claim_folder, class_folder, seat_app, seated
 from tui_tree.errors import UserError
 from tui_tree.storage.autosave import state_folder
-from tui_tree.ui.terminal.running import find_terminal
-from tui_tree.ui.terminal.running import run as run_in_terminal
+from tui_tree.ui.running import find_terminal
+from tui_tree.ui.running import run as run_in_terminal
 
 
 def run(options: Namespace) -> None:

@@ -16,12 +16,12 @@ def run(options: Namespace) -> None:
         raise UserError(
             'Serving needs the extra "serve". In a checkout of tui-tree: pip install ".[serve]"'
         )
-    from tui_tree.classroom.server.nursery import Nursery
+    from tui_tree.classroom.server.fork_server import ForkServer
     from tui_tree.classroom.server.seat import class_folder
 
     folder = class_folder(options.folder)
-    with closing(Nursery(folder, options.light)) as nursery:
+    with closing(ForkServer(folder, options.light)) as fork_server:
         # After the fork, so that seats carry nothing of SSH.
         from tui_tree.classroom.server.serving import serve
 
-        asyncio.run(serve(folder, options.seats, options.host, options.port, nursery))
+        asyncio.run(serve(folder, options.seats, options.host, options.port, fork_server))

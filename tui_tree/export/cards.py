@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from tui_tree.describing.outline import node_label
+from tui_tree.describing.prediction import outcome
+from tui_tree.drawing.palette import class_colour
+from tui_tree.drawing.svg import MUTED, PAPER, RULE
 from tui_tree.engine.decisions import decision
 from tui_tree.engine.tree import Tree
-from tui_tree.render.outline import node_label
-from tui_tree.render.palette import class_colour
-from tui_tree.render.prediction import outcome
-from tui_tree.render.svg import MUTED, PAPER, RULE
 from tui_tree.text import counted
 
 TINT = 0.1

@@ -2,9 +2,9 @@
 
 import textwrap
 
+from tui_tree.drawing.svg import MUTED
 from tui_tree.export.cards import cards
 from tui_tree.model import Model
-from tui_tree.render.svg import MUTED
 from tui_tree.text import visible
 
 LINE_LENGTH = 40

@@ -2,9 +2,9 @@
 
 import re
 
+from tui_tree.drawing.svg import INK
 from tui_tree.export.cards import cards
 from tui_tree.model import Model
-from tui_tree.render.svg import INK
 from tui_tree.text import visible
 
 # Inside quotes Mermaid still reads HTML, Markdown, maths, icons and directives.

@@ -1,12 +1,12 @@
 """If-then rules, one for each leaf."""
 
+from tui_tree.describing.prediction import answer, certainty, prediction
 from tui_tree.engine.conditions import opposite
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Tree
 from tui_tree.export.segments import node_rules
 from tui_tree.language.labels import quoted, quoted_value, rule
 from tui_tree.model import Model
-from tui_tree.render.prediction import answer, certainty, prediction
 from tui_tree.text import counted
 
 FALLBACKS = "# An unseen or missing value can leave a row with no rule. The first of these applies."

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tui_tree.describing.prediction import answer, spread
 from tui_tree.engine.conditions import Condition, merged
 from tui_tree.engine.decisions import decision
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import rule
-from tui_tree.render.prediction import answer, spread
 
 
 @dataclass(frozen=True, slots=True)

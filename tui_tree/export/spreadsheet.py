@@ -23,7 +23,7 @@ _MAY_BE_FORMULA = re.compile(r"\0(?:[\s=+@＝＋－＠]|-(?![0-9.]++\0))")
 
 def to_csv(frame: pd.DataFrame, progress: Progress = unwatched, with_header: bool = True) -> str:
     """The frame without its index. Text that would run as a formula gets a leading apostrophe."""
-    pieces = [csv_line(frame.columns)] * with_header
+    pieces = [csv_line(frame.columns)] if with_header else []
     for start in range(0, len(frame), CHUNK_ROWS):
         progress(start / len(frame))
         chunk = frame.iloc[start : start + CHUNK_ROWS]

@@ -68,10 +68,10 @@ class _Sql(Dialect):
         name, format_ = self.name(column), self.formats[column]
         coded: Sequence[str | float]
         if format_.kind == Kind.NUMERIC:
-            parts = [f"{name} {'NOT ' * is_missing}BETWEEN {_FINITE}"]
+            parts = [f"{name} {'NOT ' if is_missing else ''}BETWEEN {_FINITE}"]
             value, coded = f"{name} + 0", finite_codes(format_)
         elif format_.kind == Kind.DATE:
-            parts = [f"JULIANDAY({name}) IS {'NOT ' * (not is_missing)}NULL"]
+            parts = [f"JULIANDAY({name}) IS {'' if is_missing else 'NOT '}NULL"]
             value, coded = (
                 f"TRIM({name})",
                 [t for t in format_.missing if t.strip("-")[:1].isdigit()],

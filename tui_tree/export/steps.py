@@ -22,7 +22,7 @@ READABLE_NESTING = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Statement:
     """If the condition holds, give a node's answer or, with no answer, enter a block.
 
     A step with no condition gives its answer whatever holds, and ends its block.
@@ -41,19 +41,19 @@ class _Subtree:
     number: int
 
 
-def steps(tree: Tree) -> Iterator[Step]:
+def steps(tree: Tree) -> Iterator[Statement]:
     heights, nestings = _shapes(tree)
-    waiting: list[Step | _Subtree] = [_Subtree(0, 0)]
+    waiting: list[Statement | _Subtree] = [_Subtree(0, 0)]
     while waiting:
         next_up = waiting.pop()
-        if isinstance(next_up, Step):
+        if isinstance(next_up, Statement):
             yield next_up
         elif children := tree.children[next_up.number]:
             is_deep = next_up.level + heights[next_up.number] > READABLE_NESTING
             deepest = max(children, key=lambda child: (nestings[child], heights[child]))
             waiting += reversed(list(_split_steps(tree, next_up, deepest if is_deep else None)))
         else:
-            yield Step(next_up.level, None, next_up.number)
+            yield Statement(next_up.level, None, next_up.number)
 
 
 def _shapes(tree: Tree) -> tuple[list[int], list[int]]:
@@ -67,7 +67,7 @@ def _shapes(tree: Tree) -> tuple[list[int], list[int]]:
     return heights, nestings
 
 
-def _split_steps(tree: Tree, here: _Subtree, last: int | None) -> Iterator[Step | _Subtree]:
+def _split_steps(tree: Tree, here: _Subtree, last: int | None) -> Iterator[Statement | _Subtree]:
     level, number, split = here.level, here.number, tree.nodes[here.number].split
     assert split is not None
     branches = dict(zip(tree.children[number], split.branches, strict=True))
@@ -78,18 +78,18 @@ def _split_steps(tree: Tree, here: _Subtree, last: int | None) -> Iterator[Step 
     first = branches[order[0]]
     is_filled = is_complete and isinstance(first, Test) and not first.or_missing
     if is_filled:
-        yield Step(level, OneOf(split.columns[0], (), or_missing=True), number)
+        yield Statement(level, OneOf(split.columns[0], (), or_missing=True), number)
     for child in order:
         if child != last:
             is_leaf = not tree.children[child]
-            yield Step(level, branches[child], child if is_leaf else None, is_filled)
+            yield Statement(level, branches[child], child if is_leaf else None, is_filled)
             if not is_leaf:
                 yield _Subtree(level + 1, child)
     if last is None:
-        yield Step(level, None, number)
+        yield Statement(level, None, number)
         return
     if not is_complete:
-        yield Step(level, Not(branches[last]), number)
+        yield Statement(level, Not(branches[last]), number)
     yield _Subtree(level, last)
 
 

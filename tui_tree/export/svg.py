@@ -5,15 +5,15 @@ import textwrap
 from dataclasses import dataclass
 from itertools import accumulate
 
+from tui_tree.describing.prediction import spread
+from tui_tree.drawing import svg
+from tui_tree.drawing.palette import class_colour, class_mark
 from tui_tree.engine.dataset import Summary
 from tui_tree.engine.decisions import decision
 from tui_tree.engine.tree import Tree
 from tui_tree.export.cards import Card, cards
 from tui_tree.export.layout import middles
 from tui_tree.model import Model
-from tui_tree.render import svg
-from tui_tree.render.palette import class_colour, class_mark
-from tui_tree.render.prediction import spread
 from tui_tree.text import count, counted, leaves_text, short_number
 
 MARGIN = 32

@@ -75,7 +75,7 @@ def _among_others(part: Condition) -> str:
 
 
 def _or_missing(test: OneOf | Between) -> str:
-    return " or missing" * test.or_missing
+    return " or missing" if test.or_missing else ""
 
 
 def _membership(test: OneOf) -> str:

@@ -77,7 +77,7 @@ def number_parts(text: str) -> NumberParts | None:
         return None
     sign, before, inner_sign, digits, power, after, word, minus = found.groups("")
     word = word.removesuffix("s") if len(word) > 3 else word  # 1 room, 2 rooms
-    return "-" * ("-" in (sign, inner_sign, minus)), digits, power, before + after + word
+    return "-" if "-" in (sign, inner_sign, minus) else "", digits, power, before + after + word
 
 
 def number_value(parts: NumberParts, marks: str, unit: str) -> float | None:

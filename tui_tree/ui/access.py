@@ -27,7 +27,7 @@ class Access:
             found.sort(key=lambda path: (not path.is_dir(), path.name.casefold()))
         except OSError as error:
             raise UserError(f"Can't list {folder}: {error.strerror}.") from error
-        return [folder.parent] * (folder != folder.parent) + found
+        return ([folder.parent] if folder != folder.parent else []) + found
 
     def to_read(self, name: str) -> str:
         """What to open for a path or a bundled set's name, typed or found in a saved tree."""

@@ -7,7 +7,7 @@ from typing import Any
 from tui_tree.ui.commands import moving, opening, settings, splitting
 from tui_tree.ui.commands.unsaved import asking_first
 from tui_tree.ui.desk import Action, Desk
-from tui_tree.ui.dialogs.help import show_help, show_palette
+from tui_tree.ui.modals.help import show_help, show_palette
 from tui_tree.ui.view import View
 
 FAR = 10**12
@@ -25,7 +25,7 @@ MOVE, BUILD, WHY, TEST, DATA, FILES, SCREEN = (
 def _named(name: str) -> Any:
     """Modules load when first used, which keeps the start quick."""
     module, _, attribute = name.rpartition(".")
-    return getattr(import_module(f"tui_tree.ui.{module}"), attribute)
+    return getattr(import_module(f"tui_tree.{module}"), attribute)
 
 
 def view_class(view: str) -> type[View]:
@@ -49,7 +49,7 @@ def _view(
 
 
 def _command(name: str) -> Callable[[Desk], None]:
-    return lambda desk: _named(f"commands.{name}")(desk)
+    return lambda desk: _named(f"ui.commands.{name}")(desk)
 
 
 def _move(name: str, keys: tuple[str, ...], help: str, run: Callable[[Desk], object]) -> Action:
@@ -92,39 +92,39 @@ ACTIONS = (
     Action("redo", ("ctrl+r", "U"), BUILD, "Redo", lambda desk: desk.explorer.redo()),
 
     _view("working", ("w",), WHY, "The working: this gain, step by step",
-          "working.WorkingView", focus=False, footer="working"),
+          "working.widget.WorkingView", focus=False, footer="working"),
     _view("entropy chart", ("e",), WHY, "The entropy chart: the gain as an area",
-          "entropy.EntropyView", focus=False, footer="chart"),
+          "entropy_chart.widget.EntropyView", focus=False, footer="chart"),
     _view("threshold curve", ("v",), WHY, "The threshold curve: the gain at every cut",
-          "curve.CurveView"),
+          "threshold_curve.widget.CurveView"),
     _view("partition map", ("m",), WHY, "The partition map: splits cutting the plane",
-          "partition.PartitionView"),
+          "partition_map.widget.PartitionView"),
     Action("compare", ("=",), WHY, "Pin this split and compare others with it",
-           _command("comparing.compare"), view="compare.CompareView"),
+           _command("comparing.compare"), view="compare.widget.CompareView"),
     _view("pairs", ("P",), WHY, "Rank pairs of attributes by their joint gain",
-          "pairs.PairsView"),
+          "pairs.widget.PairsView"),
     _view("is it real", ("i",), WHY, "Is it real? Gains on shuffled and resampled rows",
-          "reality.RealityView", focus=False),
+          "significance.widget.SignificanceView", focus=False),
 
     Action("hold out", ("H",), TEST, "Hold out rows, or a file, to test on",
            _command("testing.hold_out")),
     _view("results", ("r",), TEST, "Results: accuracy, confusion matrix, cross-validation",
-          "results.ResultsView"),
+          "results.widget.ResultsView"),
     _view("prune", ("X",), TEST, "Plot error against size to see overfitting, and prune",
-          "pruning.PruningView"),
+          "pruning.widget.PruningView"),
     _view("leaves", ("L",), TEST, "The leaf table: each segment's rule, size and lift",
-          "leaves.LeavesView"),
+          "segments.widget.SegmentsView"),
     Action("predict", ("p",), TEST, "Predict a row, and see its path",
-           _command("predicting.predict"), view="path.PathView"),
+           _command("predicting.predict"), view="prediction.widget.PredictionView"),
     Action("drift", ("D",), TEST, "Lay the tree over another file, to see what moved",
-           _command("predicting.lay_over"), view="drift.DriftView"),
+           _command("predicting.lay_over"), view="drift.widget.DriftView"),
 
     Action("target", ("t",), DATA, "Choose the column to explain", settings.target, "target"),
     Action("criterion", ("c",), DATA, "Choose entropy, gain ratio or Gini", settings.criterion),
     Action("split style", ("b",), DATA, "Switch between a branch per value and two groups",
            settings.split_style),
     _view("columns", ("C",), DATA, "How each column was read; drop or ignore one, change its kind",
-          "columns.ColumnsView"),
+          "columns.widget.ColumnsView"),
     Action("search", ("/",), DATA, "Search the rows, by text or by a condition", moving.search),
     Action("misclassified", ("M",), DATA, "Show only the misclassified rows", moving.only_wrong),
 

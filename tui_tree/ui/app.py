@@ -162,10 +162,10 @@ class ExplorerApp(App[None]):
             self.after_frame()
         # Timers run only while they have work, so an idle explorer sends nothing.
         self._repeat(self._paint, PROGRESS_EVERY, bool(self.desk.host.jobs.running))
-        self._repeat(self._retry_saving, RETRY_EVERY, bool(self.desk.keeper.problem))
+        self._repeat(self._retry_saving, RETRY_EVERY, bool(self.desk.autosaver.problem))
 
     def _retry_saving(self) -> None:
-        self._after(self.desk.keeper.retry)
+        self._after(self.desk.autosaver.retry)
 
     def _repeat(self, step: Callable[[], None], seconds: float, is_wanted: bool) -> None:
         if is_wanted and step not in self._ticking:

@@ -7,19 +7,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from tui_tree.drawing.lines import Line, fit_line, wrapped
 from tui_tree.errors import UserError
-from tui_tree.render.lines import Line, fit_line, wrapped
 from tui_tree.storage.autosave import Autosave
+from tui_tree.ui.autosaver import Autosaver, reason_for
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.host import Host
-from tui_tree.ui.keeper import Keeper, reason_for
 from tui_tree.ui.layout import SMALLEST, Box, dialog_box, framed, overlaid, three_boxes
 from tui_tree.ui.margins import footer, header, key_name, progress_line
-from tui_tree.ui.pane import BACK, Pane
-from tui_tree.ui.panes.ranking import RankingPane
-from tui_tree.ui.panes.rows import RowsPane
-from tui_tree.ui.panes.tree import TreePane
 from tui_tree.ui.view import View
+from tui_tree.ui.widgets.pane import BACK, Pane
+from tui_tree.ui.widgets.ranking import RankingPane
+from tui_tree.ui.widgets.rows import RowsPane
+from tui_tree.ui.widgets.tree import TreePane
 from tui_tree.workspace.state import Workspace
 
 V = TypeVar("V", bound=View)
@@ -46,7 +46,7 @@ class Action:
 class Desk:
     def __init__(self, host: Host, actions: Sequence[Action], autosave: Autosave) -> None:
         self.host, self.actions = host, actions
-        self.keeper = Keeper(host, autosave)
+        self.autosaver = Autosaver(host, autosave)
         self.opened: Explorer | None = None
         self.panes: list[Pane] = []
         self.focus = 0
@@ -65,13 +65,13 @@ class Desk:
         # The tour's practice tree isn't kept: it would displace the user's own work on that data.
         def keep() -> None:
             if not self.host.banner:
-                self.keeper.keep(explorer.workspace)
+                self.autosaver.keep(explorer.workspace)
 
         def check(edited: Workspace) -> None:
             if not self.host.banner:
-                self.keeper.check(edited)
+                self.autosaver.check(edited)
 
-        self.keeper.let_go()  # Whatever opens other data has asked first.
+        self.autosaver.let_go()  # Whatever opens other data has asked first.
         explorer = Explorer(self.host, workspace, keep, check)
         self.opened, self._views, self.focus, self.zoomed = explorer, {}, 0, False
         ranking = RankingPane(explorer, lambda: self.run("split"))
@@ -182,7 +182,7 @@ class Desk:
         if dialog:
             box = dialog_box(dialog, room)
             self._boxes = [(dialog, box)]
-            margin = [(" ", "")] * (box.x > 0)
+            margin = [(" ", "")] if box.x > 0 else []
             lines = [[*margin, *line, *margin] for line in framed(dialog, box)]
             over = dict(enumerate(lines, box.y - room.y))
             for y, pieces in enumerate(middle):
@@ -212,7 +212,7 @@ class Desk:
         return [fit_line([(" ", ""), *line], width) for line in self._warning(width - 2) + lines]
 
     def _warning(self, width: int) -> list[Line]:
-        problem, work = self.keeper.problem, self.keeper.unsaved
+        problem, work = self.autosaver.problem, self.autosaver.unsaved
         if not (problem and work):
             return []
         if work.tree.target == self.explorer.tree.target:
@@ -232,7 +232,7 @@ class Desk:
             return [("Space", "key"), (" unfolds this node.", "dim")]
         if explorer.node.children:
             return [("↓", "key"), (" goes to a branch, and the ranking follows.", "dim")]
-        offer = self.keeper.offer()
+        offer = self.autosaver.offer()
         if not entry or not entry.score:
             return offer
         others = [("[ ]", "key"), (" pick another attribute.", "dim")]

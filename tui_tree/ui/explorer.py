@@ -31,7 +31,7 @@ STEP_COST = 300
 
 
 @dataclass(frozen=True)
-class Moment:
+class UndoState:
     """A workspace with a node selected. After an edit, `said` tells what happened."""
 
     workspace: Workspace
@@ -57,13 +57,13 @@ class Explorer:
     ) -> None:
         """`check` sees what an edit would make, on the edit's thread, and may refuse it."""
         self.host = host
-        self.now = Moment(workspace)
+        self.now = UndoState(workspace)
         self.chosen: str | None = None
         """The attribute that was highlighted at this node; None means the top one."""
         self.pinned: Split | None = None
         """A split kept for comparing with others."""
-        self.undone: list[Moment] = []
-        self.past: list[Moment] = []
+        self.undone: list[UndoState] = []
+        self.past: list[UndoState] = []
         self._changed, self._check = changed, check
         self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._stopped: dict[str, Hashable] = {}
@@ -204,19 +204,19 @@ class Explorer:
 
     def select(self, number: int) -> None:
         if number != self.number:
-            self.now = Moment(self.workspace, self.tree.address(number), self.now.said)
+            self.now = UndoState(self.workspace, self.tree.address(number), self.now.said)
             self.chosen = None
 
     def edit(
-        self, label: str, work: Callable[[Progress], Moment | str], cost: float | None = None
+        self, label: str, work: Callable[[Progress], UndoState | str], cost: float | None = None
     ) -> None:
         """Make one undoable change. `work` may instead return a text that says why it made none."""
         self._require_idle()
         before = self.now
 
-        def prepared(progress: Progress) -> Moment | str:
+        def prepared(progress: Progress) -> UndoState | str:
             after = work(progress)
-            if isinstance(after, Moment):
+            if isinstance(after, UndoState):
                 self._check(after.workspace)
                 # The screen needs these, and on a large tree they take too long for a frame.
                 new = after.workspace
@@ -224,7 +224,7 @@ class Explorer:
                 _ = new.is_test_seen
             return after
 
-        def commit(after: Moment | str) -> None:
+        def commit(after: UndoState | str) -> None:
             if isinstance(after, str):
                 self.host.say(after)
                 return
@@ -237,7 +237,7 @@ class Explorer:
     def change(self, said: str, work: Callable[[Workspace], Workspace], cost: float = 0) -> None:
         """An edit that leaves the cursor where it is."""
         now = self.now
-        self.edit("Working", lambda _: Moment(work(now.workspace), now.address, said), cost)
+        self.edit("Working", lambda _: UndoState(work(now.workspace), now.address, said), cost)
 
     def undo(self) -> None:
         self._require_idle()
@@ -254,7 +254,7 @@ class Explorer:
         after = self.undone.pop()
         self._go(after, f"Redone: {after.said}")
 
-    def _go(self, moment: Moment, message: str) -> None:
+    def _go(self, moment: UndoState, message: str) -> None:
         before = self.now
         self.now = replace(moment, address=moment.workspace.tree.address(moment.number))
         if self.now.address != before.address or self.workspace.train is not before.workspace.train:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from tui_tree.render.lines import Line
+from tui_tree.drawing.lines import Line
 from tui_tree.ui.access import Access
 from tui_tree.ui.jobs import Jobs
-from tui_tree.ui.pane import Dialog
+from tui_tree.ui.widgets.pane import Dialog
 
 
 class Host:

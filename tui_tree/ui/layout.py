@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tui_tree.render.lines import Line, clipped, fit_line, line_width, width_of
-from tui_tree.ui.pane import Dialog, Pane
+from tui_tree.drawing.lines import Line, clipped, fit_line, line_width, width_of
+from tui_tree.ui.widgets.pane import Dialog, Pane
 
 SMALLEST = (60, 16)
 
@@ -57,7 +57,7 @@ def framed(pane: Pane, box: Box, number: str = "") -> list[Line]:
         ]
 
     title = clipped(pane.title(), width - 6)
-    heading = [(number + " ", "key")] * bool(number) + [(title, "heading")]
+    heading = ([(number + " ", "key")] if number else []) + [(title, "heading")]
     first, last = _thumb(pane, height)
     body = [
         [

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 
+from tui_tree.describing.reasons import IMPURITY_NAMES
+from tui_tree.drawing.bars import bar
+from tui_tree.drawing.lines import Line, clipped, fit_line, line_width, restyled
 from tui_tree.engine.settings import Algorithm
-from tui_tree.render.bars import bar
-from tui_tree.render.lines import Line, clipped, fit_line, line_width, restyled
-from tui_tree.render.reasons import IMPURITY_NAMES
 from tui_tree.text import counted, leaves_text, percent, short_number
 from tui_tree.ui.jobs import Job
 from tui_tree.workspace.state import Workspace
@@ -21,8 +21,8 @@ def header(workspace: Workspace, width: int) -> list[Line]:
     """The question at the left and the tree's answer at the right, on two lines if need be."""
     tree, settings = workspace.tree, workspace.settings
     method = [str(settings.criterion)]
-    method += [str(settings.splits)] * (settings.splits == "binary")
-    method += [str(settings.algorithm)] * (settings.algorithm is not Algorithm.ID3)
+    method += [str(settings.splits)] if settings.splits == "binary" else []
+    method += [str(settings.algorithm)] if settings.algorithm is not Algorithm.ID3 else []
     question = [
         (" " + clipped(workspace.reading.name, 20), "accent bold"),
         DOT,

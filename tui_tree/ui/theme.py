@@ -8,7 +8,7 @@ from functools import cache
 from rich.color import Color, blend_rgb
 from rich.style import Style
 
-from tui_tree.render.palette import ANSI, ON_DARK, ON_LIGHT, class_colour
+from tui_tree.drawing.palette import ANSI, ON_DARK, ON_LIGHT, class_colour
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """A pane that draws from the explorer."""
 
 from tui_tree.ui.explorer import Explorer
-from tui_tree.ui.pane import Pane
+from tui_tree.ui.widgets.pane import Pane
 
 
 class View(Pane):

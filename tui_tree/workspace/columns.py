@@ -121,4 +121,4 @@ def _suited(settings: Settings, is_regression: bool) -> Settings:
 
 
 def _listed(names: Iterable[str], name: str, is_in: bool) -> tuple[str, ...]:
-    return tuple(other for other in names if other != name) + (name,) * is_in
+    return tuple(other for other in names if other != name) + ((name,) if is_in else ())

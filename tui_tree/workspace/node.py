@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from tui_tree.describing.reasons import why_no_split
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.conditions import Condition
 from tui_tree.engine.dataset import Dataset, Summary
@@ -17,7 +18,6 @@ from tui_tree.engine.splits import Split
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label
 from tui_tree.language.parse import parse_condition, parse_split
-from tui_tree.render.reasons import why_no_split
 
 
 @dataclass(frozen=True, eq=False)

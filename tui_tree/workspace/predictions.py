@@ -9,6 +9,7 @@ from itertools import count
 
 import numpy as np
 
+from tui_tree.describing.stops import stopped_text, values_text
 from tui_tree.engine.evaluate import probabilities
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.table import Floats, Ints, Mask, Rows
@@ -16,8 +17,6 @@ from tui_tree.export.spreadsheet import to_csv
 from tui_tree.model import Model
 from tui_tree.reading.options import GUESS_FORM, ReadOptions
 from tui_tree.reading.read import Reading, Source
-from tui_tree.render.paths import values_text
-from tui_tree.render.results import stopped_text
 from tui_tree.workspace.other_data import read_for
 
 EXAMPLES = 3

@@ -6,8 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tests.terminal.openssh import ssh
-from tests.terminal.session import PROGRAM, Session, is_running, wait_until
+from tests.ui.terminal.openssh import ssh
+from tests.ui.terminal.session import PROGRAM, Session, is_running, wait_until
 
 READY = "q quit"
 
@@ -31,7 +31,7 @@ class Server:
             self.process.kill()
             raise
         self.port = int(re.search(r"ssh -p (\d+)", self.printed)[1])
-        (self.nursery,) = children_of(self.process.pid)
+        (self.fork_server,) = children_of(self.process.pid)
         with (folder / "seats.csv").open() as file:
             self.passwords = {row["user"]: row["password"] for row in csv.DictReader(file)}
 
@@ -50,7 +50,7 @@ class Server:
     @property
     def seats(self):
         """The seats' process numbers, oldest first."""
-        return children_of(self.nursery)
+        return children_of(self.fork_server)
 
     def wait_for(self, text):
         wait_until(lambda: text in self.printed, lambda: f"{text!r} in:\n{self.printed}")

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from tests.classroom.server.served import READY
-from tests.terminal.openssh import needs_sshd, sshd
-from tests.terminal.session import PROGRAM, Session
+from tests.ui.terminal.openssh import needs_sshd, sshd
+from tests.ui.terminal.session import PROGRAM, Session
 
 MANUAL = Path(__file__).parents[3] / "docs" / "classroom.md"
 

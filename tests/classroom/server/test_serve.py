@@ -12,8 +12,8 @@ import asyncssh
 import pytest
 
 from tests.classroom.server.served import READY, Server
-from tests.terminal.openssh import needs_ssh, ssh
-from tests.terminal.session import DOWN, PROGRAM, Session, is_running, wait_until
+from tests.ui.terminal.openssh import needs_ssh, ssh
+from tests.ui.terminal.session import DOWN, PROGRAM, Session, is_running, wait_until
 from tui_tree.classroom.server import sessions
 from tui_tree.classroom.server.board import table_text
 from tui_tree.cli import serve
@@ -26,7 +26,7 @@ pytestmark = [needs_ssh, pytest.mark.skipif(sys.platform != "linux", reason="rea
 def server(folder):
     with Server(folder, "--seats", "3") as running:
         yield running
-    assert not is_running(running.nursery)
+    assert not is_running(running.fork_server)
 
 
 def connect(server, user, password=None):
@@ -79,7 +79,7 @@ def test_rejoining_takes_over_from_a_stale_connection(server):
 def test_a_killed_server_loses_no_work_and_leaves_no_process(folder):
     with Server(folder) as first, first.join("seat30") as student:
         student.press("s", "3 leaves")
-        left = [first.nursery, *first.seats]
+        left = [first.fork_server, *first.seats]
         first.process.kill()
         wait_until(lambda: not any(map(is_running, left)))
     with Server(folder) as second, second.join("seat30", "3 leaves"):

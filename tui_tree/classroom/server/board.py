@@ -15,7 +15,7 @@ from tui_tree.classroom.folders import WORK
 from tui_tree.classroom.results import best_score
 from tui_tree.classroom.server.seat import last_facts
 from tui_tree.classroom.server.sessions import Room
-from tui_tree.render.lines import clipped, columns, plain, width_of
+from tui_tree.drawing.lines import clipped, columns, plain, width_of
 from tui_tree.ui.terminal.ascii import knows_utf8, to_ascii
 
 HEADINGS = ("seat", "", "data", "leaves", "accuracy", "quiz")

@@ -17,7 +17,7 @@ import asyncssh
 
 from tui_tree.classroom.folders import SEATS, TABLES
 from tui_tree.classroom.server.board import show_board
-from tui_tree.classroom.server.nursery import Nursery
+from tui_tree.classroom.server.fork_server import ForkServer
 from tui_tree.classroom.server.offer import offer_lines
 from tui_tree.classroom.server.roster import host_key, passwords
 from tui_tree.classroom.server.sessions import Door, Room
@@ -30,8 +30,8 @@ KEEPALIVE_EVERY = 30
 CLOSING_WAIT = 2.0
 
 
-async def serve(folder: Path, seats: int, host: str, port: int, nursery: Nursery) -> None:
-    room, key = Room(passwords(folder, seats), nursery), host_key(folder)
+async def serve(folder: Path, seats: int, host: str, port: int, fork_server: ForkServer) -> None:
+    room, key = Room(passwords(folder, seats), fork_server), host_key(folder)
     with suppress(OSError):  # If something else has its name, the welcome says so.
         (folder / TABLES).mkdir()
     with suppress(ValueError, OSError):  # Each seat takes three descriptors.

@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 
 import asyncssh
 
-from tui_tree.classroom.server.nursery import CLIENT_VARIABLES, Nursery
+from tui_tree.classroom.server.fork_server import CLIENT_VARIABLES, ForkServer
 from tui_tree.ui.terminal.driver import LEAVE
 
 TRIES = 3
@@ -32,7 +32,7 @@ HANDOVER_WAIT = 1.0
 @dataclass
 class Room:
     passwords: Mapping[str, str]
-    nursery: Nursery
+    fork_server: ForkServer
     sessions: dict[str, Session] = field(default_factory=dict)
     trees: dict[str, list[str]] = field(default_factory=dict)
     """Each user's data, leaves and accuracy, as last reported."""
@@ -134,7 +134,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             reports, reporter = os.pipe()
             self._loop.add_reader(reports, self._read_reports, reports)
             with open(reporter, "wb"):
-                self.room.nursery.start_seat(self.user, self._variables(), seat_side, reporter)
+                self.room.fork_server.start_seat(self.user, self._variables(), seat_side, reporter)
         self.resume_writing()
         self._pass_keys()
 

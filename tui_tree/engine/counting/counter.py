@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from tui_tree.engine.counting.batch import Batch
-from tui_tree.engine.counting.numbers import Layout, count_numbers
+from tui_tree.engine.counting.numbers import RangePlan, count_numbers
 from tui_tree.engine.counting.ranges import is_encoded, ranges_of
 from tui_tree.engine.parallel import for_each
 from tui_tree.engine.progress import Progress
@@ -37,14 +37,14 @@ class RowCounter:
     ) -> list[Callable[[], RangeCounts]]:
         unencoded = [column for column in columns if not is_encoded(column)]
         for_each(ranges_of, unencoded, progress, self.is_threaded)
-        layout = Layout(self.batch, shares_floor)
+        plan = RangePlan(self.batch, shares_floor)
         by_value: dict[bool, list[Column]] = {True: [], False: []}
         for column in columns:
-            by_value[layout.has_range_per_value(column)].append(column)
+            by_value[plan.has_range_per_value(column)].append(column)
         return [
-            partial(count_numbers, layout, block)
+            partial(count_numbers, plan, block)
             for alike in by_value.values()
-            for block in self._blocks(alike, self.nodes.count * layout.ranges)
+            for block in self._blocks(alike, self.nodes.count * plan.ranges)
         ]
 
     def _blocks(self, columns: list[Column], counts_each: int) -> list[list[Column]]:

@@ -17,7 +17,7 @@ MOST_CELLS = 1 << 20
 """In one column's count table."""
 
 
-class Layout:
+class RangePlan:
     """How finely a batch is counted, and where each row's counts go."""
 
     def __init__(self, batch: Batch, shares_floor: bool = False) -> None:
@@ -42,20 +42,20 @@ class Layout:
         return encoded.values is not None and encoded.count <= max(4 * self.ranges, 8)
 
 
-def count_numbers(layout: Layout, columns: Sequence[Column]) -> RangeCounts:
+def count_numbers(plan: RangePlan, columns: Sequence[Column]) -> RangeCounts:
     """All of the columns, or none of them, must have a range for each value."""
-    batch, by_value = layout.batch, layout.has_range_per_value(columns[0])
+    batch, by_value = plan.batch, plan.has_range_per_value(columns[0])
     encoded = [ranges_of(column) for column in columns]
-    shifts = [0 if by_value else ((e.count - 1) // layout.ranges).bit_length() for e in encoded]
+    shifts = [0 if by_value else ((e.count - 1) // plan.ranges).bit_length() for e in encoded]
     width = 2 + max((each.count - 1) >> shift for each, shift in zip(encoded, shifts, strict=True))
     codes = []
     for each, shift in zip(encoded, shifts, strict=True):
         own = batch.take(each.codes) >> shift if shift else batch.take(each.codes)
         codes.append(np.minimum(own, width - 1) if each.has_missing else own)
-    sums, swings = _table(layout, codes, width, batch.amounts), None
+    sums, swings = _table(plan, codes, width, batch.amounts), None
     if batch.nodes.is_regression:
         sums, swings = sums.sum(axis=0)[None], sums
-        sizes = _table(layout, codes, width, batch.weights).sum(axis=0)
+        sizes = _table(plan, codes, width, batch.weights).sum(axis=0)
     else:
         sizes = sums.sum(axis=0)
     if not by_value:
@@ -67,15 +67,15 @@ def count_numbers(layout: Layout, columns: Sequence[Column]) -> RangeCounts:
     return RangeCounts(columns, sums, sizes, swings, values)
 
 
-def _table(layout: Layout, codes: Sequence[Codes], width: int, amounts: Floats | None) -> Floats:
+def _table(plan: RangePlan, codes: Sequence[Codes], width: int, amounts: Floats | None) -> Floats:
     """[plane, column, node, range]"""
-    shape = (layout.planes, layout.batch.nodes.count, width)
+    shape = (plan.planes, plan.batch.nodes.count, width)
     kind = np.intp if amounts is None else float
     table = np.zeros((len(codes), shape[0] * shape[1] * shape[2]), kind)
-    for start in range(0, len(layout.slot), CHUNK):
+    for start in range(0, len(plan.slot), CHUNK):
         part = slice(start, start + CHUNK)
         # Adding is quickest in the smallest type, and counting in the largest.
-        base = (layout.slot[part] * width).astype(np.min_scalar_type(table.shape[1]))
+        base = (plan.slot[part] * width).astype(np.min_scalar_type(table.shape[1]))
         for counts, own in zip(table, codes, strict=True):
             cells = (base + own[part]).astype(np.intp)
             np.add.at(counts, cells, 1 if amounts is None else amounts[part])

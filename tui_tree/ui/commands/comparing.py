@@ -3,8 +3,8 @@
 from tui_tree.errors import UserError
 from tui_tree.ui.commands.moving import toggle_view
 from tui_tree.ui.desk import Desk
-from tui_tree.ui.views.compare import CompareView
-from tui_tree.ui.views.highlight import why_no_trial
+from tui_tree.ui.widgets.highlight import why_no_trial
+from tui_tree.views.compare.widget import CompareView
 
 
 def compare(desk: Desk) -> None:

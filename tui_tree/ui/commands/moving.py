@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from tui_tree.ui.commands.unsaved import asking_first
 from tui_tree.ui.desk import Desk
-from tui_tree.ui.dialogs.prompt import Prompt
-from tui_tree.ui.panes.rows import RowsPane
+from tui_tree.ui.modals.prompt import Prompt
 from tui_tree.ui.view import View
+from tui_tree.ui.widgets.rows import RowsPane
 
 
 def to_pane(index: int) -> Callable[[Desk], None]:
@@ -74,7 +74,7 @@ def switch_theme(desk: Desk) -> None:
 
 
 def _leave(desk: Desk) -> None:
-    desk.keeper.let_go()
+    desk.autosaver.let_go()
     desk.finished = True
 
 

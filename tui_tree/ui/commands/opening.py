@@ -17,16 +17,16 @@ from tui_tree.reading.bundled import BUNDLED, bundled_set
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Reading, Source
 from tui_tree.reading.roles import guess_target
-from tui_tree.render.results import SEEN_TEXT
 from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.text import counted, leaves_text
 from tui_tree.ui.access import Access
 from tui_tree.ui.commands.settings import ask_target
 from tui_tree.ui.desk import Desk
-from tui_tree.ui.dialogs.files import FilePicker
-from tui_tree.ui.dialogs.picker import Option, Picker
-from tui_tree.ui.explorer import NODE_COST, Moment
+from tui_tree.ui.explorer import NODE_COST, UndoState
 from tui_tree.ui.jobs import SLOW
+from tui_tree.ui.modals.files import FilePicker
+from tui_tree.ui.modals.picker import Option, Picker
+from tui_tree.views.results.text import SEEN_TEXT
 from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import Workspace, begin, source_of
 from tui_tree.workspace.testing import with_choices, with_test_file
@@ -133,14 +133,14 @@ class _Opening:
         return with_choices(workspace, start.choices), model
 
     def _reopened(self, result: tuple[Workspace, Model]) -> None:
-        self.desk.keeper.earlier = None
+        self.desk.autosaver.earlier = None
         self.desk.open(result[0])
         self.host.say(_reopening_text(*result))
 
     def _read(self, progress: Progress) -> tuple[Reading, Model | None]:
         assert self.start.source is not None
         reading = self.host.access.read(self.start.source, self.start.options, progress)
-        return reading, self.desk.keeper.autosave.recoverable(source_of(reading))
+        return reading, self.desk.autosaver.autosave.recoverable(source_of(reading))
 
     def _settle_target(self, result: tuple[Reading, Model | None]) -> None:
         reading, earlier = result
@@ -166,7 +166,7 @@ class _Opening:
             # Work whose target or test file has gone stays on disk, and must not bar the way.
             with suppress(UserError):
                 workspace = reopened(_vetted(earlier, access), reading, progress)
-                self.desk.keeper.autosave.adopt(earlier)
+                self.desk.autosaver.autosave.adopt(earlier)
                 return workspace, None
         workspace = begin(reading, roles, start.choices)
         if start.test_file is not None:
@@ -176,10 +176,10 @@ class _Opening:
     def _begun(self, result: tuple[Workspace, Model | None]) -> None:
         workspace, earlier = result
         self.desk.open(workspace)
-        self.desk.keeper.earlier = earlier
+        self.desk.autosaver.earlier = earlier
         if text := _opening_text(workspace):
             self.host.say(text + " ")
-            self.host.message += self.desk.keeper.offer()
+            self.host.message += self.desk.autosaver.offer()
         if self.start.then:
             self.desk.run(self.start.then)
 
@@ -195,7 +195,7 @@ def _opening_text(workspace: Workspace) -> str:
     if bundled := BUNDLED.get(workspace.reading.location or ""):
         return bundled.note or ""
     notes = workspace.notes
-    more = f", and {counted(len(notes) - 1, 'more note')}" * (len(notes) > 1)
+    more = f", and {counted(len(notes) - 1, 'more note')}" if len(notes) > 1 else ""
     return f"{notes[0].text} C shows the columns{more}." if notes else ""
 
 
@@ -215,17 +215,17 @@ def _reopening_text(workspace: Workspace, model: Model, verb: str = "Opened") ->
 
 
 def resume(desk: Desk) -> None:
-    explorer, autosave = desk.explorer, desk.keeper.autosave
+    explorer, autosave = desk.explorer, desk.autosaver.autosave
     reading = explorer.workspace.reading
 
     def take_up(model: Model) -> None:
         is_fresh = not explorer.past
 
-        def work(progress: Progress) -> Moment:
+        def work(progress: Progress) -> UndoState:
             workspace = reopened(_vetted(model, desk.host.access), reading, progress)
             if is_fresh:
                 autosave.adopt(model)
-            return Moment(workspace, (), _reopening_text(workspace, model, "Resumed"))
+            return UndoState(workspace, (), _reopening_text(workspace, model, "Resumed"))
 
         explorer.edit(
             "Resuming", work, reading.table.cell_count + NODE_COST * len(model.tree.nodes)

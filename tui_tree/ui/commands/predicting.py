@@ -8,27 +8,27 @@ from pathlib import Path
 
 from tui_tree.engine.progress import Progress
 from tui_tree.ui.desk import Desk
-from tui_tree.ui.dialogs.files import FilePicker
-from tui_tree.ui.dialogs.picker import Option, Picker
-from tui_tree.ui.panes.rows import RowsPane
-from tui_tree.ui.views.drift import DriftView, OtherFile
-from tui_tree.ui.views.path import PathView
+from tui_tree.ui.modals.files import FilePicker
+from tui_tree.ui.modals.picker import Option, Picker
+from tui_tree.ui.widgets.rows import RowsPane
+from tui_tree.views.drift.widget import DriftView, OtherFile
+from tui_tree.views.prediction.widget import PredictionView
 from tui_tree.workspace.predictions import Predicted, predicted
 
 
 def predict(desk: Desk) -> None:
-    view, row = desk.view(PathView), desk.view(RowsPane).selected_row
+    view, row = desk.view(PredictionView), desk.view(RowsPane).selected_row
 
     def shown(choose: Callable[[], None]) -> None:
         choose()
-        desk.show(PathView)
+        desk.show(PredictionView)
 
     options = [
         Option("A random row", "Drawn from the whole table", partial(shown, view.toggle)),
         Option(
             "Type a row…",
             "Values of your own",
-            lambda: view.ask(None, {}, lambda: desk.show(PathView)),
+            lambda: view.ask(None, {}, lambda: desk.show(PredictionView)),
         ),
     ]
     if row is not None:

@@ -14,11 +14,11 @@ from tui_tree.reading.cell_parser import typed_number
 from tui_tree.reading.read import Reading
 from tui_tree.text import cell_text, counted, exact_number
 from tui_tree.ui.desk import Desk
-from tui_tree.ui.dialogs.field import Field
-from tui_tree.ui.dialogs.form import Choice, Form
-from tui_tree.ui.dialogs.picker import Option, Picker
-from tui_tree.ui.explorer import Moment
+from tui_tree.ui.explorer import UndoState
 from tui_tree.ui.host import Host
+from tui_tree.ui.modals.field import Field
+from tui_tree.ui.modals.form import Choice, Form
+from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.workspace.choices import settings_from
 from tui_tree.workspace.columns import Role, with_role
 from tui_tree.workspace.testing import with_choices, with_settings
@@ -62,10 +62,10 @@ def target(desk: Desk) -> None:
             return
         workspace = explorer.workspace
 
-        def work(_: object) -> Moment:
+        def work(_: object) -> UndoState:
             after = with_role(workspace, name, Role.TARGET)
             notes = [note.text for note in after.prepared.notes if note.column == name]
-            return Moment(after, (), " ".join([f"The target is now {name}.", *notes]))
+            return UndoState(after, (), " ".join([f"The target is now {name}.", *notes]))
 
         explorer.edit("Changing the target", work, workspace.table.cell_count)
 

@@ -2,6 +2,15 @@
 
 from __future__ import annotations
 
+from tui_tree.describing.branches import branch_lines
+from tui_tree.describing.reasons import (
+    IMPURITY_NAMES,
+    SCORE_NAMES,
+    cannot_split_text,
+    score_name,
+    stop_text,
+)
+from tui_tree.drawing.lines import Line, clipped
 from tui_tree.engine.grow import NextSplit, next_splits, why_stop
 from tui_tree.engine.learn import FOLDS
 from tui_tree.engine.progress import Progress
@@ -10,19 +19,10 @@ from tui_tree.engine.settings import Pruning
 from tui_tree.engine.splits import Split
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label, quoted, rule
-from tui_tree.render.branches import branch_lines
-from tui_tree.render.lines import Line, clipped
-from tui_tree.render.reasons import (
-    IMPURITY_NAMES,
-    SCORE_NAMES,
-    cannot_split_text,
-    score_name,
-    stop_text,
-)
 from tui_tree.text import leaves_text, percent, short_number
 from tui_tree.ui.desk import Desk
-from tui_tree.ui.dialogs.prompt import Prompt
-from tui_tree.ui.explorer import COLUMN_COST, NODE_COST, Explorer, Moment
+from tui_tree.ui.explorer import COLUMN_COST, NODE_COST, Explorer, UndoState
+from tui_tree.ui.modals.prompt import Prompt
 from tui_tree.workspace.edits import grown, with_split, without_split
 from tui_tree.workspace.node import NodeView, Trial, node_view
 from tui_tree.workspace.state import Workspace
@@ -34,7 +34,7 @@ def split(desk: Desk) -> None:
     explorer = desk.explorer
     now, view, entry = explorer.now, explorer.view, explorer.highlighted
 
-    def work(progress: Progress) -> Moment | str:
+    def work(progress: Progress) -> UndoState | str:
         # A key that comes before the ranking is ready waits for it here.
         workspace = now.workspace
         here = view or node_view(workspace.train, now.steps, workspace.settings.scoring, progress)
@@ -62,7 +62,7 @@ def split_with(explorer: Explorer, trial: Trial) -> None:
     explorer.edit("Splitting", lambda _: _after_split(now, trial.split, trial.score))
 
 
-def _after_split(now: Moment, chosen: Split, score: float) -> Moment | str:
+def _after_split(now: UndoState, chosen: Split, score: float) -> UndoState | str:
     workspace, old = now.workspace, now.workspace.tree.nodes[now.number].split
     names = " and ".join(chosen.columns)
     if chosen == old:
@@ -70,7 +70,7 @@ def _after_split(now: Moment, chosen: Split, score: float) -> Moment | str:
     measure = score_name(workspace.settings.criterion)
     said = f"Split on {names}: {measure} {short_number(score)}."
     said += " It replaces the old split." if old else ""
-    return Moment(with_split(workspace, now.number, chosen), now.address, said)
+    return UndoState(with_split(workspace, now.number, chosen), now.address, said)
 
 
 def type_split(desk: Desk) -> None:
@@ -135,14 +135,14 @@ def grow(desk: Desk) -> None:
     explorer = desk.explorer
     now, settings = explorer.now, explorer.workspace.settings
 
-    def work(progress: Progress) -> Moment | str:
+    def work(progress: Progress) -> UndoState | str:
         before, after = now.workspace, grown(now.workspace, now.number, progress)
         if [node.split for node in after.tree.nodes] != [node.split for node in before.tree.nodes]:
-            pruned = ", then pruned" * (settings.prune is not Pruning.NONE)
+            pruned = ", then pruned" if settings.prune is not Pruning.NONE else ""
             leaves = leaves_text(len(after.tree.leaves))
             then = "X prunes" if after.test else "H holds out rows to test it"
             said = f"Grew with {settings.algorithm}{pruned}: {leaves}. {then}; r has the results."
-            return Moment(after, now.address, said)
+            return UndoState(after, now.address, said)
         if before.tree.nodes[now.number].split:
             return "There is nothing more to grow here. Each leaf says why."
         cases = before.tree.cases_at(now.number, before.train)
@@ -157,13 +157,13 @@ def next_step(desk: Desk) -> None:
     explorer = desk.explorer
     workspace = explorer.workspace
 
-    def work(progress: Progress) -> Moment | str:
+    def work(progress: Progress) -> UndoState | str:
         steps = next_splits(workspace.train, workspace.tree, workspace.settings, progress)
         if not steps:
             return "The tree is finished: no leaf has a split worth making."
         step = steps[0]
         after = with_split(workspace, step.leaf, step.best.split, by_hand=False)
-        return Moment(after, workspace.tree.address(step.leaf), _why_it_won(workspace, steps))
+        return UndoState(after, workspace.tree.address(step.leaf), _why_it_won(workspace, steps))
 
     cells = (workspace.table.length + 2 * COLUMN_COST) * len(workspace.train.attributes)
     explorer.edit("Finding the next split", work, explorer.table_cost + cells)

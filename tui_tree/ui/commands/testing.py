@@ -9,17 +9,17 @@ from typing import Any
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.language.parse import parse_condition
-from tui_tree.render.results import SEEN_TEXT
 from tui_tree.text import counted, leaves_text, percent
 from tui_tree.ui.commands.settings import number_in
 from tui_tree.ui.desk import Desk
-from tui_tree.ui.dialogs.field import Field
-from tui_tree.ui.dialogs.files import FilePicker
-from tui_tree.ui.dialogs.form import Form
-from tui_tree.ui.dialogs.picker import Option, Picker
-from tui_tree.ui.dialogs.prompt import Prompt
-from tui_tree.ui.explorer import Explorer, Moment
+from tui_tree.ui.explorer import Explorer, UndoState
 from tui_tree.ui.jobs import SLOW
+from tui_tree.ui.modals.field import Field
+from tui_tree.ui.modals.files import FilePicker
+from tui_tree.ui.modals.form import Form
+from tui_tree.ui.modals.picker import Option, Picker
+from tui_tree.ui.modals.prompt import Prompt
+from tui_tree.views.results.text import SEEN_TEXT
 from tui_tree.workspace.choices import settings_from
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import started_again, with_choices, with_test_file
@@ -110,9 +110,9 @@ def _hold(desk: Desk, choices: Mapping[str, Any]) -> None:
 def _change(explorer: Explorer, edit: Callable[[Workspace, Progress], Workspace]) -> None:
     now = explorer.now
 
-    def work(progress: Progress) -> Moment:
+    def work(progress: Progress) -> UndoState:
         after = edit(now.workspace, progress)
-        return Moment(after, now.address, _outcome(now.workspace, after))
+        return UndoState(after, now.address, _outcome(now.workspace, after))
 
     explorer.edit("Holding out", work, SLOW)
 

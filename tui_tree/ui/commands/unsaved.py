@@ -6,21 +6,21 @@ from collections.abc import Callable
 from functools import partial
 
 from tui_tree.text import leaves_text
+from tui_tree.ui.autosaver import reason_for
 from tui_tree.ui.desk import Desk
-from tui_tree.ui.dialogs.picker import Option
-from tui_tree.ui.dialogs.question import Question
-from tui_tree.ui.keeper import reason_for
+from tui_tree.ui.modals.picker import Option
+from tui_tree.ui.modals.question import Question
 
 
 def asking_first(verb: str, action: Callable[[Desk], object]) -> Callable[[Desk], None]:
     """An action that would drop unsaved work, made to ask."""
 
     def run(desk: Desk) -> None:
-        host, keeper = desk.host, desk.keeper
+        host, autosaver = desk.host, desk.autosaver
         host.dialogs[:] = [each for each in host.dialogs if not isinstance(each, Question)]
         # This waits for a save that is under way, so that keys typed ahead stay in order.
-        keeper.flush()
-        problem, work = keeper.problem, keeper.unsaved
+        autosaver.flush()
+        problem, work = autosaver.problem, autosaver.unsaved
         if not (problem and work):
             action(desk)
             return
@@ -38,7 +38,7 @@ def asking_first(verb: str, action: Callable[[Desk], object]) -> Callable[[Desk]
         ]
         intro = (
             f"Your tree for {work.tree.target[:24]} ({leaves}) isn't saved: {reason_for(problem)}. "
-            f"It belongs in {keeper.autosave.folder}"
+            f"It belongs in {autosaver.autosave.folder}"
         )
         host.show(Question(host, "Unsaved work", options, intro=intro))
 

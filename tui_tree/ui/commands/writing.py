@@ -14,8 +14,8 @@ from tui_tree.storage.saved import model_text
 from tui_tree.text import counted
 from tui_tree.ui.commands.predicting import with_other_file
 from tui_tree.ui.desk import Desk
-from tui_tree.ui.dialogs.files import ask_to_write
-from tui_tree.ui.dialogs.picker import Option, Picker
+from tui_tree.ui.modals.files import ask_to_write
+from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.workspace.outputs import files_of
 from tui_tree.workspace.predictions import Predicted, unused_ending
 from tui_tree.workspace.state import Workspace
@@ -32,7 +32,7 @@ def ask_to_save(desk: Desk, workspace: Workspace) -> None:
         _file_name(workspace.reading.name, "-tree.json"),
         lambda _: model_text(workspace.model),
         files_of(workspace.model),
-        written=lambda: desk.keeper.note_file(workspace),
+        written=lambda: desk.autosaver.note_file(workspace),
     )
 
 

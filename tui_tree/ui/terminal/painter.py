@@ -11,7 +11,7 @@ from rich.color import ColorSystem
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_tree.render.lines import Line, Span
+from tui_tree.drawing.lines import Line, Span
 from tui_tree.ui.terminal.ascii import to_ascii
 from tui_tree.ui.theme import Theme, style_of
 

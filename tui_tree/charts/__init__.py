@@ -1,1 +1,0 @@
-"""Charts, each drawn in terminal cells and as an SVG slide."""

@@ -1,0 +1,92 @@
+"""Where a tree leaves the algorithm's. A choice that ties with the algorithm's is no difference."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from tui_tree.classroom.questions import are_tied
+from tui_tree.engine.conditions import Condition
+from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.grow import why_stop
+from tui_tree.engine.impurity import gain
+from tui_tree.engine.learn import learn
+from tui_tree.engine.ranking import rank
+from tui_tree.engine.routing import route
+from tui_tree.engine.settings import Settings
+from tui_tree.engine.splits import Split
+from tui_tree.engine.tree import Node, Tree, assemble
+from tui_tree.workspace.node import NodeView
+
+
+@dataclass(frozen=True)
+class Difference:
+    path: tuple[Condition, ...]
+    made: Split | None
+    wanted: Split | None
+    """None where the algorithm has a leaf."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    right: int
+    """The algorithm's splits that the tree has."""
+    out_of: int
+    """The algorithm's splits, and the leaves of its tree that were split all the same."""
+    differences: list[Difference]
+    """The topmost only, nearest the root first."""
+
+
+def compare_with_algorithm(tree: Tree, dataset: Dataset, settings: Settings) -> Comparison:
+    """The algorithm carries on from the tree's good splits, so it breaks ties as the tree did."""
+    expected = learn(dataset, settings, start=_good_part(tree, dataset, settings))
+    right, differences = 0, []
+    pairs = [(0, 0)]
+    for own, theirs in pairs:
+        made, wanted = tree.nodes[own].split, expected.nodes[theirs].split
+        if made != wanted:
+            differences.append(Difference(tree.path(own), made, wanted))
+        elif made:
+            right += 1
+            pairs += zip(tree.children[own], expected.children[theirs], strict=True)
+    splits = len(expected.nodes) - len(expected.leaves)
+    out_of = splits + sum(not difference.wanted for difference in differences)
+    # Where the algorithm makes no split at all, making none is the whole answer.
+    return Comparison(right, out_of, differences) if out_of else Comparison(1, 1, [])
+
+
+def _good_part(tree: Tree, dataset: Dataset, settings: Settings) -> Tree:
+    """The tree down to each split that the algorithm couldn't have made, with none by hand."""
+    good: set[int] = set()
+    for number, cases in tree.flow(dataset.table, dataset.cases):
+        split = tree.nodes[number].split
+        if split and (not number or tree.parents[number] in good):
+            view = NodeView(dataset, (), cases, rank(dataset, cases, settings.scoring))
+            if not why_stop(view.ranking, tree.depths[number], settings) and _is_best(split, view):
+                good.add(number)
+
+    def rebuild(number: int, children: tuple[Node, ...]) -> Node:
+        node = tree.nodes[number]
+        return Node(node.summary, node.split, children) if number in good else Node(node.summary)
+
+    return replace(tree, root=assemble(tree.children, rebuild)).recounted(dataset)
+
+
+def _is_best(split: Split, view: NodeView) -> bool:
+    """It is on a winning attribute, and divides the rows as finely and as well as its best."""
+    ranking, best = view.ranking, view.ranking.best
+    entry = next((each for each in ranking.entries if (each.name,) == split.columns), None)
+    if not (best and entry and entry.split) or entry.obstacle:
+        return False
+    if entry is not best and not (entry.tied and are_tied(entry.score, best.score, view)):
+        return False
+    if split == entry.split:
+        return True
+    own, theirs = view.trial(split), view.trial(entry.split)
+    sizes = [branch.size for branch in own.branches if branch.size]
+    covered = sum(map(len, route(split, view.dataset.table, view.cases)))
+    if len(sizes) != entry.ways or covered < len(view.cases):
+        return False
+    if min(sizes) < min(ranking.scoring.min_leaf, *(branch.size for branch in theirs.branches)):
+        return False
+    made, wanted = (gain(t.parent, t.branches, ranking.scoring.criterion) for t in (own, theirs))
+    return are_tied(made, wanted, view) or (entry.heuristic and made > wanted)

@@ -1,0 +1,55 @@
+"""A node's size, bar and prediction, in columns that fit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tui_tree.describing.prediction import certainty, prediction
+from tui_tree.drawing.bars import class_bar, spread_bar
+from tui_tree.drawing.lines import Line, fit, width_of
+from tui_tree.engine.dataset import Summary
+from tui_tree.engine.decisions import decision
+from tui_tree.engine.tree import Tree
+from tui_tree.text import count
+
+
+@dataclass(frozen=True)
+class NodeColumns:
+    """Widths for a node's size, bar and prediction, so that several nodes line up."""
+
+    tree: Tree
+    size: int
+    bar: int
+    name: int
+    certainty: int
+
+    @classmethod
+    def fitting(cls, tree: Tree, summaries: Sequence[Summary], room: int) -> "NodeColumns":
+        """As wide as `room` allows, with at least a short bar and the start of each name."""
+        size = max(len(count(summary.size)) for summary in summaries)
+        if tree.classes:
+            name, sure = min(max(map(width_of, tree.classes)), 16), 4
+        else:
+            name = max(len(prediction(tree, summary)) for summary in summaries)
+            sure = max(len(certainty(summary)) for summary in summaries)
+        spare = room - size - sure - 4
+        if tree.classes and name > 5:
+            name = min(name, max(spare - 4, 4))
+        shortest_bar = 3 if tree.classes else 0
+        return cls(tree, size, min(max(spare - name, shortest_bar), 24), name, sure)
+
+    @property
+    def width(self) -> int:
+        return self.size + self.bar + self.name + self.certainty + 4
+
+    def line(self, summary: Summary) -> Line:
+        tree = self.tree
+        size = (f" {count(summary.size):>{self.size}} ", "")
+        if not summary.size:
+            return [size, (fit("no rows", self.width - self.size - 2), "dim")]
+        sure = fit(certainty(summary), self.certainty, "right" if tree.classes else "left")
+        name = fit(prediction(tree, summary), self.name, "left" if tree.classes else "right")
+        if tree.classes:
+            drawn, style = class_bar(summary, self.bar), f"class:{decision(summary)}"
+        else:
+            drawn, style = spread_bar(summary, tree.root.summary, self.bar), ""
+        return [size, *drawn, (f" {name} {sure}", style)]

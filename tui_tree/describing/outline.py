@@ -1,0 +1,81 @@
+"""A whole tree as indented text."""
+
+from collections.abc import Sequence
+
+from tui_tree.describing.prediction import outcome
+from tui_tree.drawing.lines import width_of
+from tui_tree.engine.evaluate import Fit
+from tui_tree.engine.tree import Tree
+from tui_tree.language.labels import ALL_ROWS, label
+from tui_tree.text import count, counted, percent, short_number
+
+MOST_LEVELS = 16
+"""Deeper nodes are indented no further, and have their depth written instead."""
+WIDEST_ALIGNED = 72
+
+
+def outline_text(
+    tree: Tree, most_lines: int | None = None, test: Fit | None = None, test_word: str = ""
+) -> str:
+    """A line for each node: its branch, its rows, what it predicts, and how that does on a test.
+
+    Leaves have the numbers that predictions and exports give them.
+    """
+    numbers = range(len(tree.nodes))[:most_lines]
+    summaries = [tree.nodes[number].summary for number in numbers]
+    sizes = [counted(summary.size, "row ", "rows") for summary in summaries]
+    size_width = max(map(len, sizes), default=0)
+    cells = [
+        padded([guide(tree, number) + node_label(tree, number) for number in numbers]),
+        [size.rjust(size_width) for size in sizes],
+        padded([outcome(tree, summary) if summary.size else "" for summary in summaries]),
+        *(
+            [padded([f"{test_word}: {_tested(test, number)}" for number in numbers])]
+            if test
+            else []
+        ),
+        ["" if tree.children[number] else f"leaf {number}" for number in numbers],
+    ]
+    lines = ["  ".join(row).rstrip() + "\n" for row in zip(*cells, strict=True)]
+    if rest := len(tree.nodes) - len(numbers):
+        lines.append(f"and {counted(rest, 'more node')}\n")
+    return "".join(lines)
+
+
+def _tested(test: Fit, number: int) -> str:
+    figure, size = test.figure(number), count(test.counted.nodes[number].summary.size)
+    if figure is None:
+        return "no rows"
+    if test.counted.classes:
+        return f"{percent(figure)} of {size} right"
+    return f"RMSE {short_number(figure)} on {size}"
+
+
+def padded(texts: Sequence[str]) -> list[str]:
+    """Texts made as wide as each other. A very long one sticks out, so it is never cut."""
+    widths = list(map(width_of, texts))
+    widest = max((width for width in widths if width <= WIDEST_ALIGNED), default=0)
+    return [text + " " * (widest - width) for text, width in zip(texts, widths, strict=True)]
+
+
+def node_label(tree: Tree, number: int) -> str:
+    condition = tree.condition(number)
+    return label(condition) if condition else ALL_ROWS
+
+
+def guide(tree: Tree, number: int, levels: int = MOST_LEVELS) -> str:
+    """The lines that join a node to its ancestors."""
+    if tree.depths[number] > levels:
+        return f"({tree.depths[number]}) ".rjust(2 * levels + 2)
+    return joints(tree, number, tree.depths[number])
+
+
+def joints(tree: Tree, number: int, levels: int) -> str:
+    """Two cells of a node's guide for each of the nearest `levels` levels above it."""
+    parts: list[str] = []
+    for _ in range(levels):
+        parent = tree.parents[number]
+        is_last = tree.ends[number] == tree.ends[parent]
+        parts.append(("│ ", "  ")[is_last] if parts else ("├ ", "└ ")[is_last])
+        number = parent
+    return "".join(reversed(parts))

@@ -1,0 +1,1 @@
+"""Lines, bars, plots and SVG, knowing no feature."""

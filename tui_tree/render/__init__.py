@@ -1,1 +1,0 @@
-"""Text and pictures for people, shared by the screen and the command line."""

@@ -1,1 +1,0 @@
-"""Boxes that take all the keys until they are answered."""

@@ -1,1 +1,0 @@
-"""Panes that open in place of the rows, and follow the selection."""

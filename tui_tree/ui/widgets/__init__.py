@@ -1,0 +1,1 @@
+"""The panes of the main screen, and what views are made from."""

@@ -1,0 +1,78 @@
+"""What the chart views share: a reason when there is nothing to draw, and saving as SVG."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from tui_tree.describing.reasons import cannot_split_text, stop_text
+from tui_tree.drawing.bars import class_legend
+from tui_tree.drawing.lines import Line, indented, wrapped
+from tui_tree.engine.grow import Stop
+from tui_tree.engine.progress import Progress
+from tui_tree.engine.ranking import Entry
+from tui_tree.errors import UserError
+from tui_tree.language.labels import rule
+from tui_tree.ui.modals.files import ask_to_write
+from tui_tree.ui.view import View
+from tui_tree.ui.widgets.pane import PaneKey
+from tui_tree.workspace.node import NodeView
+from tui_tree.workspace.outputs import files_of
+
+SAVE = PaneKey(("V",), "save SVG", "Save this chart as an SVG picture", "save")
+
+
+class NoChart(UserError):
+    """Why there is nothing to draw. It stands in the chart's place, and answers its keys."""
+
+
+class ChartView(View):
+    def chart_lines(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def picture(self) -> tuple[str, Callable[[Progress], str]]:
+        """A name for the file, and the work that makes the SVG."""
+        raise NotImplementedError
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        self.scrolled = None
+        try:
+            return self.chart_lines(width, max(height, 3))
+        except NoChart as reason:
+            return indented([[], *wrapped(str(reason), width - 4, "dim")], 2)
+
+    def legend(self) -> Line:
+        return class_legend(self.explorer.tree.classes)
+
+    def save(self) -> None:
+        name, content = self.picture()
+        suggested = re.sub(r"[^\w-]+", "-", name)[:50].strip("-") + ".svg"
+        in_use = files_of(self.explorer.workspace.model)
+        ask_to_write(self.host, "Save the chart as SVG", suggested, content, in_use)
+
+    def waiting(self, slot: str) -> NoChart:
+        return NoChart(self.explorer.waiting_text(slot))
+
+    @property
+    def where(self) -> str:
+        return rule(self.explorer.path)
+
+    def titled(self, name: str) -> str:
+        entry = self.explorer.highlighted
+        return " · ".join([name, *([entry.name] if entry else []), self.where])
+
+    def splittable(self) -> tuple[NodeView, Entry]:
+        """The selected node, and the highlighted attribute, which has a split there."""
+        view, entry = self.explorer.view, self.explorer.highlighted
+        settings = self.explorer.workspace.settings
+        if not view:
+            raise self.waiting("ranking")
+        if not len(view.cases):
+            raise NoChart(stop_text(Stop.EMPTY, settings))
+        if view.ranking.summary.is_pure:
+            raise NoChart(stop_text(Stop.PURE, settings))
+        if not entry:
+            raise NoChart("There is no attribute to split on.")
+        if not entry.ways:
+            raise NoChart(f"{cannot_split_text(entry)} [ and ] pick another attribute.")
+        return view, entry

@@ -1,0 +1,197 @@
+"""The selected node's rows."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from tui_tree.describing.prediction import prediction
+from tui_tree.drawing.lines import Line, fit, width_of
+from tui_tree.engine.cases import Cases
+from tui_tree.engine.table import Column, Rows
+from tui_tree.language.labels import rule
+from tui_tree.text import cell_text, count
+from tui_tree.ui.explorer import Explorer
+from tui_tree.ui.view import View
+from tui_tree.ui.widgets.pane import ListPane, PaneKey
+from tui_tree.workspace.rows import RowChoice, chosen_rows
+
+WIDEST_COLUMN = 28
+MISSING = "?"
+
+
+class RowsPane(View, ListPane):
+    """The target stays at the left, while the other columns scroll."""
+
+    KEYS = (
+        PaneKey(("left", "right"), "column", "Go to the next column"),
+        PaneKey(("enter",), "sort", "Sort by that column: up, down, then as in the file"),
+    )
+    heading_lines = 1
+
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__(explorer)
+        self.choice = RowChoice()
+        self.column = 1
+        """The column under the cursor; 0 is the target."""
+        self.first = 1
+        self._followed: str | None = None
+        self._listed: Rows | None = None
+        self._widths: dict[Column, int] = {}
+
+    @property
+    def rows(self) -> Rows | None:
+        explorer, choice = self.explorer, self.choice
+        workspace, steps = explorer.workspace, explorer.steps
+        cost = workspace.table.length * (1 + 12 * bool(choice.sort_by)) + explorer.steps_cost
+        cost += len(workspace.table.columns) * (workspace.table.length + 500) * bool(choice.search)
+        rows = explorer.fetch(
+            "rows",
+            (workspace if choice.only_wrong else workspace.prepared, steps, choice),
+            lambda progress: chosen_rows(workspace, steps, choice, progress),
+            cost + explorer.table_cost * choice.only_wrong,
+            "Finding rows",
+        )
+        if rows is not None and rows is not self._listed:
+            self._listed, self.cursor, self.top = rows, 0, 0
+        return rows
+
+    @property
+    def selected_row(self) -> int | None:
+        rows = self.rows
+        return int(rows[self.cursor]) if rows is not None and len(rows) else None
+
+    def _columns(self) -> list[Column]:
+        workspace = self.explorer.workspace
+        target = workspace.train.target
+        return [target, *(c for c in workspace.table.columns if c.name != target.name)]
+
+    def title(self) -> str:
+        rows, workspace = self.rows, self.explorer.workspace
+        weights = workspace.whole.weights
+        parts = ["Rows"]
+        if rows is not None:
+            parts.append(count(len(rows)))
+            if weights is not None and len(rows) < 100_000:
+                parts[-1] = f"{count(float(weights[rows].sum()))} in {parts[-1]} lines"
+        if self.choice.only_wrong:
+            parts.append("misclassified" if workspace.tree.classes else "missed by over 2 RMSE")
+        if self.choice.search:
+            parts.append(f"matching '{self.choice.search}'")
+        return " · ".join([*parts, rule(self.explorer.path)] if self.explorer.path else parts)
+
+    def legend(self) -> Line:
+        if self.choice.search or self.choice.only_wrong:
+            return [("Esc", "key"), (" shows all rows", "dim")]
+        workspace = self.explorer.workspace
+        if workspace.parts.held is None:
+            return []
+        meaning = " set apart, but seen" if workspace.is_test_seen else " held out"
+        if workspace.whole.counts is not None:
+            meaning = f" some or all of its count is{meaning}"
+        return [("*", "key"), (meaning, "dim")]
+
+    def length(self) -> int:
+        return 0 if (rows := self.rows) is None else len(rows)
+
+    def sideways(self, step: int) -> None:
+        self.column = max(0, min(self.column + step, len(self._columns()) - 1))
+
+    def choose(self) -> None:
+        name, choice = self._columns()[self.column].name, self.choice
+        if choice.sort_by != name:
+            self.choice = replace(choice, sort_by=name, descending=False)
+        else:
+            again = not choice.descending
+            self.choice = replace(choice, sort_by=name if again else None, descending=again)
+
+    def back(self) -> bool:
+        narrowed = bool(self.choice.search or self.choice.only_wrong)
+        self.choice = replace(self.choice, search="", only_wrong=False)
+        return narrowed
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        rows, columns = self.rows, self._columns()
+        entry = self.explorer.highlighted
+        picked = entry.name if entry else None
+        if entry and picked != self._followed:
+            self._followed, self.column = picked, columns.index(entry.column)
+        sight = self.in_sight(height - 1)
+        shown: list[int] = [] if rows is None else rows[sight.start : sight.stop].tolist()
+        outcomes = [self._outcome(row) for row in shown]
+        number_width = len(str(self.explorer.workspace.table.length)) + 1
+        target_width = max([self._width(columns[0]), *(width_of(text) for text, _ in outcomes)])
+        target_width = min(target_width, width // 3)
+        others = self._columns_in_sight(columns, width - number_width - target_width - 4)
+        widths = [target_width, *(self._width(column) for column in others)]
+        heading: Line = [(" " * (number_width + 1), "")]
+        for column, room in zip([columns[0], *others], widths, strict=True):
+            arrow = "↑↓"[self.choice.descending] * (column.name == self.choice.sort_by)
+            style = "accent bold" if column.name == picked else "heading"
+            at_cursor = self.focused and column is columns[self.column]
+            text = _aligned(column, arrow + column.name, room)
+            heading += [(" ", ""), (text, style + (" cursor" if at_cursor else "")), (" ", "")]
+        lines = [heading]
+        for index, row, (outcome, style) in zip(sight, shown, outcomes, strict=True):
+            line = [
+                (f"{row + 1}{'*' if self._is_held_out(row) else ' '}".rjust(number_width), "dim"),
+                (f" {_aligned(columns[0], outcome, target_width)} ", style),
+            ]
+            for column, room in zip(others, widths[1:], strict=True):
+                text = _aligned(column, cell_text(column, row) or MISSING, room)
+                line.append((f" {text} ", "accent" if column.name == picked else ""))
+            lines.append(
+                self.with_cursor(index, line, width) if self.focused else [(" ", ""), *line]
+            )
+        if not shown:
+            text = "No rows." if rows is not None else self.explorer.waiting_text("rows")
+            lines.append([(f"  {text}", "dim")])
+        return lines
+
+    def _columns_in_sight(self, columns: list[Column], room: int) -> list[Column]:
+        """Scrolled as little as shows the whole of the column under the cursor."""
+        self.column = min(self.column, len(columns) - 1)
+        wanted = start = max(self.column, 1)
+        used = self._width(columns[wanted]) + 2
+        while start > min(self.first, wanted):
+            used += self._width(columns[start - 1]) + 2
+            if used > room:
+                break
+            start -= 1
+        self.first, sight = start, list[Column]()
+        for column in columns[start:]:
+            # Part of a word can still be read, but part of a number would mislead.
+            if sight and room < min(self._width(column) + 1, 12 if column.is_categorical else 99):
+                break
+            sight.append(column)
+            room -= self._width(column) + 2
+        return sight
+
+    def _width(self, column: Column) -> int:
+        """From rows spread through the table, so that columns stay put as the rows change."""
+        if column not in self._widths:
+            sample = range(0, len(column.values), 1 + len(column.values) // 48)
+            texts = [*column.levels[:200], *(cell_text(column, row) for row in sample)]
+            widest = max(map(width_of, texts)) + (not column.is_categorical)
+            self._widths[column] = min(max(widest, width_of(column.name) + 1), WIDEST_COLUMN)
+        return self._widths[column]
+
+    def _outcome(self, row: int) -> tuple[str, str]:
+        """The row's target or, if it has none, the tree's prediction."""
+        tree, target = self.explorer.tree, self.explorer.workspace.train.target
+        if text := cell_text(target, row):
+            return text, f"class:{target.values[row]}" if tree.classes else "bold"
+        reached = tree.flow(
+            self.explorer.workspace.table, Cases(np.array([row])), self.explorer.number
+        )
+        summary = tree.basis(max(number for number, _ in reached))
+        return f"{MISSING} → {prediction(tree, summary)}", "dim"
+
+    def _is_held_out(self, row: int) -> bool:
+        held = self.explorer.workspace.parts.held
+        return held is not None and bool(held[row])
+
+
+def _aligned(column: Column, text: str, width: int) -> str:
+    return fit(text, width, "left" if column.is_categorical else "right")

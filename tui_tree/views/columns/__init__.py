@@ -1,0 +1,1 @@
+"""How each column was read, and the part that it plays."""

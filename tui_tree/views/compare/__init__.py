@@ -1,0 +1,1 @@
+"""Two splits side by side."""

@@ -1,0 +1,80 @@
+"""The pinned split beside the highlighted one, or beside one that was typed."""
+
+from __future__ import annotations
+
+from tui_tree.drawing.lines import Line, indented, wrapped
+from tui_tree.engine.splits import Split
+from tui_tree.errors import UserError
+from tui_tree.ui.modals.prompt import Prompt
+from tui_tree.ui.view import View
+from tui_tree.ui.widgets.highlight import move_highlight, why_no_trial
+from tui_tree.ui.widgets.pane import PaneKey
+from tui_tree.views.compare.text import compare_lines
+from tui_tree.workspace.node import Trial
+
+HOW_TO_TYPE = "Such as Sex = Male, Class in 1st, 2nd or Age at 18, 65. The tree doesn't change."
+HOW_TO_PICK = "Highlight another attribute, with ↓ or ], to set it beside this one."
+
+
+class CompareView(View):
+    KEYS = (
+        PaneKey(("=",), "pin", "Pin the split on the right instead"),
+        PaneKey(("S",), "type a split", "Type a split to compare, without making it", "type_split"),
+    )
+    _typed: tuple[Split, str | None] | None = None
+    """A typed split stands in for the highlighted one until the highlight moves."""
+
+    def title(self) -> str:
+        return "Compare"
+
+    def legend(self) -> Line:
+        keys = "S" if self.focused else "3 S"
+        return [
+            ("=", "key"),
+            (" pins the split on the right · ", "dim"),
+            (keys, "key"),
+            (" types one", "dim"),
+        ]
+
+    def rival(self) -> Trial | None:
+        """The split on the right."""
+        if self._typed and self._typed[1] == self.explorer.chosen:
+            return self.explorer.tried(self._typed[0], "compared")
+        self._typed = None
+        return self.explorer.trial
+
+    def pin(self, split: Split) -> None:
+        self.explorer.pinned, self._typed = split, None
+
+    def type_split(self) -> None:
+        if not (view := self.explorer.view):
+            raise UserError("This node is still being ranked. Try again in a moment.")
+
+        def accept(text: str) -> None:
+            self._typed = view.typed(text).split, self.explorer.chosen
+
+        title = "Type a split to compare"
+        self.host.show(Prompt(self.host, title, accept, HOW_TO_TYPE, lines=2, verb="compare"))
+
+    def move(self, step: int) -> None:
+        self._typed = None
+        move_highlight(self.explorer, step)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return indented(self._lines(width - 2, height))
+
+    def _lines(self, width: int, height: int) -> list[Line]:
+        explorer = self.explorer
+        if not explorer.pinned:
+            self._typed = None
+            return wrapped("Nothing is pinned. = pins the highlighted split.", width, "dim")
+        pinned, rival = explorer.tried(explorer.pinned, "pinned"), self.rival()
+        if not pinned:
+            return [[(explorer.waiting_text("pinned" if explorer.view else "ranking"), "dim")]]
+        if not any(branch.size for branch in pinned.branches):
+            return wrapped("No row here goes down any branch of the pinned split.", width, "dim")
+        other: Trial | str = rival or why_no_trial(explorer)
+        if rival and rival.split == pinned.split:
+            other = HOW_TO_PICK
+        criterion = explorer.workspace.settings.criterion
+        return compare_lines(explorer.tree, pinned, other, criterion, width, height)

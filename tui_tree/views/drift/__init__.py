@@ -1,0 +1,1 @@
+"""A tree laid over other data, to see what moved."""

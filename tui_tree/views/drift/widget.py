@@ -1,0 +1,91 @@
+"""The tree laid over another file, to see what moved."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tui_tree.drawing.lines import Line, indented, wrapped
+from tui_tree.engine.progress import Progress
+from tui_tree.errors import UserError
+from tui_tree.reading.options import ColumnFormat
+from tui_tree.reading.read import Reading
+from tui_tree.ui.widgets.focus_class import FOCUS_KEY, FocusView
+from tui_tree.ui.widgets.pane import ListPane, PaneKey
+from tui_tree.views.drift.arithmetic import Overlay, overlay
+from tui_tree.views.drift.text import MARK_MEANING, drift_lines, drift_summary
+
+
+@dataclass(frozen=True, eq=False)
+class OtherFile:
+    reading: Reading
+    like: tuple[ColumnFormat, ...]
+
+
+@dataclass(frozen=True)
+class _Compared:
+    overlay: Overlay
+    marked: list[int]
+    summary: str
+
+
+class DriftView(FocusView, ListPane):
+    KEYS = (
+        PaneKey(("left", "right"), "next move", "Go to the next node that moved, or the last"),
+        FOCUS_KEY,
+    )
+    other: OtherFile
+
+    def title(self) -> str:
+        return f"The tree laid over {self.other.reading.name}"
+
+    def legend(self) -> Line:
+        return [(MARK_MEANING, "dim")]
+
+    def length(self) -> int:
+        return len(self.explorer.tree.nodes)
+
+    def place(self, index: int) -> None:
+        self.cursor = index
+        self.explorer.select(index)
+
+    def sideways(self, step: int) -> None:
+        if not isinstance(found := self._compared(), str):
+            ahead = (n for n in found.marked[::step] if (n - self.explorer.number) * step > 0)
+            self.place(next(ahead, self.explorer.number))
+
+    def _compared(self) -> _Compared | str:
+        workspace, other, focus = self.explorer.workspace, self.other, self.focus
+
+        def work(_: Progress) -> _Compared | str:
+            model = workspace.model
+            if model.formats != other.like:
+                return (
+                    "A column's kind has changed since the file was read. Press D to read it again."
+                )
+            if absent := [
+                name for name in model.tree.columns if name not in other.reading.table.by_name
+            ]:
+                return f"The tree now asks about '{absent[0]}', which this file lacks."
+            try:
+                moved = overlay(model, other.reading)
+            except UserError as error:
+                return str(error)
+            marked = moved.marked(focus)
+            return _Compared(moved, marked, drift_summary(moved, len(marked)))
+
+        cost = self.explorer.routing_cost(2 * other.reading.table.length)
+        found = self.explorer.fetch(
+            "drift", (workspace, other, focus), work, cost, "Comparing", False
+        )
+        return found or self.explorer.waiting_text("drift")
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        found = self._compared()
+        if isinstance(found, str):
+            return indented(wrapped(found, width - 2, "dim"))
+        lines = indented(wrapped(found.summary, width - 2))[: height // 5]
+        self.heading_lines, self.cursor = len(lines) + 1, self.explorer.number
+        sight = self.in_sight(height - self.heading_lines)
+        heading, *nodes = drift_lines(found.overlay, sight, self.focus, width - 1)
+        lines.append([(" ", ""), *heading])
+        return lines + [self.with_cursor(n, ln, width) for n, ln in zip(sight, nodes, strict=True)]

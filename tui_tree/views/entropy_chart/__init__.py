@@ -1,0 +1,1 @@
+"""The entropy chart: a gain as an area."""

@@ -1,0 +1,55 @@
+"""The highlighted attribute's gain, as an area."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tui_tree.describing.reasons import IMPURITY_NAMES
+from tui_tree.drawing.lines import Line
+from tui_tree.engine.impurity import impurities
+from tui_tree.engine.progress import Progress
+from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES
+from tui_tree.ui.widgets.chart import SAVE, ChartView, NoChart
+from tui_tree.ui.widgets.highlight import move_highlight
+from tui_tree.ui.widgets.pane import PaneKey
+from tui_tree.views.entropy_chart.chart import EntropyChart
+
+
+class EntropyView(ChartView):
+    KEYS = (PaneKey(("up", "down"), "attribute", "Chart the attribute above or below"), SAVE)
+
+    def title(self) -> str:
+        measure = IMPURITY_NAMES[self.explorer.workspace.settings.criterion]
+        return self.titled(f"{measure.capitalize()} chart")
+
+    def legend(self) -> Line:
+        trial, criterion = self.explorer.trial, self.explorer.workspace.settings.criterion
+        mixes = impurities([trial.parent, *trial.branches], criterion) if trial else None
+        if mixes is None or mixes.max() <= 1.02 * mixes[0]:
+            return super().legend()
+        return [
+            *super().legend(),
+            ("   above the line:", "bad"),
+            (" more mixed than before", "dim"),
+        ]
+
+    def move(self, step: int) -> None:
+        move_highlight(self.explorer, step)
+
+    def _chart(self) -> EntropyChart:
+        view, entry = self.splittable()
+        if entry.ways > MOST_PREVIEWED_BRANCHES:
+            raise NoChart(f"{entry.name} makes {entry.ways:,} branches: too many to draw.")
+        if not (trial := self.explorer.trial):
+            raise self.waiting("trial")
+        criterion = view.ranking.scoring.criterion
+        return EntropyChart(
+            self.explorer.tree, trial.split, trial.parent, trial.branches, criterion
+        )
+
+    def chart_lines(self, width: int, height: int) -> list[Line]:
+        return self._chart().lines(width, height)
+
+    def picture(self) -> tuple[str, Callable[[Progress], str]]:
+        chart, where = self._chart(), self.where
+        return f"{chart.measure}-{chart.split.columns[0]}", lambda _: chart.svg(where)

@@ -1,0 +1,1 @@
+"""Pairs of attributes, by their joint gain."""

@@ -1,0 +1,1 @@
+"""The partition map: splits cutting the plane."""

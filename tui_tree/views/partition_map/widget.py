@@ -1,0 +1,160 @@
+"""The tree's splits, cutting the plane of two attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from tui_tree.drawing.lines import Line, clipped, fit_line, line_width, wrapped
+from tui_tree.engine.progress import Progress
+from tui_tree.ui.explorer import Explorer
+from tui_tree.ui.modals.picker import Option, Picker
+from tui_tree.ui.widgets.chart import SAVE, ChartView, NoChart
+from tui_tree.ui.widgets.pane import PaneKey
+from tui_tree.views.partition_map.arithmetic import Axes, columns_by_use, off_plane
+from tui_tree.views.partition_map.chart import (
+    FIGURE_GRID,
+    Cloud,
+    PartitionChart,
+    grid_for,
+    key_line,
+)
+
+ACROSS, UP = 0, 1
+
+
+class PartitionView(ChartView):
+    KEYS = (
+        PaneKey(("left", "right"), "x axis", "Change the attribute that runs across"),
+        PaneKey(("up", "down"), "y axis", "Change the attribute that runs up"),
+        PaneKey(("enter",), "", "Pick both attributes from a list"),
+        PaneKey((" ",), "close up", "Show only the selected node's rows, or all again"),
+        SAVE,
+    )
+
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__(explorer)
+        self._picked: Axes | None = None
+        self._ranked: list[str] = []
+        """The last ranking that had something to say, so that pure leaves don't shift the axes."""
+        self._highlighted: str | None = None
+        self._is_close = False
+        self._used = lru_cache(maxsize=1)(columns_by_use)
+
+    def title(self) -> str:
+        return f"Partition map{', close up' if self._is_close else ''} · {self.where}"
+
+    def legend(self) -> Line:
+        try:
+            return key_line(self._cloud())
+        except NoChart:
+            return []
+
+    def _numbers(self) -> list[str]:
+        train = self.explorer.workspace.train
+        names = [column.name for column in train.attributes if not column.is_categorical]
+        if len(names) < 2:
+            has = f"only one, {names[0]}. v shows its cuts" if names else "none"
+            raise NoChart(
+                f"The map needs two attributes that are numbers or dates, and this data has {has}."
+            )
+        return sorted(names, key=lambda name: name in train.set_aside)
+
+    def _axes(self) -> Axes:
+        """Those picked here or highlighted in the ranking; else the tree's and ranking's best."""
+        explorer, numbers = self.explorer, self._numbers()
+        if (view := explorer.view) and view.ranking.best:
+            self._ranked = [entry.name for entry in view.ranking.entries]
+        wanted = [*(self._picked or ()), *self._used(explorer.tree), *self._ranked, *numbers]
+        across, up = [name for name in dict.fromkeys(wanted) if name in numbers][:2]
+        chosen, is_new = explorer.chosen, explorer.chosen != self._highlighted
+        self._highlighted = chosen
+        if chosen and is_new and chosen in numbers and chosen not in (across, up):
+            self._picked = across, up = across, chosen
+        return across, up
+
+    def _turn(self, axis: int, step: int) -> None:
+        axes = list(self._axes())
+        others = [name for name in self._numbers() if name != axes[1 - axis]]
+        axes[axis] = others[(others.index(axes[axis]) + (1 if step > 0 else -1)) % len(others)]
+        self._picked = (axes[0], axes[1]) if len(others) > 1 else (axes[1], axes[0])
+
+    def sideways(self, step: int) -> None:
+        self._turn(ACROSS, step)
+
+    def move(self, step: int) -> None:
+        self._turn(UP, step)
+
+    def toggle(self) -> None:
+        self._is_close = not self._is_close
+
+    def choose(self) -> None:
+        numbers = self._numbers()
+
+        def ask(heading: str, names: list[str], then: Callable[[str], None]) -> None:
+            options = [Option(name, "", partial(then, name)) for name in names]
+            self.host.show(Picker(self.host, heading, options))
+
+        def take(across: str, up: str) -> None:
+            self._picked = across, up
+
+        def ask_up(across: str) -> None:
+            ask(
+                "Which runs up?",
+                [name for name in numbers if name != across],
+                partial(take, across),
+            )
+
+        ask("Which attribute runs across?", numbers, ask_up)
+
+    def _cloud(self) -> Cloud:
+        explorer, axes = self.explorer, self._axes()
+        train = explorer.workspace.train
+        only = explorer.steps if self._is_close else off_plane(explorer.tree, explorer.number, axes)
+        cloud = explorer.fetch(
+            "cloud",
+            (train, only, axes),
+            lambda _: Cloud.of(train, only, axes) or f"No row here has both {' and '.join(axes)}.",
+            (8 + len(only)) * train.table.length,
+            "Plotting",
+        )
+        if cloud is None:
+            raise self.waiting("cloud")
+        if isinstance(cloud, str):
+            raise NoChart(cloud)
+        return cloud
+
+    def chart_lines(self, width: int, height: int) -> list[Line]:
+        explorer, cloud = self.explorer, self._cloud()
+        tree, number = explorer.tree, explorer.number
+        has_notes = height >= 8
+        grid = grid_for(cloud, width, height - 1 - has_notes)
+        points = explorer.fetch(
+            "points",
+            (cloud, grid),
+            lambda _: cloud.points(*grid),
+            6 * len(cloud.cases),
+            keeps_rows=False,
+        )
+        if points is None:
+            raise self.waiting("points")
+        chart = PartitionChart(cloud, tree, number, *grid)
+        across, up = (clipped(name, width // 3) for name in cloud.axes)
+        notes = [(" · ".join(chart.notes()), "dim")]
+        heading = [(" ↑ ", "dim"), (up, "bold")]
+        footing = [(" " + across, "bold"), (" → ", "dim")]
+        if not has_notes:
+            return [[*heading, ("  ", ""), *footing, *notes], *chart.lines(points, width)]
+        # The notes start beside one axis's name and run on beside the other's.
+        first, *rest = wrapped(notes, width - line_width(heading) - 3)
+        more = [(" " + text, style) for line in rest for text, style in line]
+        return [
+            [*heading, ("   ", ""), *first],
+            *chart.lines(points, width),
+            [*fit_line(more, width - line_width(footing)), *footing],
+        ]
+
+    def picture(self) -> tuple[str, Callable[[Progress], str]]:
+        cloud, tree, number = self._cloud(), self.explorer.tree, self.explorer.number
+        name = "map-" + "-".join(cloud.axes)
+        return name, lambda _: PartitionChart(cloud, tree, number, *FIGURE_GRID).svg()

@@ -1,0 +1,154 @@
+"""One row's way down the tree, and what it is given at the end."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from tui_tree.drawing.lines import Line, indented, wrapped
+from tui_tree.engine.table import Column, Table
+from tui_tree.errors import UserError
+from tui_tree.reading.read import read_row
+from tui_tree.text import cell_text
+from tui_tree.ui.explorer import Explorer
+from tui_tree.ui.modals.field import Field
+from tui_tree.ui.modals.form import Form
+from tui_tree.ui.view import View
+from tui_tree.ui.widgets.pane import ListPane, PaneKey
+from tui_tree.views.prediction.text import early_text, step_lines, verdict_line
+from tui_tree.workspace.state import Workspace
+
+HINT = "An empty value is missing. Only the attributes that the tree asks about are listed."
+
+
+@dataclass(frozen=True)
+class _Walk:
+    workspace: Workspace
+    table: Table
+    """Just the one row."""
+    numbers: list[int]
+    problem: str = ""
+
+
+class PredictionView(View, ListPane):
+    """The row is one of the table's, with any typed values in place of its own."""
+
+    KEYS = (
+        PaneKey((" ",), "random row", "Predict a row drawn at random"),
+        PaneKey(("enter",), "change values", "Type other values, to see what they would get"),
+    )
+
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__(explorer)
+        self.row: int | None = None
+        self.typed: Mapping[str, str] = {}
+        self._walked: _Walk | None = None
+
+    @property
+    def walk(self) -> _Walk:
+        """It follows the tree through every edit."""
+        workspace = self.explorer.workspace
+        if not self._walked or self._walked.workspace is not workspace:
+            try:
+                table, tree = _one_row(workspace, self.row, self.typed), workspace.tree
+                self._walked = _Walk(workspace, table, tree.lineage(int(tree.stops(table)[0])))
+            except UserError as error:  # A column's kind has changed since its value was typed.
+                self._walked = _Walk(workspace, Table((), 1), [0], str(error))
+            self.cursor = len(self._walked.numbers) - 1
+        return self._walked
+
+    def follow(self, row: int | None, typed: Mapping[str, str] | None = None) -> None:
+        self.row, self.typed, self._walked, self.top = row, typed or {}, None, 0
+        self.explorer.select(self.walk.numbers[-1])
+
+    def toggle(self) -> None:
+        rows = self.explorer.workspace.rows_shown(())
+        self.follow(int(rows[random.randrange(len(rows))]))
+
+    def choose(self) -> None:
+        self.ask(self.row, self.typed)
+
+    def ask(
+        self, row: int | None, typed: Mapping[str, str], then: Callable[[], object] | None = None
+    ) -> None:
+        workspace = self.explorer.workspace
+        if not workspace.tree.columns:
+            raise UserError("The tree has no splits, so no value matters yet. Press s or a first.")
+        marks = {each.name: each.decimal for each in workspace.reading.formats}
+        asked = [workspace.table[name] for name in workspace.tree.columns]
+        own = {c.name: "" if row is None else _as_typed(c, row, marks[c.name]) for c in asked}
+        fields = {c.name: Field(typed.get(c.name, own[c.name]), _example(c)) for c in asked}
+
+        def accept(texts: dict[str, str]) -> None:
+            changed = {name: text for name, text in texts.items() if text != own[name]}
+            _one_row(workspace, row, changed)  # A wrong value is refused while the form is open.
+            self.follow(row, changed)
+            if then:
+                then()
+
+        hints = dict.fromkeys(fields, HINT)
+        self.host.show(Form(self.host, "Type a row", fields, accept, hints, "predict"))
+
+    def title(self) -> str:
+        if self.row is None:
+            return "Prediction · a typed row"
+        train, about = self.explorer.workspace.train, "which the tree hasn't seen"
+        if self.typed:
+            about = "with changes"
+        elif cell_text(train.target, self.row) and (
+            train.weights is None or train.weights[self.row]
+        ):
+            about = "a training row"
+        elif self.explorer.workspace.is_test_seen:
+            about = "set apart, but seen"
+        return f"Prediction · row {self.row + 1}, {about}"
+
+    def length(self) -> int:
+        return len(self.walk.numbers)
+
+    def place(self, index: int) -> None:
+        self.explorer.select(self.walk.numbers[index])
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        walk, explorer = self.walk, self.explorer
+        if walk.problem:
+            return indented(wrapped(f"{walk.problem} Press Enter to change it.", width - 2))
+        tree, stop, laplace = explorer.tree, walk.numbers[-1], walk.workspace.settings.laplace
+        is_known = self.row is not None and not self.typed
+        truth = walk.workspace.train.target.cell(self.row or 0) if is_known else None
+        lines = wrapped(verdict_line(tree, stop, laplace, truth), width - 2)
+        if tree.children[stop]:
+            lines += wrapped(early_text(tree, stop, walk.table, 0), width - 2, "bad")
+        lines = indented([*lines, []][: max(height // 2, 1)])
+        self.heading_lines = len(lines)
+        if explorer.number in walk.numbers:
+            self.cursor = tree.depths[explorer.number]
+        sight = self.in_sight(height - len(lines))
+        shown = walk.numbers[sight.start : sight.stop]
+        steps = step_lines(tree, shown, walk.table, 0, laplace, width - 2)
+        return lines + [
+            self.with_cursor(at, ln, width) for at, ln in zip(sight, steps, strict=True)
+        ]
+
+
+def _one_row(workspace: Workspace, row: int | None, typed: Mapping[str, str]) -> Table:
+    asked = workspace.tree.columns
+    texts = {name: typed.get(name, "") for name in asked if row is None or name in typed}
+    formats = [each for each in workspace.reading.formats if each.name in texts]
+    columns = list(read_row(texts, formats).columns) if texts else []
+    if row is not None:
+        own = (workspace.table[name] for name in asked if name not in texts)
+        columns += [replace(column, values=column.values[row : row + 1]) for column in own]
+    return Table(tuple(columns), 1)
+
+
+def _as_typed(column: Column, row: int, decimal: str) -> str:
+    text = cell_text(column, row)
+    return text.replace(".", decimal) if column.kind == "numeric" else text
+
+
+def _example(column: Column) -> str:
+    if column.is_categorical:
+        return ", ".join(column.levels[:12])
+    return "a date, such as 2024-01-31" if column.kind == "date" else "a number"

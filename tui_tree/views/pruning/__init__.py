@@ -1,0 +1,1 @@
+"""Error against size, and pruning by it."""

@@ -1,0 +1,128 @@
+"""Error against size, to see overfitting and to prune."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from weakref import WeakSet
+
+from tui_tree.drawing.lines import Line
+from tui_tree.engine.learn import FOLDS, size_curve
+from tui_tree.engine.progress import Progress
+from tui_tree.engine.tree import Tree
+from tui_tree.errors import UserError
+from tui_tree.text import counted
+from tui_tree.ui.explorer import COLUMN_COST, Explorer
+from tui_tree.ui.widgets.chart import SAVE, ChartView, NoChart
+from tui_tree.ui.widgets.pane import PaneKey
+from tui_tree.views.pruning.chart import PruningChart
+from tui_tree.workspace.testing import pruned_to
+
+
+class PruningView(ChartView):
+    KEYS = (
+        PaneKey(("left", "right"), "size", "Choose a smaller or larger tree"),
+        PaneKey(("up", "down"), "", "Go to the very next size"),
+        PaneKey(("enter",), "prune", "Prune the tree to this size"),
+        PaneKey(("B",), "best", "Go back to the best size", "reset"),
+        SAVE,
+    )
+
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__(explorer)
+        self._whole = explorer.tree
+        self._pruned: WeakSet[Tree] = WeakSet()
+        """Trees pruned from the whole one here. Its curve stays, so that they can go back up it."""
+        self._shown: PruningChart | None = None
+        self._index = 0
+        self._cells = range(1)
+
+    def title(self) -> str:
+        workspace = self.explorer.workspace
+        measure = "Error" if workspace.tree.classes else "RMSE"
+        method = f"{FOLDS}-fold cross-validation"
+        if self._whole.has_splits_by_hand:
+            method += f" of {workspace.settings.algorithm} at each size"
+        return f"{measure} against size · {method}"
+
+    def legend(self) -> Line:
+        try:
+            return self._chart().key()
+        except NoChart:
+            return []
+
+    def _chart(self) -> PruningChart:
+        explorer, workspace = self.explorer, self.explorer.workspace
+        if workspace.tree not in self._pruned and workspace.tree is not self._whole:
+            self._whole, self._pruned = workspace.tree, WeakSet()
+        if not self._whole.root.split:
+            raise NoChart("There is nothing to prune yet. Press a to grow the tree first.")
+        train, word = workspace.train, workspace.test_word
+        question = self._whole, train, workspace.test, workspace.settings
+        growing = 12 * FOLDS * (train.table.length + COLUMN_COST) * len(train.attributes)
+        curve = explorer.fetch(
+            "sizes",
+            question,
+            lambda progress: size_curve(*question, progress),
+            explorer.table_cost + growing,
+            "Cross-validating",
+            keeps_rows=False,
+        )
+        if not curve:
+            raise self.waiting("sizes")
+        if not self._shown or self._shown.curve is not curve:
+            self._index = curve.best
+        if not self._shown or (self._shown.curve, self._shown.test_word) != (curve, word):
+            self._shown = PruningChart(curve, word)
+        return self._shown
+
+    def reset(self) -> None:
+        self._index = self._chart().best
+
+    def move(self, step: int) -> None:
+        smallest = len(self._chart().curve.leaves) - 1
+        self._index = max(0, min(self._index - step, smallest))
+
+    def sideways(self, step: int) -> None:
+        chart = self._chart()
+        share = chart.across.share(chart.curve.leaves[self._index]) + step / len(self._cells)
+        self.move(step * max(step * (self._index - chart.nearest(share)), 1))
+
+    def click(self, x: int, y: int) -> None:
+        self._index = self._chart().nearest((x - self._cells.start + 0.5) / len(self._cells))
+
+    def choose(self) -> None:
+        chart, before = self._chart(), self.explorer.tree
+        workspace = self.explorer.workspace
+        after = pruned_to(workspace, chart.curve, self._index)
+        tree = after.tree
+        if len(tree.leaves) == len(before.leaves):
+            raise UserError(
+                f"The tree already has {chart.size(self._index)}. ← goes to a smaller one."
+            )
+        verb = "Pruned" if len(tree.leaves) < len(before.leaves) else "Grew back"
+        said = f"{verb} from {len(before.leaves):,} to {chart.size(self._index)}"
+        if (lost := _by_hand(before) - _by_hand(tree)) > 0:
+            said += f", removing {counted(lost, 'split')} made by hand"
+        if after.is_test_seen and not workspace.is_test_seen:
+            said += (
+                ". The test rows favour this size over cross-validation's, so they now count as "
+                "seen; u undoes that"
+            )
+        self._pruned.add(tree)
+        self.explorer.change(said + ".", lambda _: after)
+
+    def chart_lines(self, width: int, height: int) -> list[Line]:
+        chart = self._chart()
+        self._cells = chart.plot(width, height - 1).xs
+        heading = [(" ", ""), *chart.reading(self._index)]
+        if chart.curve.leaves[self._index] == len(self.explorer.tree.leaves):
+            heading.append(("  ✓ in use", "good"))
+        return [heading, *chart.lines(self._index, width, height - 1)]
+
+    def picture(self) -> tuple[str, Callable[[Progress], str]]:
+        chart, index = self._chart(), self._index
+        return "error-against-size", lambda _: chart.svg(index)
+
+
+def _by_hand(tree: Tree) -> int:
+    return sum(node.by_hand for node in tree.nodes if node.split)

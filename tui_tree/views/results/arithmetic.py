@@ -1,0 +1,214 @@
+"""How right a tree is: on its own rows, and on other data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tui_tree.describing.stops import stopped_text
+from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.evaluate import Evaluation, evaluate
+from tui_tree.engine.progress import Progress, unwatched
+from tui_tree.engine.tree import Tree
+from tui_tree.errors import UserError
+from tui_tree.model import Model
+from tui_tree.reading.options import GUESS_FORM, ReadOptions
+from tui_tree.reading.read import Reading, Source
+from tui_tree.text import counted
+from tui_tree.views.results.text import (
+    HELD_OUT,
+    SEEN,
+    SEEN_TEXT,
+    TEST_FILE,
+    TRAINING,
+    evaluation_record,
+)
+from tui_tree.workspace.other_data import read_for
+from tui_tree.workspace.parts import Parts, holds_any
+from tui_tree.workspace.reopening import held_again, reopened
+from tui_tree.workspace.state import Workspace
+from tui_tree.workspace.testing import scored_dataset
+
+EXAMPLES = 3
+NOTHING_HELD = "No rows were held out. Give some data, or grow the tree with a share to test on."
+_KEYS = {TRAINING: "training", HELD_OUT: "held_out", SEEN: "seen"}
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluated:
+    """A saved tree on some data."""
+
+    model: Model
+    reading: Reading
+    dataset: Dataset
+    """Its classes are the tree's, and then any that the tree never saw."""
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        return evaluate(self.model.tree, self.dataset)
+
+    @cached_property
+    def is_training_data(self) -> bool:
+        """Whether it is the tree's own data, or holds rows that had a part in the tree."""
+        model = self.model
+        samples = model.seen.samples if model.seen else ()
+        if model.is_from(self.reading.fingerprint):
+            return True
+        # Rows that are much alike prove nothing one by one, but they do if all are accounted for.
+        is_reordered = self.parts.test and self.parts.train.size == model.tree.root.summary.size
+        return bool(is_reordered) or holds_any(samples, self.reading, self.dataset)
+
+    @cached_property
+    def parts(self) -> Parts:
+        """With the rows that were held out apart, if they are here."""
+        return Parts.holding(self.dataset, held_again(self.model, self.reading, self.dataset))
+
+    @cached_property
+    def results(self) -> dict[str, Evaluation]:
+        """On all the rows, and then on each part if some were held out."""
+        tree, is_own = self.model.tree, self.model.is_from(self.reading.fingerprint)
+        if not (self.is_training_data and (parts := self.parts).test):
+            return {TRAINING if is_own else "this data": self.evaluation}
+        return {
+            "this data": self.evaluation,
+            TRAINING if is_own else "other rows": evaluate(tree, parts.train),
+            SEEN if self.model.is_test_seen else HELD_OUT: evaluate(tree, parts.test),
+        }
+
+    def record(self) -> dict[str, Any]:
+        tree, classes = self.model.tree, self.dataset.classes
+        parts = list(self.results.items())[1:]
+        return {
+            **evaluation_record(tree, self.evaluation, classes),
+            "is_training_data": self.is_training_data,
+            **{_KEYS[n]: evaluation_record(tree, each, classes) for n, each in parts if n in _KEYS},
+        }
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [note.text for note in self.reading.notes]
+        notes += notes_on_test(self.model, self.reading, self.dataset)
+        if stopped := self.evaluation.stopped_early:
+            notes.append(stopped_text(stopped))
+        if self.model.is_from(self.reading.fingerprint):
+            notes.append(
+                "The tree was learned from this data, so the figures on all of it flatter."
+            )
+        elif self.is_training_data:
+            notes.append(
+                "The tree was learned from rows that are in this data, so it is flattered."
+            )
+        return notes
+
+
+@dataclass(frozen=True, eq=False)
+class Tested:
+    """A tree on the rows that were set apart for it."""
+
+    name: str
+    """HELD_OUT or TEST_FILE; or SEEN, if they make no test."""
+    evaluation: Evaluation
+    classes: tuple[str, ...]
+
+    @property
+    def notes(self) -> list[str]:
+        return [SEEN_TEXT] if self.name == SEEN else []
+
+    def record(self, tree: Tree) -> dict[str, Any]:
+        record = evaluation_record(tree, self.evaluation, self.classes)
+        return record | {"on": self.name, "is_test": self.name != SEEN}
+
+
+def evaluated(
+    model: Model, source: Source, options: ReadOptions = GUESS_FORM, progress: Progress = unwatched
+) -> Evaluated:
+    tree = model.tree
+    reading = read_for(model, source, (*tree.columns, tree.target), options, progress)
+    return _on(model, reading)
+
+
+def _on(model: Model, reading: Reading) -> Evaluated:
+    tree = model.tree
+    if not model.seen and model.settings.test and model.is_from(reading.fingerprint):
+        model = _with_seen(model, reading)
+    return Evaluated(
+        model, reading, scored_dataset(reading, tree.target, tree.classes, model.roles)
+    )
+
+
+def _with_seen(model: Model, data: Reading | None) -> Model:
+    """Format 1 doesn't say which rows the tree has seen, and only reopening it can tell."""
+    return replace(reopened(model, data and data.source).model, tree=model.tree)
+
+
+def own_data(model: Model, source: Source | None = None, progress: Progress = unwatched) -> Reading:
+    """The data that rows were held out of: `source`, or else where the tree says that it is."""
+    _require_held_rows(model)
+    source = model.source.location if source is None else source
+    if source is None:
+        raise UserError("This tree came from a pipe or a DataFrame. Give it that data again.")
+    return read_for(model, source, model.tree.columns, GUESS_FORM, progress)
+
+
+def held_out_in(model: Model, reading: Reading) -> dict[str, np.ndarray]:
+    """A column that marks the rows that were held out."""
+    found = _with_held_rows(model, reading)
+    return found.parts.held_out_column(found.model.is_test_seen)
+
+
+def _require_held_rows(model: Model) -> None:
+    if not model.settings.holds_out:
+        raise UserError(NOTHING_HELD)
+
+
+def _with_held_rows(model: Model, reading: Reading) -> Evaluated:
+    _require_held_rows(model)
+    if not reading.find(model.tree.target) or not (found := _on(model, reading)).parts.test:
+        raise UserError(f"The rows that were held out aren't in {reading.name}, or have changed.")
+    return found
+
+
+def saved_test(model: Model, progress: Progress = unwatched) -> Tested:
+    """A saved tree on its test file, or on the rows that were held out of its data."""
+    if model.test_file:
+        model = model if model.seen or not model.source.location else _with_seen(model, None)
+        found = evaluated(model, model.test_file or "", progress=progress)
+        name = SEEN if model.is_test_seen or found.is_training_data else TEST_FILE
+        return Tested(name, found.evaluation, found.dataset.classes)
+    found = _with_held_rows(model, own_data(model, None, progress))
+    assert found.parts.test
+    name = SEEN if found.model.is_test_seen else HELD_OUT
+    return Tested(name, evaluate(model.tree, found.parts.test), found.dataset.classes)
+
+
+def own_test(workspace: Workspace) -> Tested:
+    if not workspace.test:
+        raise UserError(NOTHING_HELD)
+    name = SEEN if workspace.is_test_seen else TEST_FILE if workspace.test_reading else HELD_OUT
+    return Tested(name, evaluate(workspace.tree, workspace.test), workspace.test.classes)
+
+
+def own_results(workspace: Workspace) -> dict[str, Evaluation]:
+    """How a workspace's tree does on its training rows, and then on its test rows if it has any."""
+    results = {TRAINING: evaluate(workspace.tree, workspace.train)}
+    if workspace.test:
+        tested = own_test(workspace)
+        results[tested.name] = tested.evaluation
+    return results
+
+
+def notes_on_test(model: Model, reading: Reading, dataset: Dataset) -> list[str]:
+    """What differs between a file that a tree is tested on and the one that it learned from."""
+    target, notes = dataset.target, []
+    if left_out := dataset.size_of(np.flatnonzero(target.is_missing(target.values))):
+        notes.append(f"Left {counted(left_out, 'row')} with no '{target.name}' out of the test.")
+    if new := [f"'{name}'" for name in dataset.classes[len(model.tree.classes) :]]:
+        listed = ", ".join(new[:EXAMPLES]) + (", …" if len(new) > EXAMPLES else "")
+        notes.append(f"The tree never saw '{target.name}' be {listed}, so such rows are all wrong.")
+    for role, name in (("count", model.roles.count), ("weight", model.roles.weight)):
+        if name and not reading.find(name):
+            notes.append(f"{reading.name} has no {role} '{name}', so it is 1 in every row.")
+    return notes

@@ -1,0 +1,1 @@
+"""The leaves as segments of the data."""

@@ -1,0 +1,1 @@
+"""Is a gain real, or chance?"""

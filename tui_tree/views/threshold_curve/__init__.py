@@ -1,0 +1,1 @@
+"""The gain at every cut of a number, or of any grouping of categories."""

@@ -1,0 +1,1 @@
+"""The working: a gain, step by step."""
