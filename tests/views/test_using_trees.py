@@ -4,13 +4,13 @@ import csv
 import random
 
 import pytest
-from tui_tree.ui.views import results
 
 from tests.cli.running import CASES, run_json
 from tests.ui.screen import exploring
 from tui_tree.export.formats import FORMATS
 from tui_tree.reading.options import Roles
 from tui_tree.storage.saved import load_model
+from tui_tree.views.results import widget as results
 
 UNSEEN = {"source": str(CASES / "unseen.csv"), "roles": Roles("y")}
 

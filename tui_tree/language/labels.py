@@ -44,7 +44,7 @@ def branch_label(condition: Condition) -> str:
         return label(condition)
     if not condition.values:
         return _membership(condition).removeprefix("is ")
-    return "not " * condition.negated + _values(condition) + _or_missing(condition)
+    return ("not " if condition.negated else "") + _values(condition) + _or_missing(condition)
 
 
 def split_summary(split: Split) -> str:
