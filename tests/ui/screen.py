@@ -4,44 +4,86 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
+from textual.binding import Binding
 
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
 
+PATIENCE = 60
+
+
+def key_event(key):
+    """From a character, or a name such as 'enter'."""
+    if len(key) > 1:
+        return events.Key(key, " " if key == "space" else None)
+    name = {" ": "space", ",": "comma"}.get(key)
+    return events.Key(name or next(Binding.make_bindings([(key, "")])).key, key)
+
 
 class Screen:
     def __init__(self, app, pilot):
-        self.app, self.pilot, self.desk = app, pilot, app.desk
+        self.app, self.pilot = app, pilot
+
+    @property
+    def has_quit(self):
+        return self.app.return_code is not None
 
     async def press(self, *keys):
-        """Press keys (characters, or names such as 'enter'), letting each one's work finish."""
+        """Press keys, letting each one's work finish."""
         for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
-            await self.settle()
+            self.app.post_message(key_event(key))
+            await self.settle(paint=False)
+        await self.settle()
         return self.text
 
     async def type(self, text):
         return await self.press(*text)
 
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.settle()
+
     async def resize(self, width, height):
         await self.pilot.resize_terminal(width, height)
         await self.settle()
 
-    async def settle(self):
-        while self.app.is_running and not self.desk.finished:
-            # Twice round the queue: once for the key, and once for the painting that it asks for.
-            for _ in range(2):
-                reached = asyncio.Event()
-                self.app.call_later(reached.set)
-                await asyncio.wait_for(reached.wait(), 60)
-            if not self.desk.host.jobs.running:
+    async def settle(self, paint=True, jobs=True):
+        """Until the keys are answered, the jobs done and, with `paint`, the frame drawn."""
+        app = self.app
+        for _ in range(2 if paint else 1):
+            while not self.has_quit:
+                await self._reach(app.call_later)
+                await self._unless_quitting(app.keyboard.answered())
+                if not (jobs and app.jobs.running):
+                    break
+                await asyncio.sleep(0.005)
+            if paint and not self.has_quit:
+                await self._reach(app.screen.call_after_refresh)
+
+    async def _reach(self, call):
+        reached = asyncio.Event()
+        call(reached.set)
+        await self._unless_quitting(reached.wait())
+
+    async def _unless_quitting(self, waiting):
+        task = asyncio.ensure_future(waiting)
+        for _ in range(PATIENCE * 20):
+            if task.done() or self.has_quit:
+                task.cancel()
                 return
-            await asyncio.sleep(0.005)
+            await asyncio.wait([task], timeout=0.05)
+        raise TimeoutError(f"The explorer is stuck at:\n{self.text}")
+
+    @property
+    def strips(self):
+        """As they would go to the terminal, with any dialog over the main screen."""
+        app = self.app
+        update = app.screen._compositor.render_update(True, app._background_screens)
+        return [type(line[0]).join(line) for line in map(list, update.strips)]
 
     @property
     def lines(self):
-        canvas = self.app.canvas
-        return [strip.text for strip in canvas.render_lines(self.app.size.region)]
+        return [] if self.has_quit else [strip.text for strip in self.strips]
 
     @property
     def text(self):
@@ -54,11 +96,14 @@ class Screen:
 
 
 @asynccontextmanager
-async def exploring(source=None, size=(80, 24), app_options=None, **start):
-    app = ExplorerApp(Start(source, **start), **app_options or {})
-    async with app.run_test(size=size) as pilot:
+async def running(app, size=(80, 24)):
+    async with app.run_test(size=size, notifications=True) as pilot:
         screen = Screen(app, pilot)
         await screen.settle()
         yield screen
-    app.desk.autosaver.flush()
-    app.desk.autosaver.autosave.close()
+    app.autosaver.flush()
+    app.autosaver.autosave.close()
+
+
+def exploring(source=None, size=(80, 24), app_options=None, **start):
+    return running(ExplorerApp(Start(source, **start), **app_options or {}), size)

@@ -4,8 +4,9 @@ import getpass
 from pathlib import Path
 
 from tui_tree.storage.autosave import state_folder
+from tui_tree.ui.actions import Action
+from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.unsaved import asking_first
-from tui_tree.ui.desk import Action, Desk
 
 LEARN = "Learn"
 
@@ -34,15 +35,15 @@ def classroom_actions(
     Each exercise loads when first used, which keeps the start quick.
     """
 
-    def quiz(desk: Desk) -> None:
+    def quiz(app: ExplorerApp) -> None:
         from tui_tree.classroom.quiz import offer_quiz
 
-        offer_quiz(desk, results_folder, student, class_folder)
+        offer_quiz(app, results_folder, student, class_folder)
 
-    def tour(desk: Desk) -> None:
+    def tour(app: ExplorerApp) -> None:
         from tui_tree.classroom.tour import start_tour
 
-        asking_first("Start the tour", start_tour)(desk)
+        asking_first("Start the tour", start_tour)(app)
 
     return (
         Action("tour", (), LEARN, "Five guided minutes, from impurity to a finished tree", tour),

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import Label
 
 from tui_tree.classroom.answers import choices, judge, understood
 from tui_tree.classroom.folders import TABLES, class_folder_of
@@ -24,24 +30,28 @@ from tui_tree.classroom.sharing import shared_data
 from tui_tree.drawing.lines import Line, clipped, indented, wrapped
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
-from tui_tree.ui.desk import Desk
+from tui_tree.text import visible
+from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.explorer import COLUMN_COST
-from tui_tree.ui.host import Host
-from tui_tree.ui.modals.field import Field
+from tui_tree.ui.keyboard import bound
+from tui_tree.ui.modals.dialog import Caption, Dialog, text_input
+from tui_tree.ui.modals.form import choice_line
 from tui_tree.ui.modals.prompt import Prompt
-from tui_tree.ui.widgets.pane import Dialog, TextPane, key_hints
+from tui_tree.ui.modals.text import Scrolled
 
 LONGEST_ANSWER = 200
 WIDEST = 100
 PREPARING = "Writing the questions"
 
 
-def offer_quiz(desk: Desk, folder: Path, student: str | None, class_folder: Path | None) -> None:
+def offer_quiz(
+    app: ExplorerApp, folder: Path, student: str | None, class_folder: Path | None
+) -> None:
     """The quiz that the lecturer has set, or else one on the open data."""
-    host, class_folder = desk.host, class_folder or class_folder_of(folder)
+    class_folder = class_folder or class_folder_of(folder)
 
     def show(setup: Setup, questions: list[Question]) -> None:
-        Quiz(setup, questions, folder, student, is_served=bool(class_folder)).open(host)
+        Quiz(setup, questions, folder, student, is_served=bool(class_folder)).open(app)
 
     if given := class_quiz(class_folder):
 
@@ -53,16 +63,16 @@ def offer_quiz(desk: Desk, folder: Path, student: str | None, class_folder: Path
                 )
             return questions_on(data, given, progress)
 
-        host.jobs.start("quiz", PREPARING, work, lambda questions: show(given, questions))
+        app.jobs.start("quiz", PREPARING, work, lambda questions: show(given, questions))
         return
-    workspace = desk.explorer.workspace
+    workspace = app.explorer.workspace
     dataset = workspace.prepared.dataset
 
     def accept(text: str) -> None:
         if not (text.isdecimal() and len(text) < 10):
             raise UserError("The seed is a whole number, such as 7.")
         setup = Setup.of(workspace, int(text), USUAL_QUESTIONS)
-        host.jobs.start(
+        app.jobs.start(
             "quiz",
             PREPARING,
             lambda progress: make_questions(dataset, setup.settings, setup.questions, progress),
@@ -76,14 +86,26 @@ def offer_quiz(desk: Desk, folder: Path, student: str | None, class_folder: Path
     )
     heading = f"A quiz on {workspace.reading.name}"
     seed = str(workspace.settings.seed)
-    prompt = Prompt(host, heading, lambda text: accept(text or seed), hint, verb="start")
-    prompt.field.placeholder = seed
-    host.show(prompt)
+    app.show(
+        Prompt(heading, lambda text: accept(text or seed), hint, verb="start", placeholder=seed)
+    )
 
 
-class Quiz(TextPane, Dialog):
-    fills_screen = True
-    host: Host
+class Quiz(Dialog):
+    AUTO_FOCUS = "Input"
+    BINDINGS = [
+        Binding("enter", "enter", priority=True),
+        Binding("tab", "show_me", priority=True),
+        Binding("up", "pick(-1)", priority=True),
+        Binding("down", "pick(1)", priority=True),
+        Binding("left", "pick_sideways(-1)", priority=True),
+        Binding("right", "pick_sideways(1)", priority=True),
+        Binding("pageup", "turn_page(-1)", priority=True),
+        Binding("pagedown", "turn_page(1)", priority=True),
+        bound("w", "working"),
+        bound("q", "app.perform('quit')"),
+    ]
+    covers_screen = True
 
     def __init__(
         self,
@@ -93,21 +115,36 @@ class Quiz(TextPane, Dialog):
         student: str | None,
         is_served: bool = False,
     ) -> None:
+        super().__init__("Quiz")
         self.questions, self.folder, self.is_served = questions, folder, is_served
         self.attempt = next_attempt(setup, questions, folder, student)
         self.path = self.attempt.path_in(folder)
         self.index = len(self.attempt.answers)
-        self.field = Field()
-        self.error = ""
+        self.field, self.sheet = text_input(longest=LONGEST_ANSWER), Scrolled(self._lines)
+        self.answering = Horizontal(Label(" Your answer ›"), self.field, classes="line")
+        self.under = Caption(self._under, 2)
+        self._refused: tuple[str, str] | None = None
         self.with_working = False
         self.is_saved = False
-        self._height = 0
 
-    def open(self, host: Host) -> None:
-        self.host = host
-        host.show(self)
-        host.say("Carrying on where you left off." if self.index else "")
+    def open(self, app: ExplorerApp) -> None:
+        app.show(self)
+        if self.index:
+            app.say("Carrying on where you left off.")
         self._save()
+
+    def contents(self) -> ComposeResult:
+        yield from (self.sheet, self.answering, self.under)
+
+    def follow(self) -> None:
+        self.heading = self._heading()
+        self.answering.display = self.under.display = self._is_asking
+        self.field.placeholder = (
+            "pick with the arrows" if self._choices else "a number, to three figures"
+        )
+        self.set_focus(self.field if self._is_asking else self.sheet)
+        self.sheet.redraw()
+        super().follow()
 
     @property
     def marks(self) -> list[bool]:
@@ -123,9 +160,9 @@ class Quiz(TextPane, Dialog):
 
     @property
     def _choices(self) -> list[str]:
-        return choices(self.questions[self.index]) if self._is_asking else []
+        return list(map(visible, choices(self.questions[self.index]))) if self._is_asking else []
 
-    def title(self) -> str:
+    def _heading(self) -> str:
         setup = self.attempt.setup
         place = "done" if self._is_over else f"question {self.index + 1} of {len(self.questions)}"
         retake = " · retake, for practice" if self.attempt.number > 1 else ""
@@ -133,9 +170,9 @@ class Quiz(TextPane, Dialog):
         unsaved = "NOT SAVED · " if not self.is_saved else ""
         return f"Quiz · {unsaved}{place} · {name}, seed {setup.settings.seed}{retake}"
 
-    def legend(self) -> Line:
-        first, length = self.scrolled or (0, 0)
-        more = [("PgDn" if self._choices else "↓", "more")] if first + self.page < length else []
+    def hints(self) -> Iterable[tuple[str, str]]:
+        page = self.sheet.page
+        more = [("PgDn" if self._choices else "↓", "more")] if page.sight.stop < page.length else []
         if self._is_over:
             keys = [("Enter", "finish")]
         elif self._is_asking:
@@ -144,37 +181,22 @@ class Quiz(TextPane, Dialog):
         else:
             keys = [("Enter", "next"), *([("w", "working")] if not self.with_working else [])]
             keys += [("Esc", "leave")]
-        return key_hints(more + keys, style="")
+        return more + keys
 
-    def lines(self, width: int) -> list[Line]:
+    def _lines(self, width: int) -> list[Line]:
         width = min(width, WIDEST)
         if self._is_over:
             return score_lines(self.questions, self.marks, self.closing_text(), width)
         question = self.questions[self.index]
         if self._is_asking:
-            return question_lines(question, width, self._height)
+            return question_lines(question, width, self.app.size.height - 5)
         given = self.attempt.answers[self.index].given
         return answer_lines(question, given, width, self.with_working)
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        below = indented(self._answer_area(min(width - 2, WIDEST)))
-        self._height = height - len(below)
-        return super().draw(width, self._height) + below
-
-    def _answer_area(self, width: int) -> list[Line]:
-        if not self._is_asking:
-            return []
-        picked = self.field.text
-        self.field.placeholder = (
-            "pick with the arrows" if self._choices else "a number, to three figures"
-        )
-        offered: Line = [
-            (f"[{name}] ", "accent bold") if name == picked else (f" {name}  ", "")
-            for name in self._choices
-        ]
-        typed = [("Your answer › ", "accent"), *self.field.line(width - 14)]
-        below = wrapped(self.error, width, "bad") if self.error else wrapped(offered, width)
-        return [[], typed, *below[:2]]
+    def _under(self, width: int) -> list[Line]:
+        if self._refused and self._refused[0] == self.field.value:
+            return indented(wrapped(self._refused[1], width - 2, "bad"))
+        return indented(wrapped(choice_line(self._choices, self.field.value), width - 2))
 
     def closing_text(self) -> str:
         if not self.is_saved:
@@ -185,36 +207,50 @@ class Quiz(TextPane, Dialog):
             return "Your answers are saved for your lecturer."
         return f"Your answers are saved. To hand them in, send this file: {self.path}"
 
-    def press(self, key: str) -> bool:
-        self.error = ""
-        if not self._is_asking:
-            self.with_working ^= key == "w"
-            return key == "w"
-        names, text = self._choices, self.field.text
-        step = {"up": -1, "down": 1}.get(key, 0)
-        if not text or text in names:
-            step = step or {"left": -1, "right": 1}.get(key, 0)
-        if names and step:
-            place = names.index(text) + step if text in names else min(step, 0)
-            self.field = Field(names[place % len(names)])
-        elif key == "tab":
-            self._record("")
-        elif len(key) > 1 or len(text) < LONGEST_ANSWER:
-            return self.field.press(key)
-        return True
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """While a word is being typed, the arrows move in it."""
+        is_picking = bool(self._choices) and self.field.value in ("", *self._choices)
+        return is_picking or action != "pick_sideways"
 
-    def choose(self) -> None:
+    def action_pick(self, step: int) -> None:
+        names, text = self._choices, self.field.value
+        if not names:
+            self.sheet.action_move(step)
+            return
+        place = names.index(text) + step if text in names else min(step, 0)
+        self.field.value = names[place % len(names)]
+        self.field.action_end()
+
+    action_pick_sideways = action_pick
+
+    def action_turn_page(self, step: int) -> None:
+        self.sheet.action_turn_page(step)
+
+    def action_working(self) -> None:
+        self.with_working = not self.with_working
+
+    def action_show_me(self) -> None:
+        if self._is_asking:
+            self._record("")
+
+    def action_enter(self) -> None:
         if self._is_over:
-            self.host.close(self)
+            self.dismiss()
         elif not self._is_asking:
-            self.index, self.top, self.field = self.index + 1, 0, Field()
+            self.index, self.sheet.top, self.field.value = self.index + 1, 0, ""
         else:
+            given = self._given()
             try:
-                understood(self.questions[self.index], self.field.text)
+                understood(self.questions[self.index], given)
             except UserError as error:
-                self.error = str(error)
+                self._refused = self.field.value, str(error)
             else:
-                self._record(self.field.text.strip())
+                self._record(given.strip())
+
+    def _given(self) -> str:
+        """A choice is shown with its control characters spelled out."""
+        named = {visible(name): name for name in choices(self.questions[self.index])}
+        return named.get(self.field.value, self.field.value)
 
     def _record(self, given: str) -> None:
         question = self.questions[self.index]
@@ -225,7 +261,8 @@ class Quiz(TextPane, Dialog):
             if len(marks(stored, self.questions)) > self.index:
                 answers = stored.answers
         self.attempt = replace(self.attempt, answers=answers)
-        self.top, self.with_working = 0, not judge(question, answers[self.index].given).is_right
+        self.sheet.top, self._refused = 0, None
+        self.with_working = not judge(question, answers[self.index].given).is_right
         self._save()
 
     def _save(self) -> None:

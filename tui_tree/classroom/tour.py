@@ -12,7 +12,7 @@ from tui_tree.engine.ranking import Entry
 from tui_tree.language.labels import label, rule
 from tui_tree.reading.read import read
 from tui_tree.text import count, short_number
-from tui_tree.ui.desk import Desk
+from tui_tree.ui.app import ExplorerApp
 from tui_tree.views.entropy_chart.widget import EntropyView
 from tui_tree.views.working.widget import WorkingView
 from tui_tree.workspace.node import NodeView, node_view
@@ -23,28 +23,28 @@ Stage = tuple[int, str]
 """Its number, or 0 for finding the way back, and its words, with {keys} and *terms* marked."""
 
 
-def start_tour(desk: Desk) -> None:
-    desk.host.jobs.cancel("edit")
-    desk.open(begin(read("golf")))
+def start_tour(app: ExplorerApp) -> None:
+    app.jobs.cancel("edit")
+    app.open_workspace(begin(read("golf")))
     # Edits after the tour get a file of their own, so earlier work on golf isn't written over.
-    desk.autosaver.autosave.close()
-    desk.autosaver.earlier = None
-    desk.host.banner = Tour(desk).banner
+    app.autosaver.autosave.close()
+    app.autosaver.earlier = None
+    app.banner = Tour(app).banner
 
 
 class Tour:
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.explorer = desk, desk.explorer
-        self.start = start = desk.explorer.workspace
+    def __init__(self, app: ExplorerApp) -> None:
+        self.app, self.explorer = app, app.explorer
+        self.start = start = app.explorer.workspace
         self.root = node_view(start.train, (), start.settings.scoring)
         self.best = self.root.ranking.entries[0]
         self.seen: set[str] = set()
 
     def banner(self) -> Line:
-        host = self.desk.host
-        if self.desk.opened is not self.explorer:
-            host.banner = None
-        if not host.banner or any(dialog.fills_screen for dialog in host.dialogs):
+        app = self.app
+        if self.app.opened is not self.explorer:
+            app.banner = None
+        if not app.banner or (app.dialog and app.dialog.covers_screen):
             return []
         number, words = self._step()
         line: Line = [(f"Tour {number}/{STEPS} " if number else "Tour ", "accent bold")]
@@ -69,7 +69,7 @@ class Tour:
 
     def _choosing(self, entry: Entry) -> Stage:
         """Before the first split."""
-        lower, best = self.desk.panes[2], self.best
+        lower, best = self.app.main.lower, self.best
         before, gain = short_number(self.root.ranking.impurity), short_number(entry.score)
         shown = "working" if isinstance(lower, WorkingView) else ""
         shown = "chart" if isinstance(lower, EntropyView) else shown
@@ -82,7 +82,7 @@ class Tour:
                 f"space left under the line at {before} is the gain, {gain}. Try {{]}} and {{[}} "
                 "to compare attributes, then press {e} to close the chart."
             )
-        if self.desk.zoomed or self.desk.has_view:
+        if self.app.main.is_zoomed or self.app.main.has_view:
             return 0, "Have a look around. Then press {Esc} to go back, and the tour goes on."
         if self.seen <= {"", best.name}:
             counts = self.root.ranking.summary.counts
@@ -189,7 +189,11 @@ class Tour:
 
     def _way_to(self, number: int) -> str:
         arrow = "{↓}" if number > self.explorer.number else "{↑}"
-        return f"Press {{1}} and then {arrow}" if self.desk.focus else f"Press {arrow}"
+        return (
+            f"Press {{1}} and then {arrow}"
+            if self.app.main.active is not self.app.main.tree_pane
+            else f"Press {arrow}"
+        )
 
     def _at_mixed_leaf(self, view: NodeView, entry: Entry, is_last: bool) -> str:
         best, size = view.ranking.entries[0], count(view.ranking.summary.size)

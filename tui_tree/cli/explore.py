@@ -37,7 +37,7 @@ def start_from(options: Namespace) -> Start:
 def explore(start: Start, light: bool) -> None:
     app = ExplorerApp(start, more_actions=own_actions(), light=light)
     run_in_terminal(app)
-    if app.desk.autosaver.has_kept:
+    if app.autosaver.has_kept:
         print("Your tree is kept. Open the same data again, and press R.", file=sys.stderr)
 
 

@@ -64,15 +64,15 @@ def _take(setup: Setup, questions: list[Question], options: Namespace) -> None:
     # Worksheets need none of the screen, which is slow to load.
     from tui_tree.classroom.actions import LEARN, own_name, own_results_folder
     from tui_tree.classroom.quiz import Quiz
+    from tui_tree.ui.actions import Action
     from tui_tree.ui.app import ExplorerApp
     from tui_tree.ui.commands.opening import Start
-    from tui_tree.ui.desk import Action
     from tui_tree.ui.running import run as run_in_terminal
 
     folder = Path(options.results).expanduser() if options.results else own_results_folder()
     quiz = Quiz(setup, questions, folder, options.student or own_name())
     # No data is opened behind the quiz, so leaving it ends the program.
-    action = Action("quiz", (), LEARN, "", lambda desk: quiz.open(desk.host))
+    action = Action("quiz", (), LEARN, "", quiz.open)
     run_in_terminal(ExplorerApp(Start(then="quiz"), more_actions=[action], light=options.light))
     marks = quiz.marks
     if len(marks) == len(questions):

@@ -11,6 +11,8 @@ from tui_tree.reading.read import Reading, Source, read
 class Access:
     resumes = False
     """Whether earlier work on some data is taken up without asking."""
+    has_shell = True
+    """Whether there is a shell to go back to, if the explorer is suspended."""
 
     def offered(self) -> list[Path]:
         """Files to offer ahead of the bundled sets."""

@@ -1,36 +1,38 @@
 """The one table of what the keys do."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from importlib import import_module
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
-from tui_tree.ui.commands import moving, opening, settings, splitting
+from tui_tree.ui import loaders
+from tui_tree.ui.commands import moving, opening, settings, splitting, testing
 from tui_tree.ui.commands.unsaved import asking_first
-from tui_tree.ui.desk import Action, Desk
-from tui_tree.ui.modals.help import show_help, show_palette
-from tui_tree.ui.view import View
+from tui_tree.ui.modals.help import MOVE, show_help
+from tui_tree.ui.widgets.pane import View
 
-FAR = 10**12
-MOVE, BUILD, WHY, TEST, DATA, FILES, SCREEN = (
-    "Move",
-    "Build the tree",
-    "See why",
-    "Test and use",
-    "Data and settings",
-    "Files",
-    "Screen",
-)
+if TYPE_CHECKING:
+    from tui_tree.ui.app import ExplorerApp
+
+BUILD, WHY, TEST = "Build the tree", "See why", "Test and use"
+DATA, FILES, SCREEN = "Data and settings", "Files", "Screen"
 
 
-def _named(name: str) -> Any:
-    """Modules load when first used, which keeps the start quick."""
-    module, _, attribute = name.rpartition(".")
-    return getattr(import_module(f"tui_tree.{module}"), attribute)
+@dataclass(frozen=True)
+class Action:
+    """One entry feeds the keys, the footer, the help, the palette and the manual."""
 
-
-def view_class(view: str) -> type[View]:
-    kind: type[View] = _named(f"views.{view}")
-    return kind
+    name: str
+    keys: tuple[str, ...]
+    group: str
+    help: str
+    run: Callable[[ExplorerApp], object]
+    footer: str = ""
+    needs_no_data: bool = False
+    view: Callable[[], type[View]] | None = None
+    """Loads the view that it opens."""
 
 
 def _view(
@@ -38,46 +40,36 @@ def _view(
     keys: tuple[str, ...],
     group: str,
     help: str,
-    view: str,
+    view: Callable[[], type[View]],
     focus: bool = True,
     footer: str = "",
 ) -> Action:
-    def toggle(desk: Desk) -> None:
-        moving.toggle_view(desk, view_class(view), focus)
+    def toggle(app: ExplorerApp) -> None:
+        moving.toggle_view(app, view(), focus)
 
     return Action(name, keys, group, help, toggle, footer, view=view)
 
 
-def _command(name: str) -> Callable[[Desk], None]:
-    return lambda desk: _named(f"ui.commands.{name}")(desk)
-
-
-def _move(name: str, keys: tuple[str, ...], help: str, run: Callable[[Desk], object]) -> Action:
-    return Action(name, keys, MOVE, help, run, anywhere=True)
-
-
 # fmt: off
 ACTIONS = (
-    _move("up", ("up", "k"), "Up", lambda desk: desk.active.move(-1)),
-    _move("down", ("down", "j"), "Down", lambda desk: desk.active.move(1)),
-    _move("left", ("left", "h"), "Left", lambda desk: desk.active.sideways(-1)),
-    _move("right", ("right", "l"), "Right", lambda desk: desk.active.sideways(1)),
-    _move("page up", ("pageup",), "Up a page", lambda desk: desk.active.move(-desk.active.page)),
-    _move("page down", ("pagedown",), "Down a page", lambda d: d.active.move(d.active.page)),
-    _move("first", ("home", "g"), "To the top", lambda desk: desk.active.move(-FAR)),
-    _move("last", ("end", "G"), "To the bottom", lambda desk: desk.active.move(FAR)),
-    _move("choose", ("enter",), "Choose", lambda desk: desk.active.choose()),
-    _move("fold", (" ",), "Fold, or change", lambda desk: desk.active.toggle()),
-    _move("back", ("escape",), "Back out, or cancel slow work", moving.back),
-    Action("next pane", ("tab",), MOVE, "Go to the next pane", moving.next_pane),
-    Action("last pane", ("shift+tab",), MOVE, "Go to the pane before", moving.previous_pane),
-    Action("tree", ("1",), MOVE, "Go to the tree", moving.to_pane(0)),
-    Action("ranking", ("2",), MOVE, "Go to the ranking", moving.to_pane(1)),
-    Action("lower pane", ("3",), MOVE, "Go to the rows, or the open view", moving.to_pane(2)),
+    Action("back", ("escape",), MOVE, "Back out, or cancel slow work", moving.back, "back",
+           needs_no_data=True),
+    Action("next pane", ("tab",), MOVE, "Go to the next pane", partial(moving.next_pane, step=1)),
+    Action("last pane", ("shift+tab",), MOVE, "Go to the pane before",
+           partial(moving.next_pane, step=-1)),
+    Action("tree", ("1",), MOVE, "Go to the tree", lambda app: app.main.go_to(app.main.tree_pane)),
+    Action("ranking", ("2",), MOVE, "Go to the ranking",
+           lambda app: app.main.go_to(app.main.ranking)),
+    Action("lower pane", ("3",), MOVE, "Go to the rows, or the open view",
+           lambda app: app.main.go_to(app.main.lower), "into the view"),
     Action("attribute above", ("[",), MOVE, "Highlight the attribute above, from any pane",
-           lambda desk: desk.panes[1].move(-1)),
+           lambda app: app.explorer.move_highlight(-1)),
     Action("attribute below", ("]",), MOVE, "Highlight the attribute below, from any pane",
-           lambda desk: desk.panes[1].move(1)),
+           lambda app: app.explorer.move_highlight(1)),
+    Action("branch before", ("{",), MOVE, "Go to the branch before this one, of the same split",
+           partial(moving.next_sibling, step=-1)),
+    Action("next branch", ("}",), MOVE, "Go to the next branch of the same split",
+           partial(moving.next_sibling, step=1)),
 
     Action("split", ("s",), BUILD, "Split on the highlighted attribute", splitting.split, "split"),
     Action("type a split", ("S",), BUILD, "Type a split of your own", splitting.type_split),
@@ -88,58 +80,70 @@ ACTIONS = (
            splitting.grow, "grow"),
     Action("algorithm", ("A",), BUILD, "Choose the algorithm, its limits and its pruning",
            settings.growth),
-    Action("undo", ("u",), BUILD, "Undo", lambda desk: desk.explorer.undo(), "undo"),
-    Action("redo", ("ctrl+r", "U"), BUILD, "Redo", lambda desk: desk.explorer.redo()),
+    Action("undo", ("u",), BUILD, "Undo", lambda app: app.explorer.undo(), "undo"),
+    Action("redo", ("ctrl+r", "U"), BUILD, "Redo", lambda app: app.explorer.redo()),
 
+    _view("diagram", ("d",), WHY, "The tree as a diagram, from the top down", loaders.diagram,
+          footer="diagram"),
     _view("working", ("w",), WHY, "The working: this gain, step by step",
-          "working.widget.WorkingView", focus=False, footer="working"),
+          loaders.working, focus=False, footer="working"),
     _view("entropy chart", ("e",), WHY, "The entropy chart: the gain as an area",
-          "entropy_chart.widget.EntropyView", focus=False, footer="chart"),
+          loaders.entropy_chart, focus=False, footer="chart"),
     _view("threshold curve", ("v",), WHY, "The threshold curve: the gain at every cut",
-          "threshold_curve.widget.CurveView"),
+          loaders.threshold_curve),
     _view("partition map", ("m",), WHY, "The partition map: splits cutting the plane",
-          "partition_map.widget.PartitionView"),
+          loaders.partition_map),
     Action("compare", ("=",), WHY, "Pin this split and compare others with it",
-           _command("comparing.compare"), view="compare.widget.CompareView"),
+           loaders.pin, view=loaders.compare),
     _view("pairs", ("P",), WHY, "Rank pairs of attributes by their joint gain",
-          "pairs.widget.PairsView"),
+          loaders.pairs),
     _view("is it real", ("i",), WHY, "Is it real? Gains on shuffled and resampled rows",
-          "significance.widget.SignificanceView", focus=False),
+          loaders.significance, focus=False),
 
     Action("hold out", ("H",), TEST, "Hold out rows, or a file, to test on",
-           _command("testing.hold_out")),
+           testing.hold_out),
     _view("results", ("r",), TEST, "Results: accuracy, confusion matrix, cross-validation",
-          "results.widget.ResultsView"),
+          loaders.results),
     _view("prune", ("X",), TEST, "Plot error against size to see overfitting, and prune",
-          "pruning.widget.PruningView"),
+          loaders.pruning),
     _view("leaves", ("L",), TEST, "The leaf table: each segment's rule, size and lift",
-          "segments.widget.SegmentsView"),
+          loaders.segments),
     Action("predict", ("p",), TEST, "Predict a row, and see its path",
-           _command("predicting.predict"), view="prediction.widget.PredictionView"),
+           loaders.predict, view=loaders.prediction),
     Action("drift", ("D",), TEST, "Lay the tree over another file, to see what moved",
-           _command("predicting.lay_over"), view="drift.widget.DriftView"),
+           loaders.lay_over, view=loaders.drift),
 
     Action("target", ("t",), DATA, "Choose the column to explain", settings.target, "target"),
     Action("criterion", ("c",), DATA, "Choose entropy, gain ratio or Gini", settings.criterion),
     Action("split style", ("b",), DATA, "Switch between a branch per value and two groups",
            settings.split_style),
     _view("columns", ("C",), DATA, "How each column was read; drop or ignore one, change its kind",
-          "columns.widget.ColumnsView"),
+          loaders.columns),
     Action("search", ("/",), DATA, "Search the rows, by text or by a condition", moving.search),
     Action("misclassified", ("M",), DATA, "Show only the misclassified rows", moving.only_wrong),
 
     Action("open", ("o",), FILES, "Open other data, or a saved tree",
            asking_first("Open other data", opening.choose_data)),
     Action("resume", ("R",), FILES, "Resume earlier work on this data", opening.resume),
-    Action("save", ("W",), FILES, "Save the tree to a file", _command("writing.save_tree")),
+    Action("save", ("W",), FILES, "Save the tree to a file", loaders.save_tree),
     Action("export", ("E",), FILES, "Export rules, SQL, a picture or rows, or score another file",
-           _command("writing.export")),
+           loaders.export),
 
+    Action("open level", ("+",), SCREEN, "Open one more level of the tree", moving.open_level),
+    Action("close level", ("-",), SCREEN, "Close the tree's lowest open level", moving.close_level),
+    Action("counts", ("#",), SCREEN, "Show each node's class counts, as [9+, 5−]",
+           moving.switch_counts),
     Action("zoom", ("z",), SCREEN, "Give this pane the whole screen", moving.zoom, "zoom"),
-    Action("theme", ("T",), SCREEN, "Switch between light and dark", moving.switch_theme),
-    Action("palette", (":",), SCREEN, "Find any action by name", show_palette, "more"),
+    Action("theme", ("T",), SCREEN, "Switch between light and dark",
+           lambda app: app.use_light(app.current_theme.dark)),
+    Action("more themes", (), SCREEN, "Choose among Textual's themes",
+           lambda app: app.search_themes()),
+    Action("suspend", ("ctrl+z",), SCREEN, "Go back to the shell; fg returns", moving.suspend,
+           needs_no_data=True),
+    Action("palette", (":",), SCREEN, "Find any action by name",
+           lambda app: app.action_command_palette(), "more"),
     Action("help", ("?", "f1"), SCREEN, "Help", show_help, "help"),
     Action("quit", ("q", "ctrl+c", "ctrl+q"), SCREEN, "Quit; the work is kept", moving.leave,
-           "quit", anywhere=True),
+           "quit", needs_no_data=True),
 )
 # fmt: on

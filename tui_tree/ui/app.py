@@ -1,72 +1,59 @@
-"""The Textual app, which carries keys to the desk and its lines to the terminal."""
+"""The app: what is open, the dialogs over it, and the message under it."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from textual import events
-from textual.app import App, ComposeResult
-from textual.driver import Driver
-from textual.geometry import Region
-from textual.message import Message
-from textual.strip import Strip
-from textual.timer import Timer
-from textual.widget import Widget
+from textual.app import App
+from textual.binding import Binding
+from textual.widgets import Input
 
+from tui_tree.drawing.lines import Line
+from tui_tree.errors import UserError
 from tui_tree.storage.autosave import Autosave, state_folder
+from tui_tree.text import visible
 from tui_tree.ui.access import Access
-from tui_tree.ui.actions import ACTIONS
+from tui_tree.ui.actions import ACTIONS, Action
+from tui_tree.ui.autosaver import Autosaver
 from tui_tree.ui.commands.opening import Start, choose_data, open_data
-from tui_tree.ui.desk import Action, Desk
-from tui_tree.ui.host import Host
+from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.jobs import Jobs
-from tui_tree.ui.terminal.painter import Frame, segments_of
-from tui_tree.ui.theme import BASIC, DARK, LIGHT, PLAIN, Theme
+from tui_tree.ui.keyboard import Keyboard, key_name
+from tui_tree.ui.main_screen import MainScreen
+from tui_tree.ui.modals.dialog import Dialog, TooSmall
+from tui_tree.ui.theme import DARK, LIGHT, Looks, looks_of
+from tui_tree.workspace.state import Workspace
+
+if TYPE_CHECKING:
+    from textual.command import Provider
 
 PROGRESS_EVERY = 0.1
 RETRY_EVERY = 5.0
 """Seconds between tries at saving work that couldn't be saved."""
 
 
-class Canvas(Widget):
-    """The desk's lines, for Textual's own drivers and its screenshots."""
+def _palette() -> type[Provider]:
+    from tui_tree.ui.modals.palette import Actions  # Slow to import, and seldom needed.
 
-    ALLOW_SELECT = False
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.frame: Frame = []
-        self.looks = PLAIN
-
-    def show(self, frame: Frame, theme: Theme) -> None:
-        if (frame, theme) != (self.frame, self.looks):
-            self.frame, self.looks = frame, theme
-            self.refresh()
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        return [
-            Strip.join(
-                Strip(segments_of(tuple(piece), self.looks))
-                for piece in (self.frame[y] if y < len(self.frame) else [])
-            ).crop_extend(crop.x, crop.right, None)
-            for y in crop.line_range
-        ]
+    return Actions
 
 
-class Finished(Message):
-    """A job's last step, which must run on the screen's thread."""
-
-    def __init__(self, step: Callable[[], None]) -> None:
-        super().__init__()
-        self.step = step
-
-
-class ExplorerApp(App[None]):
-    ENABLE_COMMAND_PALETTE = False
+class ExplorerApp(App[None], inherit_bindings=False):
     TITLE = "tui-tree"
-    CSS = "Screen { overflow: hidden; } Canvas { width: 100%; height: 100%; }"
+    CSS_PATH = "app.tcss"
+    COMMANDS = {_palette}
+    AUTO_FOCUS = None
+    # These work in dialogs too. The other keys come from the action table.
+    BINDINGS = [
+        Binding("ctrl+c", "copy_or_quit", show=False, priority=True),
+        Binding("ctrl+q", "perform('quit')", show=False, priority=True),
+        Binding("ctrl+z", "perform('suspend')", show=False, priority=True),
+        Binding("ctrl+p", "command_palette", show=False),
+    ]
 
     def __init__(
         self,
@@ -76,62 +63,176 @@ class ExplorerApp(App[None]):
         work_folder: Path | None = None,
         light: bool = False,
     ) -> None:
-        super().__init__(ansi_color=True)
-        self.start = start
-        self.canvas = Canvas()
-        self.make_driver: Callable[[], Driver] | None = None
-        """A driver to use in place of Textual's own. It may take over `show_frame`."""
-        self.show_frame: Callable[[Frame, Theme], None] = self.canvas.show
-        self.after_frame: Callable[[], None] | None = None
+        super().__init__()
+        self.start, self.access = start, access or Access()
+        self.actions = {action.name: action for action in (*more_actions, *ACTIONS)}
+        self.jobs = Jobs(self)
+        autosave = Autosave(work_folder or state_folder(), self.access.former_location)
+        self.autosaver = Autosaver(self.jobs, self.access, autosave)
+        self.keyboard = Keyboard(self)
+        self.main: MainScreen = MainScreen()
+        self.opened: Explorer | None = None
+        self.message: Line = []
+        """Shown above the footer until the next key."""
+        self.banner: Callable[[], Line] | None = None
+        """A lasting message that follows the screen, as in the guided tour."""
+        self.after_update: Callable[[], None] = lambda: None
+        self.failure: UserError | None = None
+        """What ended the explorer before it could start."""
         self.crash: Exception | None = None
-        jobs = Jobs(lambda step: self.post_message(Finished(step)))
-        access = access or Access()
-        autosave = Autosave(work_folder or state_folder(), access.former_location)
-        self.desk = Desk(Host(jobs, access), (*more_actions, *ACTIONS), autosave)
-        self.desk.is_light = light
-        self._is_stale = False
-        self._ticking: dict[Callable[[], None], Timer] = {}
+        self._waiting: list[Dialog] = []
+        self.animation_level = "none"
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.use_light(light)
+        for action in self.actions.values():
+            for key in action.keys:
+                self.bind(
+                    key,
+                    f"perform({action.name!r})",
+                    description=action.footer,
+                    show=bool(action.footer) and key == action.keys[0],
+                    key_display=key_name(key),
+                )
 
-    def compose(self) -> ComposeResult:
-        yield self.canvas
+    def get_default_screen(self) -> MainScreen:
+        return self.main
 
     def on_mount(self) -> None:
-        start, desk = self.start, self.desk
-        if start.source is not None or start.model:
-            self._after(lambda: open_data(desk, start))
-        else:
-            self._after(lambda: desk.run(start.then) if start.then else choose_data(desk, start))
+        # Timers run only while they have work, so an idle explorer sends nothing.
+        self._progress = self.set_interval(PROGRESS_EVERY, self.update, pause=True)
+        self._retrying = self.set_interval(RETRY_EVERY, self.autosaver.retry, pause=True)
+        start = self.start
+        with self.attempt():
+            if start.source is not None or start.model:
+                open_data(self, start)
+            elif start.then:
+                self.action_perform(start.then)
+            else:
+                choose_data(self, start)
+        self.keyboard.start()
 
     def on_unmount(self) -> None:
-        for slot in list(self.desk.host.jobs.running):
-            self.desk.host.jobs.cancel(slot)
-
-    async def on_event(self, event: events.Event) -> None:
-        """Input is answered here and in order, so keys typed ahead of a dialog still reach it."""
-        desk = self.desk
-        if isinstance(event, events.Key):
-            key = event.character if event.is_printable and event.character else event.key
-            self._after(lambda: desk.press(key))
-        elif isinstance(event, events.Paste):
-            self._after(lambda: desk.paste(" ".join(event.text.splitlines())))
-        elif isinstance(event, events.MouseDown | events.MouseScrollDown | events.MouseScrollUp):
-            wheel = {events.MouseScrollDown: 3, events.MouseScrollUp: -3}.get(type(event), 0)
-            self._after(lambda: desk.point(event.x, event.y, wheel))
-        elif not isinstance(event, events.InputEvent):
-            await super().on_event(event)
-
-    def on_finished(self, message: Finished) -> None:
-        self._after(message.step)
+        self.keyboard.stop()
+        for slot in list(self.jobs.running):
+            self.jobs.cancel(slot)
 
     def on_resize(self) -> None:
-        self._paint_soon()
+        if self.main.is_mounted:
+            self.call_next(self.update)
 
-    def _build_driver(
-        self, headless: bool, inline: bool, mouse: bool, size: tuple[int, int] | None
-    ) -> Driver:
-        if self.make_driver:
-            return self.make_driver()
-        return super()._build_driver(headless, inline, mouse, size)
+    async def on_event(self, event: events.Event) -> None:
+        # Another window may take the terminal's focus, but the pane that has the keys keeps them.
+        if not (isinstance(event, events.AppBlur) or self.keyboard.holds(event)):
+            await super().on_event(event)
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        with self.attempt():
+            return await super().run_action(*arguments, **options)
+        return True
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """A user's mistake becomes a message. Either way, the screen is then brought up to date."""
+        try:
+            yield
+        except UserError as error:
+            self.say(str(error), "bad")
+        self.update()
+
+    def update(self) -> None:
+        """Every widget follows the explorer now, so that one change makes one frame."""
+        self._stack_dialogs()
+        if not (self.opened or self.dialog or self.jobs.running):
+            self.exit()
+            return
+        self.main.follow()
+        for screen in self.screen_stack:
+            if isinstance(screen, Dialog) and screen.is_mounted:
+                screen.follow()
+        if self.opened:
+            self.opened.drop_unasked()
+        for timer, is_wanted in (
+            (self._progress, self.jobs.running),
+            (self._retrying, self.autosaver.problem),
+        ):
+            timer.resume() if is_wanted else timer.pause()
+        self.after_update()
+
+    def _stack_dialogs(self) -> None:
+        is_small = not TooSmall.fits(self.size)
+        if isinstance(self.screen, TooSmall) and (self._waiting or not is_small):
+            self.pop_screen()
+        while self._waiting:
+            self.push_screen(self._waiting.pop(0))
+        if is_small and not isinstance(self.screen, TooSmall):
+            self.push_screen(TooSmall())
+
+    @property
+    def explorer(self) -> Explorer:
+        if not self.opened:
+            raise UserError("No data is open yet.")
+        return self.opened
+
+    @property
+    def dialog(self) -> Dialog | None:
+        """The one on top."""
+        shown = [each for each in self.screen_stack if isinstance(each, Dialog)]
+        asking = [each for each in (*shown, *self._waiting) if not isinstance(each, TooSmall)]
+        return asking[-1] if asking else None
+
+    def show(self, dialog: Dialog) -> None:
+        """It opens once the action is over, and so after the dialog that asked for it closes."""
+        self._waiting.append(dialog)
+
+    def say(self, text: str, style: str = "") -> None:
+        if self.dialog and self.dialog.covers_screen:
+            self.tell(text)
+        else:
+            self.message = [(text, style)]
+
+    def tell(self, text: str) -> None:
+        """For news that must outlast the next key, such as a file saved in the background."""
+        self.notify(visible(text), markup=False)
+
+    def open_workspace(self, workspace: Workspace) -> None:
+        # The tour's practice tree isn't kept: it would displace the user's own work on that data.
+        def keep() -> None:
+            if not self.banner:
+                self.autosaver.keep(explorer.workspace)
+
+        def check(edited: Workspace) -> None:
+            if not self.banner:
+                self.autosaver.check(edited)
+
+        self.autosaver.let_go()  # Whatever opens other data has asked first.
+        self.opened = explorer = Explorer(self.jobs, self.say, workspace, keep, check)
+        self.main.open(explorer)
+
+    def action_perform(self, name: str) -> None:
+        action = self.actions[name]
+        if self.opened or action.needs_no_data or name == self.start.then:
+            action.run(self)
+
+    def action_copy_or_quit(self) -> None:
+        typed = self.focused.selected_text if isinstance(self.focused, Input) else ""
+        if text := self.screen.get_selected_text() or typed:
+            self.copy_to_clipboard(text)
+            self.screen.clear_selection()
+            self.say("Copied.")
+        else:
+            self.action_perform("quit")
+
+    @property
+    def looks(self) -> Looks:
+        return looks_of(self.current_theme, self.no_color)
+
+    def use_light(self, is_light: bool) -> None:
+        """With 16 colours or none, the terminal's own text and ground are the only safe pair."""
+        if self.no_color or self.console.color_system in ("standard", None):
+            self.theme = "ansi-light" if is_light else "ansi-dark"
+        else:
+            self.theme = (LIGHT if is_light else DARK).name
 
     def _handle_exception(self, error: Exception) -> None:
         self.crash = self.crash or error
@@ -140,43 +241,3 @@ class ExplorerApp(App[None]):
     def _fatal_error(self) -> None:
         """Textual would print local variables, and with them the user's data."""
         self.panic()
-
-    def _after(self, step: Callable[[], object]) -> None:
-        if self.desk.finished:
-            return
-        self.desk.attempt(step)
-        if self.desk.finished:
-            self.exit()
-        self._paint_soon()
-
-    def _paint_soon(self) -> None:
-        """Once all the waiting keys have been answered, so that a held key builds no backlog."""
-        if not self._is_stale:
-            self._is_stale = True
-            self.call_later(self._paint)
-
-    def _paint(self) -> None:
-        self._is_stale = False
-        self.show_frame(self.desk.frame(*self.size), self._looks)
-        if self.after_frame:
-            self.after_frame()
-        # Timers run only while they have work, so an idle explorer sends nothing.
-        self._repeat(self._paint, PROGRESS_EVERY, bool(self.desk.host.jobs.running))
-        self._repeat(self._retry_saving, RETRY_EVERY, bool(self.desk.autosaver.problem))
-
-    def _retry_saving(self) -> None:
-        self._after(self.desk.autosaver.retry)
-
-    def _repeat(self, step: Callable[[], None], seconds: float, is_wanted: bool) -> None:
-        if is_wanted and step not in self._ticking:
-            self._ticking[step] = self.set_interval(seconds, step)
-        elif step in self._ticking and not is_wanted:
-            self._ticking.pop(step).stop()
-
-    @property
-    def _looks(self) -> Theme:
-        if os.environ.get("NO_COLOR"):
-            return PLAIN
-        if self.console.color_system in ("standard", None):
-            return BASIC
-        return LIGHT if self.desk.is_light else DARK

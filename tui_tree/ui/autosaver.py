@@ -12,14 +12,15 @@ from tui_tree.storage.atomic import CantWrite
 from tui_tree.storage.autosave import Autosave
 from tui_tree.storage.saved import model_text
 from tui_tree.text import leaves_text
+from tui_tree.ui.access import Access
 from tui_tree.ui.explorer import NODE_COST
-from tui_tree.ui.host import Host
+from tui_tree.ui.jobs import Jobs
 from tui_tree.workspace.state import Workspace
 
 
 class Autosaver:
-    def __init__(self, host: Host, autosave: Autosave) -> None:
-        self.host, self.autosave = host, autosave
+    def __init__(self, jobs: Jobs, access: Access, autosave: Autosave) -> None:
+        self.jobs, self.access, self.autosave = jobs, access, autosave
         self.earlier: Model | None = None
         """Work on this data from another time, not yet resumed."""
         self.has_kept = False
@@ -49,7 +50,7 @@ class Autosaver:
 
     def check(self, workspace: Workspace) -> None:
         """Where there is a limit, refuse an edit that couldn't be kept."""
-        most = self.host.access.largest_tree()
+        most = self.access.largest_tree()
         if most is None or not workspace.tree.root.children:
             return
         try:
@@ -69,7 +70,7 @@ class Autosaver:
         self._save_soon()
 
     def retry(self) -> None:
-        if "save" not in self.host.jobs.running:
+        if "save" not in self.jobs.running:
             self._save_soon()
 
     def note_file(self, workspace: Workspace) -> None:
@@ -101,7 +102,7 @@ class Autosaver:
     def _save_soon(self) -> None:
         if waiting := self._waiting:
             size = sum(len(each.tree.nodes) + len(each.table.columns) for each in waiting)
-            self.host.jobs.start("save", "Saving", self.flush, lambda _: None, NODE_COST * size)
+            self.jobs.start("save", "Saving", self.flush, lambda _: None, NODE_COST * size)
 
     def _text(self, workspace: Workspace) -> str:
         if (checked := self._checked) and checked[0] is workspace:

@@ -9,14 +9,16 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from tui_tree.engine.conditions import Condition
+from tui_tree.engine.learn import FOLDS
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.ranking import Entry
 from tui_tree.engine.routing import Step, conditions_of
+from tui_tree.engine.settings import Pruning
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Address, Node, Tree
 from tui_tree.errors import UserError
-from tui_tree.ui.host import Host
-from tui_tree.ui.jobs import SLOW
+from tui_tree.ui.folding import Folding
+from tui_tree.ui.jobs import SLOW, Jobs
 from tui_tree.workspace.node import NodeView, Trial, node_view
 from tui_tree.workspace.state import Workspace
 
@@ -50,18 +52,21 @@ class UndoState:
 class Explorer:
     def __init__(
         self,
-        host: Host,
+        jobs: Jobs,
+        say: Callable[[str], None],
         workspace: Workspace,
         changed: Callable[[], None],
         check: Callable[[Workspace], None] = lambda _: None,
     ) -> None:
         """`check` sees what an edit would make, on the edit's thread, and may refuse it."""
-        self.host = host
+        self.jobs, self.say = jobs, say
         self.now = UndoState(workspace)
         self.chosen: str | None = None
         """The attribute that was highlighted at this node; None means the top one."""
         self.pinned: Split | None = None
         """A split kept for comparing with others."""
+        self.folding = Folding()
+        self.shows_counts = False
         self.undone: list[UndoState] = []
         self.past: list[UndoState] = []
         self._changed, self._check = changed, check
@@ -114,6 +119,13 @@ class Explorer:
         return (rows + COLUMN_COST) * len(train.attributes) + self.steps_cost
 
     @property
+    def growing_cost(self) -> float:
+        """The cost of growing a whole tree, and of pruning it."""
+        train, is_validated = self.workspace.train, self.workspace.settings.prune is Pruning.CV
+        levels = 12 * (FOLDS + 1 if is_validated else 1)
+        return levels * (train.table.length + COLUMN_COST) * len(train.attributes)
+
+    @property
     def view(self) -> NodeView | None:
         """The selected node's rows and ranking; None while they are being worked out."""
         train, steps, scoring = self.workspace.train, self.steps, self.workspace.settings.scoring
@@ -129,6 +141,12 @@ class Explorer:
     def highlighted(self) -> Entry | None:
         entries = view.ranking.entries if (view := self.view) else ()
         return next((e for e in entries if e.name == self.chosen), entries[0] if entries else None)
+
+    @property
+    def highlight(self) -> int:
+        """The highlighted attribute's place in the ranking."""
+        view, entry = self.view, self.highlighted
+        return view.ranking.entries.index(entry) if view and entry else 0
 
     @property
     def trial(self) -> Trial | None:
@@ -155,18 +173,18 @@ class Explorer:
     ) -> T | None:
         """The result of `work`, which `key` must stand for entirely, or None until it is ready.
 
-        Call it at every frame. `cost` is in table cells: cheap work is done at once, and the rest
+        Call it at every update. `cost` is in table cells: cheap work is done at once, and the rest
         by a job with a progress bar. Asking a slot for another key cancels its job, so a result
         can never appear under the wrong heading.
         """
-        jobs, stored = self.host.jobs, (slot, key)
+        jobs, stored = self.jobs, (slot, key)
         self._asked.add(slot)
         if slot in jobs.running and jobs.running[slot].key != key:
             jobs.cancel(slot)
         is_new = slot not in self._stopped or self._stopped[slot] != key
         if stored not in self._results and slot not in jobs.running and is_new:
             size = int(self.node.summary.size) if keeps_rows else 0
-            # Work that fails or is cancelled must not start again at the next frame.
+            # Work that fails or is cancelled must not start again at the next update.
             self._stopped[slot] = key
             jobs.start(
                 slot, label, work, lambda result: self._keep(stored, result, size), cost, key
@@ -180,12 +198,12 @@ class Explorer:
 
     def waiting_text(self, slot: str) -> str:
         """What to show in place of a result that `fetch` doesn't have."""
-        return "Working…" if slot in self.host.jobs.running else "Stopped."
+        return "Working…" if slot in self.jobs.running else "Stopped."
 
     def drop_unasked(self) -> None:
-        """After a frame, cancel the work for whatever has gone from the screen."""
+        """After an update, cancel the work for whatever has gone from the screen."""
         for slot in self._stopped.keys() - self._asked - {"ranking"}:
-            self.host.jobs.cancel(slot)
+            self.jobs.cancel(slot)
             del self._stopped[slot]
         self._asked.clear()
 
@@ -207,6 +225,10 @@ class Explorer:
             self.now = UndoState(self.workspace, self.tree.address(number), self.now.said)
             self.chosen = None
 
+    def move_highlight(self, step: int) -> None:
+        if (view := self.view) and (entries := view.ranking.entries):
+            self.chosen = entries[max(0, min(self.highlight + step, len(entries) - 1))].name
+
     def edit(
         self, label: str, work: Callable[[Progress], UndoState | str], cost: float | None = None
     ) -> None:
@@ -226,13 +248,13 @@ class Explorer:
 
         def commit(after: UndoState | str) -> None:
             if isinstance(after, str):
-                self.host.say(after)
+                self.say(after)
                 return
             self.past = [*self.past[1 - MOST_UNDONE :], before]
             self.undone.clear()
             self._go(after, after.said)
 
-        self.host.jobs.start("edit", label, prepared, commit, cost or self.table_cost)
+        self.jobs.start("edit", label, prepared, commit, cost or self.table_cost)
 
     def change(self, said: str, work: Callable[[Workspace], Workspace], cost: float = 0) -> None:
         """An edit that leaves the cursor where it is."""
@@ -261,9 +283,9 @@ class Explorer:
             self.chosen = None
         if self.workspace.prepared is not before.workspace.prepared:
             self.pinned = None
-        self.host.say(message)
+        self.say(message)
         self._changed()
 
     def _require_idle(self) -> None:
-        if job := self.host.jobs.running.get("edit"):
+        if job := self.jobs.running.get("edit"):
             raise UserError(f"{job.label} is under way. Wait for it, or press Esc to cancel it.")

@@ -1,14 +1,16 @@
-"""Slow work, on threads, so that the keys stay alive."""
+"""Slow work, in workers, so that the keys stay alive."""
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tui_tree.engine.progress import Cancelled, Progress, unwatched
+
+if TYPE_CHECKING:
+    from tui_tree.ui.app import ExplorerApp
 
 QUICK = 500_000
 """Work on fewer table cells than this fits in a frame, so it is done on the spot."""
@@ -32,9 +34,9 @@ class Job:
 class Jobs:
     """Each slot runs one job at a time: a new job cancels the last, whose result is dropped."""
 
-    def __init__(self, post: Callable[[Callable[[], None]], object]) -> None:
+    def __init__(self, app: ExplorerApp) -> None:
+        self.app = app
         self.running: dict[str, Job] = {}
-        self._post = post  # Calls a function on the screen's thread.
 
     def start(
         self,
@@ -58,17 +60,17 @@ class Jobs:
             except Exception as raised:
                 result, error = None, raised
             if not job.cancelled:
-                self._post(lambda: deliver(result, error))
+                self.app.call_later(deliver, result, error)
 
         def deliver(result: Any, error: Exception | None) -> None:
             if not job.cancelled:
-                del self.running[slot]
-                if error:
-                    raise error
-                finish(result)
+                with self.app.attempt():
+                    del self.running[slot]
+                    if error:
+                        raise error
+                    finish(result)
 
-        # A daemon thread never holds up quitting.
-        threading.Thread(target=run, daemon=True).start()
+        self.app.run_worker(run, slot, description=label, thread=True)
 
     def cancel(self, slot: str) -> None:
         if job := self.running.pop(slot, None):

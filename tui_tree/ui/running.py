@@ -1,42 +1,46 @@
-"""Running the explorer in a real terminal, and keeping the work however that ends."""
+"""Running the explorer, and keeping the work however that ends."""
 
 from __future__ import annotations
 
+import asyncio
 import os
 import signal
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
-from typing import TYPE_CHECKING
 
 from tui_tree.errors import UserError
 from tui_tree.text import visible
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.workspace.state import Workspace
 
-if TYPE_CHECKING:
-    from tui_tree.ui.terminal.driver import Link
 
-
-def run(app: ExplorerApp) -> Workspace | None:
+def run(app: ExplorerApp, in_terminal: bool = True) -> Workspace | None:
     """Run until the user quits, and give what they left. A crash ends the process."""
-    output = find_terminal()
     try:
-        if sys.platform == "win32":
-            app.run()
-        else:
-            _run_on(output, app)
+        with ExitStack() as stack:
+            give_back: Callable[[str], object] = sys.stderr.write
+            terminal = find_terminal() if in_terminal else None
+            if terminal is not None and sys.platform != "win32":
+                from tui_tree.ui.terminal.driver import CarefulDriver
+                from tui_tree.ui.terminal.streams import on_terminal
+
+                app.driver_class = CarefulDriver
+                give_back = stack.enter_context(on_terminal(terminal))
+            stack.enter_context(_ending_on_signals(app, give_back))
+            # A loop of our own isn't kept waiting for a worker that can't be cancelled.
+            app.run(loop=stack.enter_context(closing(asyncio.new_event_loop())))
     finally:
         unsaved = _save(app)
     if app.crash:
         raise SystemExit(_crash_report(app.crash, unsaved))
-    if problem := app.desk.failure or unsaved:
+    if problem := app.failure or unsaved:
         raise problem
-    return app.desk.opened.workspace if app.desk.opened else None
+    return app.opened.workspace if app.opened else None
 
 
 def find_terminal() -> int:
@@ -53,35 +57,8 @@ def find_terminal() -> int:
     return streams[0].fileno()
 
 
-def _run_on(output: int, app: ExplorerApp) -> None:
-    # Windows has no termios, and keeps Textual's own driver.
-    from tui_tree.ui.terminal.driver import Link, TerminalDriver
-
-    with _keyboard_of(output):
-        link = Link(output)
-        with _ending_on_signals(app, link) as hung_up:
-            app.make_driver = lambda: TerminalDriver(app, link, hung_up)
-            try:
-                app.run()
-            finally:
-                link.give_back()
-
-
 @contextmanager
-def _keyboard_of(output: int) -> Iterator[None]:
-    """Put the terminal on descriptor 0, where there may be a pipe that brought the data."""
-    before = os.dup(0)
-    if not os.isatty(0):
-        os.dup2(output, 0)
-    try:
-        yield
-    finally:
-        os.dup2(before, 0)
-        os.close(before)
-
-
-@contextmanager
-def _ending_on_signals(app: ExplorerApp, link: Link) -> Iterator[Callable[[], None]]:
+def _ending_on_signals(app: ExplorerApp, give_back: Callable[[str], object]) -> Iterator[None]:
     """End from a thread, which needs neither the event loop nor a terminal that still reads."""
     endings: SimpleQueue[int] = SimpleQueue()
 
@@ -89,9 +66,7 @@ def _ending_on_signals(app: ExplorerApp, link: Link) -> Iterator[Callable[[], No
         if number := endings.get():
             try:
                 unsaved = _save(app)
-                link.give_back(wait=0.1)
-                if unsaved:
-                    link.send(f"tui-tree: {visible(str(unsaved))}\n".encode())
+                give_back(f"tui-tree: {visible(str(unsaved))}\n" if unsaved else "")
             finally:
                 os._exit(128 + number)
 
@@ -99,13 +74,14 @@ def _ending_on_signals(app: ExplorerApp, link: Link) -> Iterator[Callable[[], No
     ender.start()
     before = {
         number: signal.signal(number, lambda received, _: endings.put(received))
-        for number in (signal.SIGHUP, signal.SIGTERM)
+        for number in signal.Signals
+        if number.name in ("SIGHUP", "SIGTERM")
     }
     try:
-        yield lambda: endings.put(signal.SIGHUP)
+        yield
     finally:
         with suppress(Exception):  # `run` tries again, and reports.
-            app.desk.autosaver.flush()
+            app.autosaver.flush()
         endings.put(0)
         ender.join()
         for number, handler in before.items():
@@ -113,7 +89,7 @@ def _ending_on_signals(app: ExplorerApp, link: Link) -> Iterator[Callable[[], No
 
 
 def _save(app: ExplorerApp) -> UserError | None:
-    autosaver = app.desk.autosaver
+    autosaver = app.autosaver
     try:
         autosaver.flush()
     finally:

@@ -1,78 +1,67 @@
-"""What each word of a style looks like, on each kind of terminal."""
+"""The app's own themes, and what each word of a line's style looks like in any theme."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
 
-from rich.color import Color, blend_rgb
 from rich.style import Style
+from textual.color import Color
+from textual.theme import Theme
 
 from tui_tree.drawing.palette import ANSI, ON_DARK, ON_LIGHT, class_colour
 
 
-@dataclass(frozen=True, eq=False)
-class Theme:
-    base: str
-    looks: dict[str, str]
-    classes: tuple[str, ...]
-
-
-def _coloured(
-    classes: tuple[str, ...],
-    *,
-    text: str,
-    ground: str,
-    dim: str,
-    frame: str,
-    accent: str,
-    good: str,
-    bad: str,
-    lit: str,
-    raised: str,
-) -> Theme:
-    looks = {
-        "dim": dim,
-        "frame": frame,
-        "accent": accent,
-        "good": good,
-        "bad": f"bold {bad}",
-        "key": f"bold {accent}",
-        "cursor": f"on {lit}",
-        "marked": f"on {raised}",
-    }
-    return Theme(f"{text} on {ground}", looks, classes)
+def _theme(name: str, dark: bool, accent: str, **colours: str) -> Theme:
+    ground = colours["background"]
+    return Theme(
+        name,
+        primary=accent,
+        accent=accent,
+        foreground=colours["foreground"],
+        background=ground,
+        surface=ground,
+        panel=colours["panel"],
+        success=colours["success"],
+        error=colours["error"],
+        dark=dark,
+        variables={"footer-key-foreground": accent},
+    )
 
 
 # The accent is violet so that it is never taken for a class.
-DARK = _coloured(
-    ON_DARK,
-    text="#e4e6ee",
-    ground="#15161c",
-    dim="#9a9fb0",
-    frame="#565b6e",
-    accent="#b79cff",
-    good="#8fd9a8",
-    bad="#ff8f87",
-    lit="#3a3560",
-    raised="#262833",
+DARK = _theme(
+    "tui-tree-dark",
+    True,
+    "#b79cff",
+    foreground="#e4e6ee",
+    background="#15161c",
+    panel="#262833",
+    success="#8fd9a8",
+    error="#ff8f87",
 )
-LIGHT = _coloured(
-    ON_LIGHT,
-    text="#1b1d26",
-    ground="#ffffff",
-    dim="#595e6e",
-    frame="#9499a8",
-    accent="#6236c9",
-    good="#17703c",
-    bad="#b3261e",
-    lit="#ddd3fb",
-    raised="#eeeef3",
+LIGHT = _theme(
+    "tui-tree-light",
+    False,
+    "#6236c9",
+    foreground="#1b1d26",
+    background="#ffffff",
+    panel="#eeeef3",
+    success="#17703c",
+    error="#b3261e",
 )
-# With 16 colours or none, the terminal's own text and ground are the only safe pair.
-PLAIN = Theme("", {"bad": "bold", "key": "bold", "cursor": "reverse"}, ("",))
-BASIC = Theme(
-    "",
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    words: dict[str, str]
+    classes: tuple[str, ...]
+    text: str = ""
+    ground: Color | None = None
+
+
+_PLAIN = Looks({"bad": "bold", "key": "bold", "cursor": "reverse"}, ("",))
+_SIXTEEN = Looks(
     {
         "accent": "magenta",
         "good": "green",
@@ -82,19 +71,41 @@ BASIC = Theme(
     },
     ANSI,
 )
-_SHARED = {"bold": "bold", "heading": "bold", "caret": "reverse"}
+_looks: dict[str, Looks] = {}
+
+
+def looks_of(theme: Theme, no_color: bool) -> Looks:
+    if no_color or theme.ansi:
+        return _PLAIN if no_color else _SIXTEEN
+    if theme.name not in _looks:
+        named = theme.to_color_system().generate()
+        text, ground, accent, good, bad = (
+            Color.parse(named[name])
+            for name in ("foreground", "background", "accent", "success", "error")
+        )
+        words = {
+            "dim": ground.blend(text, 0.68).hex6,
+            "frame": ground.blend(text, 0.35).hex6,
+            "accent": accent.hex6,
+            "good": good.hex6,
+            "bad": f"bold {bad.hex6}",
+            "key": f"bold {accent.hex6}",
+            "cursor": f"on {ground.blend(accent, 0.25).hex6}",
+            "marked": f"on {ground.blend(text, 0.08).hex6}",
+        }
+        _looks[theme.name] = Looks(words, ON_DARK if theme.dark else ON_LIGHT, text.hex6, ground)
+    return _looks[theme.name]
 
 
 @cache
-def style_of(theme: Theme, words: str) -> Style:
-    looks = [theme.base]
+def style_of(looks: Looks, words: str) -> Style:
+    parts = [looks.text]
     for word in words.split():
         if word.startswith("class:"):
-            looks.append(class_colour(int(word[6:]), theme.classes))
-        elif word.startswith("tint:") and theme.base:
-            ground = Color.parse(theme.base.split()[-1]).get_truecolor()
-            colour = Color.parse(class_colour(int(word[5:]), theme.classes)).get_truecolor()
-            looks.append(f"on {blend_rgb(ground, colour, 0.14).hex}")
+            parts.append(class_colour(int(word[6:]), looks.classes))
+        elif word.startswith("tint:") and looks.ground:
+            colour = Color.parse(class_colour(int(word[5:]), looks.classes))
+            parts.append(f"on {looks.ground.blend(colour, 0.14).hex6}")
         else:
-            looks.append(theme.looks.get(word) or _SHARED.get(word, ""))
-    return Style.combine(Style.parse(look or "none") for look in looks)
+            parts.append("bold" if word in ("bold", "heading") else looks.words.get(word, ""))
+    return Style.combine(Style.parse(part or "none") for part in parts)

@@ -49,6 +49,7 @@ class SeatAccess(Access):
     """A name is looked up among the files that are allowed, and is never followed on the disk."""
 
     resumes = True
+    has_shell = False
 
     def __init__(self, class_folder: Path, own_folder: Path, shared: Shared | None = None) -> None:
         self.class_folder, self.own_folder = class_folder, own_folder

@@ -76,9 +76,9 @@ def _preload(empty: Path) -> None:
                 import_module(module.name)
     # Libraries load more on first use, so one explorer is run here, unseen.
     app = ExplorerApp(Start("penguins"), SeatAccess(empty, empty), work_folder=empty)
-    app.after_frame = lambda: None if app.desk.host.jobs.running else app.exit()
+    app.after_update = lambda: None if app.jobs.running else app.exit()
     app.run(headless=True, size=(80, 24))
-    app.desk.autosaver.autosave.close()
+    app.autosaver.autosave.close()
 
 
 def _fork(child: Callable[[], int]) -> int:
@@ -167,13 +167,13 @@ def _report_progress(app: ExplorerApp, report: Callable[..., None]) -> None:
     reported: Workspace | None = None
     was_unsaved = False
 
-    def after_frame() -> None:
+    def after_update() -> None:
         nonlocal reported, was_unsaved
-        if was_unsaved != bool(app.desk.autosaver.problem):
+        if was_unsaved != bool(app.autosaver.problem):
             was_unsaved = not was_unsaved
             report(unsaved=was_unsaved)
-        if app.desk.opened and app.desk.opened.workspace is not reported:
-            reported = app.desk.opened.workspace
+        if app.opened and app.opened.workspace is not reported:
+            reported = app.opened.workspace
             report(tree=tree_facts(reported.reading.name, reported.train_fit))
 
-    app.after_frame = after_frame
+    app.after_update = after_update

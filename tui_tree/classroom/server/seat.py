@@ -57,7 +57,7 @@ def seat_app(access: SeatAccess, user: str, light: bool = False) -> ExplorerApp:
     start = Start(None if missing else _first_data(access, last))
     app = ExplorerApp(start, access, actions, access.own_folder / AUTOSAVE, light)
     if missing:
-        app.desk.host.say(
+        app.say(
             f"Your last tree is kept, but it needs {' and '.join(missing)}, which the class can't "
             f"read. It will open once the lecturer moves the data into {TABLES}/.",
             "accent",

@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 import asyncssh
 
 from tui_tree.classroom.server.fork_server import CLIENT_VARIABLES, ForkServer
-from tui_tree.ui.terminal.driver import LEAVE
+from tui_tree.ui.terminal.streams import LEAVE
 
 TRIES = 3
 FIRST_DELAY = 1.0

@@ -2,94 +2,107 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from tui_tree.errors import UserError
 from tui_tree.ui.commands.unsaved import asking_first
-from tui_tree.ui.desk import Desk
 from tui_tree.ui.modals.prompt import Prompt
-from tui_tree.ui.view import View
+from tui_tree.ui.widgets.pane import View
 from tui_tree.ui.widgets.rows import RowsPane
 
-
-def to_pane(index: int) -> Callable[[Desk], None]:
-    def go(desk: Desk) -> None:
-        desk.focus = index
-
-    return go
+if TYPE_CHECKING:
+    from tui_tree.ui.app import ExplorerApp
 
 
-def next_pane(desk: Desk) -> None:
-    desk.focus = (desk.focus + 1) % 3
+def next_pane(app: ExplorerApp, step: int) -> None:
+    panes = app.main.panes
+    app.main.go_to(panes[(panes.index(app.main.active) + step) % len(panes)])
 
 
-def previous_pane(desk: Desk) -> None:
-    desk.focus = (desk.focus - 1) % 3
+def next_sibling(app: ExplorerApp, step: int) -> None:
+    explorer, tree = app.explorer, app.explorer.tree
+    if explorer.number:
+        siblings = tree.children[tree.parents[explorer.number]]
+        explorer.select(siblings[(tree.branches[explorer.number] + step) % len(siblings)])
 
 
-def toggle_view(desk: Desk, kind: type[View], focus: bool) -> None:
-    if type(desk.panes[2]) is kind:
-        _close_view(desk)
+def open_level(app: ExplorerApp) -> None:
+    if not app.explorer.folding.open_level():
+        app.say("Every level is open.")
+
+
+def close_level(app: ExplorerApp) -> None:
+    explorer = app.explorer
+    explorer.folding.close_level()
+    explorer.select(explorer.folding.nearest(explorer.number))
+
+
+def switch_counts(app: ExplorerApp) -> None:
+    if not app.explorer.tree.classes:
+        raise UserError("The target is a number, so it has no classes to count.")
+    app.explorer.shows_counts = not app.explorer.shows_counts
+
+
+def toggle_view(app: ExplorerApp, kind: type[View], focus: bool) -> None:
+    if type(app.main.lower) is kind:
+        app.main.close_view()
     else:
-        desk.show(kind, focus)
+        app.main.show(kind, focus)
 
 
-def _close_view(desk: Desk) -> None:
-    desk.zoomed = False
-    desk.focus %= 2
-    desk.show(RowsPane, focus=False)
-
-
-def back(desk: Desk) -> None:
-    """Out of the innermost thing: a dialog, slow work, a filter, the zoom or a view."""
-    host = desk.host
-    slots = [slot for slot in host.jobs.running if slot != "save"]
-    if host.dialogs:
-        if not host.dialogs[-1].back():
-            host.close(host.dialogs[-1])
-    elif slots:
+def back(app: ExplorerApp) -> None:
+    """Out of the innermost thing: slow work, selected text, a filter, the zoom or a view."""
+    main = app.main
+    if slots := [slot for slot in app.jobs.running if slot != "save"]:
         for slot in slots:
-            host.jobs.cancel(slot)
-        host.say("Cancelled.")
-    elif not desk.opened or desk.active.back() or desk.panes[2].back():
+            app.jobs.cancel(slot)
+        app.say("Cancelled.")
+    elif main.selections:
+        main.clear_selection()
+    elif not app.opened or main.active.back() or main.lower.back():
         return
-    elif desk.zoomed:
-        desk.zoomed = False
-    elif desk.has_view:
-        _close_view(desk)
+    elif main.is_zoomed:
+        zoom(app)
+    elif main.has_view:
+        main.close_view()
     else:
-        desk.focus = 0
-        desk.explorer.retry()
-        host.banner = None
+        main.go_to(main.tree_pane)
+        app.explorer.retry()
+        app.banner = None
 
 
-def zoom(desk: Desk) -> None:
-    desk.zoomed = not desk.zoomed
-    if desk.zoomed and desk.has_view:
-        desk.focus = 2
+def zoom(app: ExplorerApp) -> None:
+    main = app.main
+    main.is_zoomed = not main.is_zoomed
+    if main.is_zoomed and main.has_view:
+        main.go_to(main.lower)
+    main.refresh_bindings()
 
 
-def switch_theme(desk: Desk) -> None:
-    desk.is_light = not desk.is_light
+def suspend(app: ExplorerApp) -> None:
+    if app.is_web or not app.access.has_shell:
+        raise UserError("There is no shell here to go back to. u undoes an edit.")
+    app.action_suspend_process()
 
 
-def _leave(desk: Desk) -> None:
-    desk.autosaver.let_go()
-    desk.finished = True
+def _leave(app: ExplorerApp) -> None:
+    app.autosaver.let_go()
+    app.exit()
 
 
 leave = asking_first("Quit", _leave)
 
 
-def search(desk: Desk) -> None:
+def search(app: ExplorerApp) -> None:
     def accept(text: str) -> None:
-        rows = desk.show(RowsPane)
+        rows = app.main.show(RowsPane)
         rows.choice = replace(rows.choice, search=text)
 
     hint = "Part of a value, a number, a date such as 2024-03, or a condition such as Age > 30."
-    desk.host.show(Prompt(desk.host, "Search the rows", accept, hint, lines=2, verb="search"))
+    app.show(Prompt("Search the rows", accept, hint, lines=2, verb="search"))
 
 
-def only_wrong(desk: Desk) -> None:
-    rows = desk.show(RowsPane, focus=desk.focus == 2)
+def only_wrong(app: ExplorerApp) -> None:
+    rows = app.main.show(RowsPane, focus=app.main.active is app.main.lower)
     rows.choice = replace(rows.choice, only_wrong=not rows.choice.only_wrong)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
@@ -21,7 +21,6 @@ from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.text import counted, leaves_text
 from tui_tree.ui.access import Access
 from tui_tree.ui.commands.settings import ask_target
-from tui_tree.ui.desk import Desk
 from tui_tree.ui.explorer import NODE_COST, UndoState
 from tui_tree.ui.jobs import SLOW
 from tui_tree.ui.modals.files import FilePicker
@@ -30,6 +29,9 @@ from tui_tree.views.results.text import SEEN_TEXT
 from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import Workspace, begin, source_of
 from tui_tree.workspace.testing import with_choices, with_test_file
+
+if TYPE_CHECKING:
+    from tui_tree.ui.app import ExplorerApp
 
 T = TypeVar("T")
 WELCOME = "See how a decision tree thinks. Choose some data or, if trees are new to you, the tour."
@@ -50,48 +52,44 @@ class Start:
     """An action to run once the data is open, or at once if there is none to open."""
 
 
-def choose_data(desk: Desk, start: Start | None = None) -> None:
-    host = desk.host
+def choose_data(app: ExplorerApp, start: Start | None = None) -> None:
     start = start or Start()
 
     def chosen(name: str) -> None:
-        open_data(desk, replace(start, source=name), lambda: choose_data(desk, start))
+        open_data(app, replace(start, source=name), lambda: choose_data(app, start))
 
-    options = [Option(path.name, "", partial(chosen, str(path))) for path in host.access.offered()]
+    options = [Option(path.name, "", partial(chosen, str(path))) for path in app.access.offered()]
     options += [Option(s.name, s.teaches, partial(chosen, s.name)) for s in BUNDLED.values()]
 
-    def found(name: str) -> None:
-        host.close(picker)
-        chosen(name)
-
     def browse() -> None:
-        host.show(picker)  # Esc in the file picker comes back here.
-        host.show(FilePicker(host, "Open", found))
+        app.show(FilePicker(app, "Open", chosen, cancelled=lambda: choose_data(app, start)))
 
     options.append(
         Option("Open a file…", "CSV, Excel, JSON, ARFF, Parquet or a saved tree", browse)
     )
     options += [
-        Option(action.name, action.help, partial(action.run, desk))
-        for action in desk.actions
+        Option(action.name, action.help, partial(action.run, app))
+        for action in app.actions.values()
         if action.name == "tour"
     ]
-    picker = Picker(host, "tui-tree", options, intro="" if desk.opened else WELCOME)
-    if not desk.opened:
+    picker = Picker("tui-tree", options, intro="" if app.opened else WELCOME)
+    if not app.opened:
         picker.leaving = ("Esc", "quit")
-    host.show(picker)
+    app.show(picker)
 
 
-def open_data(desk: Desk, start: Start, otherwise: Callable[[], None] | None = None) -> None:
+def open_data(app: ExplorerApp, start: Start, otherwise: Callable[[], None] | None = None) -> None:
     """If that fails, `otherwise` is called, or else an explorer with nothing open ends."""
-    _Opening(desk, start, otherwise).run()
+    _Opening(app, start, otherwise).run()
 
 
 class _Opening:
     """Read the source, settle the target, then begin. The slow steps are jobs."""
 
-    def __init__(self, desk: Desk, start: Start, otherwise: Callable[[], None] | None) -> None:
-        self.desk, self.host, self.start, self.otherwise = desk, desk.host, start, otherwise
+    def __init__(
+        self, app: ExplorerApp, start: Start, otherwise: Callable[[], None] | None
+    ) -> None:
+        self.app, self.start, self.otherwise = app, start, otherwise
         source = start.source
         self.path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
 
@@ -117,30 +115,30 @@ class _Opening:
                 return then(result)
             if self.otherwise:
                 self.otherwise()
-            elif not self.desk.opened:
-                self.desk.failure = result
+            elif not self.app.opened:
+                self.app.failure = result
             raise result
 
         name = Path(self.path).name if self.path else "the data"
-        self.host.jobs.start("edit", f"Reading {name}", guarded, finish, cost)
+        self.app.jobs.start("edit", f"Reading {name}", guarded, finish, cost)
 
     def _reopen(self, progress: Progress) -> tuple[Workspace, Model]:
         start = self.start
         model, data = (
             (start.model, start.source) if start.model else (load_model(str(self.path)), None)
         )
-        workspace = reopened(_vetted(model, self.host.access), data, progress)
+        workspace = reopened(_vetted(model, self.app.access), data, progress)
         return with_choices(workspace, start.choices), model
 
     def _reopened(self, result: tuple[Workspace, Model]) -> None:
-        self.desk.autosaver.earlier = None
-        self.desk.open(result[0])
-        self.host.say(_reopening_text(*result))
+        self.app.autosaver.earlier = None
+        self.app.open_workspace(result[0])
+        self.app.say(_reopening_text(*result))
 
     def _read(self, progress: Progress) -> tuple[Reading, Model | None]:
         assert self.start.source is not None
-        reading = self.host.access.read(self.start.source, self.start.options, progress)
-        return reading, self.desk.autosaver.autosave.recoverable(source_of(reading))
+        reading = self.app.access.read(self.start.source, self.start.options, progress)
+        return reading, self.app.autosaver.autosave.recoverable(source_of(reading))
 
     def _settle_target(self, result: tuple[Reading, Model | None]) -> None:
         reading, earlier = result
@@ -150,23 +148,23 @@ class _Opening:
             work = partial(self._begin, reading, replace(roles, target=target), earlier)
             self._job(work, self._begun, reading.table.cell_count)
 
-        if roles.target or reading.location in BUNDLED or self.host.access.resumes:
+        if roles.target or reading.location in BUNDLED or self.app.access.resumes:
             begin_with(roles.target)
         elif earlier and earlier.tree.target in reading.table.by_name:
             begin_with(earlier.tree.target)
         else:
-            ask_target(self.host, reading, guess_target(reading, roles), begin_with)
+            ask_target(self.app, reading, guess_target(reading, roles), begin_with)
 
     def _begin(
         self, reading: Reading, roles: Roles, earlier: Model | None, progress: Progress
     ) -> tuple[Workspace, Model | None]:
         """The workspace, and any earlier work that is left to offer."""
-        access, start = self.host.access, self.start
+        access, start = self.app.access, self.start
         if earlier and access.resumes:
             # Work whose target or test file has gone stays on disk, and must not bar the way.
             with suppress(UserError):
                 workspace = reopened(_vetted(earlier, access), reading, progress)
-                self.desk.autosaver.autosave.adopt(earlier)
+                self.app.autosaver.autosave.adopt(earlier)
                 return workspace, None
         workspace = begin(reading, roles, start.choices)
         if start.test_file is not None:
@@ -175,13 +173,13 @@ class _Opening:
 
     def _begun(self, result: tuple[Workspace, Model | None]) -> None:
         workspace, earlier = result
-        self.desk.open(workspace)
-        self.desk.autosaver.earlier = earlier
+        self.app.open_workspace(workspace)
+        self.app.autosaver.earlier = earlier
         if text := _opening_text(workspace):
-            self.host.say(text + " ")
-            self.host.message += self.desk.autosaver.offer()
+            self.app.say(text + " ")
+            self.app.message += self.app.autosaver.offer()
         if self.start.then:
-            self.desk.run(self.start.then)
+            self.app.action_perform(self.start.then)
 
 
 def _vetted(model: Model, access: Access) -> Model:
@@ -214,15 +212,15 @@ def _reopening_text(workspace: Workspace, model: Model, verb: str = "Opened") ->
     return text
 
 
-def resume(desk: Desk) -> None:
-    explorer, autosave = desk.explorer, desk.autosaver.autosave
+def resume(app: ExplorerApp) -> None:
+    explorer, autosave = app.explorer, app.autosaver.autosave
     reading = explorer.workspace.reading
 
     def take_up(model: Model) -> None:
         is_fresh = not explorer.past
 
         def work(progress: Progress) -> UndoState:
-            workspace = reopened(_vetted(model, desk.host.access), reading, progress)
+            workspace = reopened(_vetted(model, app.access), reading, progress)
             if is_fresh:
                 autosave.adopt(model)
             return UndoState(workspace, (), _reopening_text(workspace, model, "Resumed"))
@@ -232,7 +230,7 @@ def resume(desk: Desk) -> None:
         )
 
     def offer(models: list[Model]) -> None:
-        if desk.opened is not explorer:
+        if app.opened is not explorer:
             return
         if not models:
             raise UserError("There is no earlier work on this data.")
@@ -241,16 +239,14 @@ def resume(desk: Desk) -> None:
             for each in models
         ]
         if len(options) > 1:
-            desk.host.show(Picker(desk.host, "Resume which? The newest is first", options))
+            app.show(Picker("Resume which? The newest is first", options))
         else:
             take_up(models[0])
 
     def find(_: Progress) -> list[Model]:
         return list(autosave.all_recoverable(source_of(reading)))
 
-    desk.host.jobs.start(
-        "earlier", "Looking for earlier work", find, offer, reading.table.cell_count
-    )
+    app.jobs.start("earlier", "Looking for earlier work", find, offer, reading.table.cell_count)
 
 
 def _about(model: Model) -> str:

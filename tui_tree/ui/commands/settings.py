@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.settings import Algorithm, Criterion, Pruning, SplitStyle
@@ -13,15 +14,15 @@ from tui_tree.errors import UserError
 from tui_tree.reading.cell_parser import typed_number
 from tui_tree.reading.read import Reading
 from tui_tree.text import cell_text, counted, exact_number
-from tui_tree.ui.desk import Desk
 from tui_tree.ui.explorer import UndoState
-from tui_tree.ui.host import Host
-from tui_tree.ui.modals.field import Field
-from tui_tree.ui.modals.form import Choice, Form
+from tui_tree.ui.modals.form import Field, Form
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.workspace.choices import settings_from
 from tui_tree.workspace.columns import Role, with_role
 from tui_tree.workspace.testing import with_choices, with_settings
+
+if TYPE_CHECKING:
+    from tui_tree.ui.app import ExplorerApp
 
 CRITERIA = {
     Criterion.ENTROPY: "Information gain, in bits, as in ID3",
@@ -39,11 +40,13 @@ GROWTH_HINTS = {
 }
 
 
-def ask_target(host: Host, reading: Reading, guess: str, chosen: Callable[[str], object]) -> None:
+def ask_target(
+    app: ExplorerApp, reading: Reading, guess: str, chosen: Callable[[str], object]
+) -> None:
     columns = reading.table.columns
     options = [Option(c.name, _glimpse(c), partial(chosen, c.name)) for c in columns]
     selected = [column.name for column in columns].index(guess)
-    host.show(Picker(host, "Which column should the tree explain?", options, selected))
+    app.show(Picker("Which column should the tree explain?", options, selected))
 
 
 def _glimpse(column: Column) -> str:
@@ -54,8 +57,8 @@ def _glimpse(column: Column) -> str:
     return f"{counted(len(column.levels), 'value')}: {', '.join(column.levels[:40])}"
 
 
-def target(desk: Desk) -> None:
-    explorer, roles = desk.explorer, desk.explorer.workspace.roles
+def target(app: ExplorerApp) -> None:
+    explorer, roles = app.explorer, app.explorer.workspace.roles
 
     def chosen(name: str) -> None:
         if name == roles.target:
@@ -69,11 +72,11 @@ def target(desk: Desk) -> None:
 
         explorer.edit("Changing the target", work, workspace.table.cell_count)
 
-    ask_target(desk.host, explorer.workspace.reading, explorer.tree.target, chosen)
+    ask_target(app, explorer.workspace.reading, explorer.tree.target, chosen)
 
 
-def criterion(desk: Desk) -> None:
-    explorer = desk.explorer
+def criterion(app: ExplorerApp) -> None:
+    explorer = app.explorer
     if explorer.workspace.train.is_regression:
         raise UserError("The target is a number, so the criterion is variance.")
 
@@ -82,26 +85,29 @@ def criterion(desk: Desk) -> None:
 
     options = [Option(each, text, partial(chosen, each)) for each, text in CRITERIA.items()]
     selected = list(CRITERIA).index(explorer.workspace.settings.criterion)
-    desk.host.show(Picker(desk.host, "Rank attributes by", options, selected))
+    app.show(Picker("Rank attributes by", options, selected))
 
 
-def split_style(desk: Desk) -> None:
-    is_binary = desk.explorer.workspace.settings.splits is SplitStyle.BINARY
+def split_style(app: ExplorerApp) -> None:
+    is_binary = app.explorer.workspace.settings.splits is SplitStyle.BINARY
     new = SplitStyle.MULTIWAY if is_binary else SplitStyle.BINARY
     said = f"Categories now split into {'a branch per value' if is_binary else 'two groups'}."
-    desk.explorer.change(said, partial(with_choices, choices={"splits": new}))
+    app.explorer.change(said, partial(with_choices, choices={"splits": new}))
 
 
 class _GrowthForm(Form):
     """Choosing an algorithm fills in its usual pruning and leaf size."""
 
-    def press(self, key: str) -> bool:
-        taken = super().press(key)
-        if taken and key not in ("tab", "shift+tab") and self.cursor == 0:
-            preset = ALGORITHMS[Algorithm(self.fields["Algorithm"].text)].defaults
-            self.fields["Pruning"] = Choice(list(Pruning), preset.prune)
-            self.fields["Min leaf"] = _limit(preset.min_leaf)
-        return taken
+    _filled_for: str | None = None
+
+    def follow(self) -> None:
+        algorithm = self.inputs["Algorithm"].value
+        if self._filled_for not in (None, algorithm):
+            usual = ALGORITHMS[Algorithm(algorithm)].defaults
+            self.inputs["Pruning"].value = usual.prune
+            self.inputs["Min leaf"].value = _limit(usual.min_leaf).text
+        self._filled_for = algorithm
+        super().follow()
 
 
 def _limit(value: float | None) -> Field:
@@ -116,8 +122,8 @@ def number_in(text: str, field: str) -> float:
     return number
 
 
-def growth(desk: Desk) -> None:
-    explorer, old = desk.explorer, desk.explorer.workspace.settings
+def growth(app: ExplorerApp) -> None:
+    explorer, old = app.explorer, app.explorer.workspace.settings
 
     def accept(texts: dict[str, str]) -> None:
         choices = {
@@ -133,12 +139,13 @@ def growth(desk: Desk) -> None:
         said = f"The algorithm is {new.algorithm}. Press a to grow, or n for one step."
         explorer.change(said, partial(with_settings, settings=new))
 
-    fields: dict[str, Field | Choice] = {
-        "Algorithm": Choice(list(Algorithm), old.algorithm),
-        "Pruning": Choice(list(Pruning), old.prune),
+    fields = {
+        "Algorithm": Field(old.algorithm, words=list(Algorithm)),
+        "Pruning": Field(old.prune, words=list(Pruning)),
         "Max depth": _limit(old.max_depth),
         "Min leaf": _limit(old.min_leaf),
         "Min gain": _limit(old.min_gain),
-        "Laplace": Choice(["no", "yes"], "yes" if old.laplace else "no"),
+        "Laplace": Field("yes" if old.laplace else "no", words=["no", "yes"]),
     }
-    desk.host.show(_GrowthForm(desk.host, "How to grow", fields, accept, GROWTH_HINTS))
+    hinted = {name: replace(field, hint=GROWTH_HINTS[name]) for name, field in fields.items()}
+    app.show(_GrowthForm("How to grow", hinted, accept))

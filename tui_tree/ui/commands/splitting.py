@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from tui_tree.describing.branches import branch_lines
 from tui_tree.describing.reasons import (
     IMPURITY_NAMES,
@@ -12,7 +14,6 @@ from tui_tree.describing.reasons import (
 )
 from tui_tree.drawing.lines import Line, clipped
 from tui_tree.engine.grow import NextSplit, next_splits, why_stop
-from tui_tree.engine.learn import FOLDS
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.settings import Pruning
@@ -20,18 +21,20 @@ from tui_tree.engine.splits import Split
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label, quoted, rule
 from tui_tree.text import leaves_text, percent, short_number
-from tui_tree.ui.desk import Desk
 from tui_tree.ui.explorer import COLUMN_COST, NODE_COST, Explorer, UndoState
 from tui_tree.ui.modals.prompt import Prompt
 from tui_tree.workspace.edits import grown, with_split, without_split
 from tui_tree.workspace.node import NodeView, Trial, node_view
 from tui_tree.workspace.state import Workspace
 
+if TYPE_CHECKING:
+    from tui_tree.ui.app import ExplorerApp
+
 MOST_BRANCHES = 100_000
 
 
-def split(desk: Desk) -> None:
-    explorer = desk.explorer
+def split(app: ExplorerApp) -> None:
+    explorer = app.explorer
     now, view, entry = explorer.now, explorer.view, explorer.highlighted
 
     def work(progress: Progress) -> UndoState | str:
@@ -73,8 +76,8 @@ def _after_split(now: UndoState, chosen: Split, score: float) -> UndoState | str
     return UndoState(with_split(workspace, now.number, chosen), now.address, said)
 
 
-def type_split(desk: Desk) -> None:
-    explorer, view = desk.explorer, desk.explorer.view
+def type_split(app: ExplorerApp) -> None:
+    explorer, view = app.explorer, app.explorer.view
     if not view:
         raise UserError("This node is still being ranked. Try again in a moment.")
 
@@ -105,7 +108,7 @@ def type_split(desk: Desk) -> None:
     def accept(text: str) -> None:
         split_with(explorer, view.typed(text))
 
-    desk.host.show(Prompt(desk.host, "Type a split", accept, feedback, lines=7, verb="split"))
+    app.show(Prompt("Type a split", accept, feedback, lines=7, verb="split"))
 
 
 def _examples(view: NodeView) -> list[Line]:
@@ -122,8 +125,8 @@ def _examples(view: NodeView) -> list[Line]:
     return [[(f"{what:<19}", "dim"), (text, "")] for what, text in examples.items()]
 
 
-def unsplit(desk: Desk) -> None:
-    explorer = desk.explorer
+def unsplit(app: ExplorerApp) -> None:
+    explorer = app.explorer
     number, old = explorer.number, explorer.node.split
     if not old:
         raise UserError("This node is a leaf. To remove the split above it, press ← and then x.")
@@ -131,8 +134,8 @@ def unsplit(desk: Desk) -> None:
     explorer.change(said, lambda workspace: without_split(workspace, number))
 
 
-def grow(desk: Desk) -> None:
-    explorer = desk.explorer
+def grow(app: ExplorerApp) -> None:
+    explorer = app.explorer
     now, settings = explorer.now, explorer.workspace.settings
 
     def work(progress: Progress) -> UndoState | str:
@@ -149,12 +152,12 @@ def grow(desk: Desk) -> None:
         stop = why_stop(rank(before.train, cases, settings.scoring), len(now.address), settings)
         return stop_text(stop, settings) if stop else "Pruning removed every split that was grown."
 
-    folds = FOLDS + 1 if settings.prune is Pruning.CV else 1
-    explorer.edit("Growing", work, explorer.table_cost + 12 * folds * explorer.ranking_cost)
+    share = explorer.node.summary.size / explorer.workspace.train.size
+    explorer.edit("Growing", work, explorer.table_cost + max(share, 0.1) * explorer.growing_cost)
 
 
-def next_step(desk: Desk) -> None:
-    explorer = desk.explorer
+def next_step(app: ExplorerApp) -> None:
+    explorer = app.explorer
     workspace = explorer.workspace
 
     def work(progress: Progress) -> UndoState | str:

@@ -4,82 +4,82 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.language.parse import parse_condition
 from tui_tree.text import counted, leaves_text, percent
 from tui_tree.ui.commands.settings import number_in
-from tui_tree.ui.desk import Desk
 from tui_tree.ui.explorer import Explorer, UndoState
 from tui_tree.ui.jobs import SLOW
-from tui_tree.ui.modals.field import Field
 from tui_tree.ui.modals.files import FilePicker
-from tui_tree.ui.modals.form import Form
-from tui_tree.ui.modals.picker import Option, Picker
+from tui_tree.ui.modals.form import Field, Form
+from tui_tree.ui.modals.picker import Option, Picker, Question
 from tui_tree.ui.modals.prompt import Prompt
 from tui_tree.views.results.text import SEEN_TEXT
 from tui_tree.workspace.choices import settings_from
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import started_again, with_choices, with_test_file
 
+if TYPE_CHECKING:
+    from tui_tree.ui.app import ExplorerApp
+
 START_AGAIN = "Start again", "From the training rows alone, for a fair test; u undoes it"
 SEEN_BY_YOU = "You chose your splits with these rows in sight, so they can't test them."
 
 
-def hold_out(desk: Desk) -> None:
-    explorer, host = desk.explorer, desk.host
+def hold_out(app: ExplorerApp) -> None:
+    explorer = app.explorer
     workspace = explorer.workspace
 
     def share_typed(texts: dict[str, str]) -> None:
         share = number_in(texts["Percent"], "Percent") / 100
         if not 0 <= share < 1:
             raise UserError("Percent must be at least 0 and under 100.")
-        _hold(desk, {"test": share, "seed": number_in(texts["Seed"], "Seed")})
+        _hold(app, {"test": share, "seed": number_in(texts["Seed"], "Seed")})
 
     def ask_share() -> None:
         fields = {
             "Percent": Field(f"{workspace.settings.test * 100 or 30:g}"),
-            "Seed": Field(str(workspace.settings.seed)),
+            "Seed": Field(str(workspace.settings.seed), hint="Another seed holds out other rows."),
         }
-        hints = {"Seed": "Another seed holds out other rows."}
-        host.show(Form(host, "Hold out", fields, share_typed, hints))
+        app.show(Form("Hold out", fields, share_typed))
 
     def condition_typed(text: str) -> None:
         parse_condition(text, workspace.table)  # A slip is refused while the prompt is open.
-        _hold(desk, {"test_where": text})
+        _hold(app, {"test_where": text})
 
     def ask_condition() -> None:
         hint, typed = "A condition, such as year >= 2024.", workspace.settings.test_where or ""
-        host.show(Prompt(host, "Hold out the rows where", condition_typed, hint, typed, 2))
+        app.show(Prompt("Hold out the rows where", condition_typed, hint, typed, 2))
 
     def test_on(name: str) -> None:
-        _change(explorer, lambda before, progress: with_test_file(before, name, progress))
+        _change(explorer, lambda before, progress: with_test_file(before, name, progress), SLOW)
 
     options = [
         Option(
             "30%",
             "The usual share, with each class in proportion",
-            partial(_hold, desk, {"test": 0.3}),
+            partial(_hold, app, {"test": 0.3}),
         ),
         Option("Another share…", "Type a share and a seed", ask_share),
         Option(
             "A test file…",
             "Train on all these rows, and test on another file",
-            lambda: host.show(FilePicker(host, "Test on", test_on)),
+            lambda: app.show(FilePicker(app, "Test on", test_on)),
         ),
         Option("By a condition…", "Such as the latest year", ask_condition),
-        Option("Nothing", "Train on every row", partial(_hold, desk, {"test": 0.0})),
+        Option("Nothing", "Train on every row", partial(_hold, app, {"test": 0.0})),
     ]
     if workspace.is_test_seen and not workspace.parts.overlap:
         options.insert(0, Option(*START_AGAIN, partial(_change, explorer, started_again)))
-    host.show(Picker(host, "Hold out for testing", options))
+    app.show(Picker("Hold out for testing", options))
 
 
-def _hold(desk: Desk, choices: Mapping[str, Any]) -> None:
+def _hold(app: ExplorerApp, choices: Mapping[str, Any]) -> None:
     """Splits by hand are someone's work, so they are asked before those go."""
-    explorer = desk.explorer
+    explorer = app.explorer
     now = explorer.workspace
     settings = settings_from(choices, now.train.is_regression, now.settings)
 
@@ -104,17 +104,22 @@ def _hold(desk: Desk, choices: Mapping[str, Any]) -> None:
             partial(_change, explorer, keeping),
         ),
     ]
-    desk.host.show(Picker(desk.host, "These rows have been seen", options, intro=SEEN_BY_YOU))
+    app.show(Question("These rows have been seen", options, intro=SEEN_BY_YOU))
 
 
-def _change(explorer: Explorer, edit: Callable[[Workspace, Progress], Workspace]) -> None:
+def _change(
+    explorer: Explorer, edit: Callable[[Workspace, Progress], Workspace], cost: float = 0
+) -> None:
     now = explorer.now
+    cost += 8 * explorer.table_cost + (
+        explorer.growing_cost if now.workspace.tree.root.split else 0
+    )
 
     def work(progress: Progress) -> UndoState:
         after = edit(now.workspace, progress)
         return UndoState(after, now.address, _outcome(now.workspace, after))
 
-    explorer.edit("Holding out", work, SLOW)
+    explorer.edit("Holding out", work, cost)
 
 
 def _outcome(before: Workspace, after: Workspace) -> str:

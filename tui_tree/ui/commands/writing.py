@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from tui_tree.engine.progress import Progress
 from tui_tree.export import formats
@@ -13,37 +14,39 @@ from tui_tree.language.labels import rule
 from tui_tree.storage.saved import model_text
 from tui_tree.text import counted
 from tui_tree.ui.commands.predicting import with_other_file
-from tui_tree.ui.desk import Desk
 from tui_tree.ui.modals.files import ask_to_write
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.workspace.outputs import files_of
 from tui_tree.workspace.predictions import Predicted, unused_ending
 from tui_tree.workspace.state import Workspace
 
+if TYPE_CHECKING:
+    from tui_tree.ui.app import ExplorerApp
 
-def save_tree(desk: Desk) -> None:
-    ask_to_save(desk, desk.explorer.workspace)
+
+def save_tree(app: ExplorerApp) -> None:
+    ask_to_save(app, app.explorer.workspace)
 
 
-def ask_to_save(desk: Desk, workspace: Workspace) -> None:
+def ask_to_save(app: ExplorerApp, workspace: Workspace) -> None:
     ask_to_write(
-        desk.host,
+        app,
         "Save the tree",
         _file_name(workspace.reading.name, "-tree.json"),
         lambda _: model_text(workspace.model),
         files_of(workspace.model),
-        written=lambda: desk.autosaver.note_file(workspace),
+        written=lambda: app.autosaver.note_file(workspace),
     )
 
 
-def export(desk: Desk) -> None:
-    explorer = desk.explorer
+def export(app: ExplorerApp) -> None:
+    explorer = app.explorer
     workspace, steps, number = explorer.workspace, explorer.steps, explorer.number
 
     def as_format(chosen: formats.Format) -> None:
         ending = f"-{chosen.name if chosen.suffix in ('.csv', '.txt') else 'tree'}{chosen.suffix}"
         _ask(
-            desk,
+            app,
             f"Export {chosen.name}",
             ending,
             lambda _: formats.export(workspace.model, chosen.name),
@@ -59,7 +62,7 @@ def export(desk: Desk) -> None:
     def predictions(result: Predicted) -> None:
         reading = result.reading
         ask_to_write(
-            desk.host,
+            app,
             f"Save the predictions for {counted(reading.table.length, 'row')}",
             _file_name(reading.name, "-predictions.csv"),
             lambda progress: "".join(result.csv(progress)),
@@ -75,21 +78,21 @@ def export(desk: Desk) -> None:
         Option(
             "rows",
             f"This node's rows as CSV: {rule(explorer.path)}",
-            partial(_ask, desk, "Export this node's rows", f"-node-{number}.csv", rows),
+            partial(_ask, app, "Export this node's rows", f"-node-{number}.csv", rows),
         ),
         Option(
             "predictions",
             "Score another file: its rows and their predictions, as CSV",
-            partial(with_other_file, desk, "Predict the rows of", predictions),
+            partial(with_other_file, app, "Predict the rows of", predictions),
         ),
     ]
-    desk.host.show(Picker(desk.host, "Export", options))
+    app.show(Picker("Export", options))
 
 
-def _ask(desk: Desk, heading: str, ending: str, content: Callable[[Progress], str]) -> None:
-    workspace = desk.explorer.workspace
+def _ask(app: ExplorerApp, heading: str, ending: str, content: Callable[[Progress], str]) -> None:
+    workspace = app.explorer.workspace
     name = _file_name(workspace.reading.name, ending)
-    ask_to_write(desk.host, heading, name, content, files_of(workspace.model))
+    ask_to_write(app, heading, name, content, files_of(workspace.model))
 
 
 def _file_name(stem: str, ending: str) -> str:

@@ -2,40 +2,45 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.storage.atomic import write_atomically
-from tui_tree.ui.host import Host
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.ui.modals.prompt import Prompt
 from tui_tree.workspace.outputs import refuse_to_replace
+
+if TYPE_CHECKING:
+    from tui_tree.ui.app import ExplorerApp
 
 
 class FilePicker(Picker):
     """`chosen` gets a name that has passed `Access.to_read`. A path can be typed too."""
 
-    def __init__(
-        self, host: Host, heading: str, chosen: Callable[[str], object], folder: Path | None = None
-    ) -> None:
-        self.chosen, self.purpose = chosen, heading
-        self.folder = folder = folder or host.access.home()
-        options = [
-            Option(
-                "../" if path == folder.parent else path.name + ("/" if path.is_dir() else ""),
-                "",
-                partial(self._enter, path),
-            )
-            for path in host.access.listing(folder)
-        ]
-        super().__init__(host, f"{heading} · {folder.name or folder}", options)
-        self.field.placeholder = "type to narrow the list, or type a path"
+    placeholder = "type to narrow the list, or type a path"
 
-    def size(self, width: int, height: int) -> tuple[int, int]:
-        return min(width, 76), min(height, 18)
+    def __init__(
+        self,
+        app: ExplorerApp,
+        purpose: str,
+        chosen: Callable[[str], object],
+        cancelled: Callable[[], object] = lambda: None,
+    ) -> None:
+        self.purpose, self.chosen, self.cancelled = purpose, chosen, cancelled
+        super().__init__("", self._go_to(app, app.access.home()))
+
+    def _go_to(self, app: ExplorerApp, folder: Path) -> list[Option]:
+        paths = app.access.listing(folder)
+        self.folder, self.heading = folder, f"{self.purpose} · {folder.name or folder}"
+        names = (
+            "../" if p == folder.parent else p.name + ("/" if p.is_dir() else "") for p in paths
+        )
+        return [Option(n, "", partial(self._enter, p)) for n, p in zip(names, paths, strict=True)]
 
     def matching(self, text: str) -> list[Option]:
         found = super().matching(text)
@@ -44,18 +49,25 @@ class FilePicker(Picker):
         path = Path(text) if text.startswith("~/") else self.folder / text
         return [Option(text, "", partial(self._enter, path))]
 
+    def take(self, option: Option) -> None:
+        option.chosen()  # The dialog stays if the path is refused, or is a folder.
+
     def _enter(self, path: Path) -> None:
-        self.host.show(self)  # It stays if the path is refused.
-        name = self.host.access.to_read(str(path))
+        name = self.app.access.to_read(str(path))
         if Path(name).is_dir():
-            self.host.show(FilePicker(self.host, self.purpose, self.chosen, Path(name)))
+            self.options, self.field.value = self._go_to(self.app, Path(name)), ""
+            self.show(self.options)
         else:
             self.chosen(name)
-        self.host.close(self)
+            self.dismiss()
+
+    def action_close(self) -> None:
+        self.dismiss()
+        self.cancelled()
 
 
 def ask_to_write(
-    host: Host,
+    app: ExplorerApp,
     heading: str,
     suggested: str,
     content: Callable[[Progress], str],
@@ -70,10 +82,19 @@ def ask_to_write(
     """
     warned: set[Path] = set()
 
+    def download(name: str, text: str) -> None:
+        data = io.BytesIO(text.encode(errors="backslashreplace"))
+        app.deliver_binary(data, save_filename=Path(name).name)
+        written()
+        app.tell(f"Sent {name} to your browser's downloads. {remark}".rstrip())
+
     def accept(name: str) -> None:
         if not name:
             raise UserError("Type a name for the file.")
-        path = host.access.to_write(name)
+        if app.is_web:
+            app.jobs.start(f"send {name}", f"Sending {name}", content, partial(download, name))
+            return
+        path = app.access.to_write(name)
         refuse_to_replace(path, inputs)
         if path not in warned and path.exists():
             warned.add(path)
@@ -83,11 +104,19 @@ def ask_to_write(
             write_atomically(path, content(progress))
             written()
 
-        host.jobs.start(
+        app.jobs.start(
             f"write {path}",
             f"Saving {name}",
             write,
-            lambda _: host.say(f"Saved {name}. {remark}".rstrip(), "good"),
+            lambda _: app.tell(f"Saved {name}. {remark}".rstrip()),
         )
 
-    host.show(Prompt(host, heading, accept, "The file's name, or a path.", suggested, verb="save"))
+    app.show(
+        Prompt(
+            heading,
+            accept,
+            "The file's name." if app.is_web else "The file's name, or a path.",
+            suggested,
+            verb="save",
+        )
+    )

@@ -2,89 +2,110 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
-from tui_tree.drawing.lines import Line, fit, indented, width_of, wrapped
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, VerticalScroll
+from textual.widgets import Label
+
+from tui_tree.drawing.lines import Line, fit, width_of, wrapped
 from tui_tree.errors import UserError
-from tui_tree.ui.host import Host
-from tui_tree.ui.modals.field import Field
-from tui_tree.ui.widgets.pane import BACK, Dialog, ListPane, key_hints
+from tui_tree.text import visible
+from tui_tree.ui.keyboard import bound, bound_pair
+from tui_tree.ui.modals.dialog import BACK, Caption, Dialog, text_input
+from tui_tree.ui.widgets.lines import Lines, Page
 
 
-class Choice:
-    """One of a few words, changed with the arrows or Space."""
-
-    def __init__(self, words: Sequence[str], text: str) -> None:
-        self.words, self.text = list(words), text
-
-    def press(self, key: str) -> bool:
-        step = {"left": -1, "h": -1, "right": 1, "l": 1, " ": 1}.get(key, 0)
-        self.text = self.words[(self.words.index(self.text) + step) % len(self.words)]
-        return bool(step)
-
-    def line(self, width: int, active: bool = True) -> Line:
-        return [
-            (f"[{word}] ", "accent bold") if word == self.text else (f" {word}  ", "dim")
-            for word in self.words
-        ]
+@dataclass(frozen=True)
+class Field:
+    text: str = ""
+    placeholder: str = ""
+    hint: str = ""
+    words: Sequence[str] = ()
+    """If there are any, the text is one of them, and isn't typed."""
 
 
-class Form(ListPane, Dialog):
-    """Named fields. Enter gives all their texts to `accept`, whose UserError is shown."""
+class Choice(Lines, can_focus=True):
+    """One of a few words, all in sight."""
+
+    BINDINGS = [*bound_pair("left,h", "right,l,space", "turn")]
+
+    def __init__(self, words: Sequence[str], value: str) -> None:
+        super().__init__()
+        self.words, self.value = list(words), value
+
+    def action_turn(self, step: int) -> None:
+        self.value = self.words[(self.words.index(self.value) + step) % len(self.words)]
+
+    def on_click(self) -> None:
+        with self.app.attempt():
+            self.action_turn(1)
+
+    def draw(self, width: int, height: int) -> Page:
+        return Page([choice_line(self.words, self.value)])
+
+
+def choice_line(words: Iterable[str], chosen: str) -> Line:
+    return [(f"[{w}] ", "accent bold") if w == chosen else (f" {w}  ", "dim") for w in words]
+
+
+class Form(Dialog):
+    """Enter gives all the fields' texts to `accept`, whose UserError is shown."""
+
+    BINDINGS = [
+        Binding("up", "app.focus_previous", priority=True),
+        Binding("down", "app.focus_next", priority=True),
+        bound("shift+tab", "app.focus_previous"),
+        bound("tab", "app.focus_next"),
+        Binding("enter", "accept", priority=True),
+    ]
 
     def __init__(
         self,
-        host: Host,
         heading: str,
-        fields: Mapping[str, Field | Choice],
+        fields: Mapping[str, Field],
         accept: Callable[[dict[str, str]], object],
-        hints: Mapping[str, str] | None = None,
         verb: str = "accept",
     ) -> None:
-        self.host, self.heading, self.accept, self.verb = host, heading, accept, verb
-        self.fields, self.hints = dict(fields), hints or {}
-        self.error = ""
+        super().__init__(heading)
+        self.fields, self.accept, self.verb = fields, accept, verb
+        self.inputs = {
+            name: Choice(f.words, f.text) if f.words else text_input(f.text, f.placeholder)
+            for name, f in fields.items()
+        }
+        self._refused: tuple[dict[str, str], str] | None = None
 
-    def title(self) -> str:
-        return self.heading
+    def contents(self) -> ComposeResult:
+        width = min(max(map(width_of, self.fields)), 30)
+        with VerticalScroll(id="fields", can_focus=False):
+            for name, widget in self.inputs.items():
+                yield Horizontal(Label(fit(name, width), markup=False), widget, classes="line")
+        yield Caption(self._below, 2)
 
-    def legend(self) -> Line:
-        is_choice = isinstance(list(self.fields.values())[self.cursor], Choice)
-        change = [("←→", "change")] if is_choice else []
-        return key_hints([("↑↓", "move"), *change, ("Enter", self.verb), BACK])
+    def hints(self) -> Iterable[tuple[str, str]]:
+        change = [("←→", "change")] if isinstance(self.focused, Choice) else []
+        return [("↑↓", "move"), *change, ("Enter", self.verb), BACK]
 
-    def length(self) -> int:
-        return len(self.fields)
+    def texts(self) -> dict[str, str]:
+        """A text that wasn't touched is given back as it came, control characters and all."""
+        return {
+            name: field.text if typed == visible(field.text) else typed.strip()
+            for name, field in self.fields.items()
+            for typed in [self.inputs[name].value]
+        }
 
-    def size(self, width: int, height: int) -> tuple[int, int]:
-        return min(width, 72), min(height, len(self.fields) + 3)
+    def _below(self, width: int) -> list[Line]:
+        if self._refused and self._refused[0] == self.texts():
+            return wrapped(self._refused[1], width, "bad")
+        hints = (self.fields[name].hint for name, own in self.inputs.items() if own is self.focused)
+        return wrapped(next(hints, ""), width, "dim")
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        names = list(self.fields)
-        name_width = min(max(map(width_of, names)), width // 2)
-        lines = []
-        for index in self.in_sight(height - 3):
-            active = index == self.cursor
-            name = (
-                f"{'▸' if active else ' '} {fit(names[index], name_width)}  ",
-                "accent" if active else "",
-            )
-            lines.append([name, *self.fields[names[index]].line(width - name_width - 4, active)])
-        hint = self.error or self.hints.get(names[self.cursor], "")
-        below = wrapped(hint, width - 4, "bad" if self.error else "dim")
-        return [*lines, [], *indented(below, 2)]
-
-    def press(self, key: str) -> bool:
-        self.error = ""
-        if key in ("tab", "shift+tab"):
-            self.place((self.cursor + (1 if key == "tab" else -1)) % self.length())
-            return True
-        return list(self.fields.values())[self.cursor].press(key)
-
-    def choose(self) -> None:
+    def action_accept(self) -> None:
         try:
-            self.accept({name: field.text.strip() for name, field in self.fields.items()})
+            self.accept(self.texts())
         except UserError as error:
-            self.error = str(error)
+            self._refused = self.texts(), str(error)
         else:
-            self.host.close(self)
+            self.dismiss()

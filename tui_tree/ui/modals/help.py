@@ -1,79 +1,57 @@
-"""The help and the palette, both made from the action table."""
+"""The help, made from the action table and the panes' bindings."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
+from typing import TYPE_CHECKING
 
 from tui_tree.drawing.lines import Line, fit, wrapped
-from tui_tree.ui.desk import Action, Desk
-from tui_tree.ui.margins import key_name
-from tui_tree.ui.modals.picker import Option, Picker
-from tui_tree.ui.widgets.pane import BACK, Dialog, PaneKey, TextPane, key_hints
+from tui_tree.ui.keyboard import key_name
+from tui_tree.ui.modals.text import TextDialog
+from tui_tree.ui.widgets.pane import Pane
+
+if TYPE_CHECKING:
+    from tui_tree.ui.actions import Action
+    from tui_tree.ui.app import ExplorerApp
 
 INTRODUCTION = (
     "A decision tree explains one column, the target, by asking about the others. The ranking "
     "shows how much each attribute would unmix the target at the selected node: its gain. Split "
     "on the best, go down to a branch, and do it again."
 )
+MOVE = "Move"
 KEY_WIDTH = 13
+Entry = tuple[list[str], str]
+"""Some keys' names, and what they do."""
 
 
-def key_names(entry: Action | PaneKey) -> str:
-    if isinstance(entry, Action) and not entry.keys:
-        return f": {entry.name}"
-    return " ".join(map(key_name, entry.keys[:2]))
+def pane_entries(pane: type[Pane]) -> list[Entry]:
+    return [((each.key_display or "").split(), each.tooltip) for each in pane.own_keys()]
 
 
-class Help(TextPane, Dialog):
-    def __init__(self, desk: Desk) -> None:
-        self.host = desk.host
-        self.sections: dict[str, list[Action | PaneKey]] = {}
-        if desk.active.KEYS:
-            self.sections["In this pane"] = list(desk.active.KEYS)
-        for action in sorted(desk.actions, key=lambda action: action.group == "Move"):
-            self.sections.setdefault(action.group, []).append(action)
-
-    def title(self) -> str:
-        return "Help"
-
-    def legend(self) -> Line:
-        return key_hints([("↑↓", "scroll"), BACK])
-
-    def lines(self, width: int) -> list[Line]:
-        lines = wrapped(INTRODUCTION, width)
-        for heading, entries in self.sections.items():
-            lines += [[], [(heading, "heading")], *self._entries(entries, width)]
-        return lines
-
-    @staticmethod
-    def _entries(entries: Iterable[Action | PaneKey], width: int) -> list[Line]:
-        return [
-            [(fit("" if index else " " + key_names(entry), KEY_WIDTH), "key"), *line]
-            for entry in entries
-            for index, line in enumerate(wrapped(entry.help, width - KEY_WIDTH))
-        ]
-
-    def press(self, key: str) -> bool:
-        if key in ("?", "q", "enter"):
-            self.host.close(self)
-        elif key == " ":
-            self.move(self.page)
-        return key in ("?", "q", "enter", " ")
+def sections(actions: Iterable[Action]) -> dict[str, list[Entry]]:
+    """Every key that works in any pane, by group."""
+    found = {MOVE: pane_entries(Pane)}
+    for action in actions:
+        keys = list(map(key_name, action.keys)) or [f": {action.name}"]
+        found.setdefault(action.group, []).append((keys, action.help))
+    return found
 
 
-def show_help(desk: Desk) -> None:
-    desk.host.show(Help(desk))
+def show_help(app: ExplorerApp) -> None:
+    groups = sections(app.actions.values())
+    moving = groups.pop(MOVE)
+    groups = {"In this pane": pane_entries(type(app.main.active)), **groups, MOVE: moving}
 
+    def lines(width: int) -> list[Line]:
+        written = wrapped(INTRODUCTION, width)
+        for heading, entries in groups.items():
+            written += [[], [(heading, "heading")]] if entries else []
+            written += [
+                [(fit("" if index else " " + " ".join(keys[:4]), KEY_WIDTH), "key"), *line]
+                for keys, text in entries
+                for index, line in enumerate(wrapped(text, width - KEY_WIDTH))
+            ]
+        return written
 
-def show_palette(desk: Desk) -> None:
-    options = [
-        Option(
-            action.name,
-            f"{key_name(action.keys[0]) if action.keys else '':<6} {action.help}",
-            partial(action.run, desk),
-        )
-        for action in desk.actions
-        if action.group != "Move"
-    ]
-    desk.host.show(Picker(desk.host, "All actions", options))
+    app.show(TextDialog("Help", lines))

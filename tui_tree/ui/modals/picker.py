@@ -1,14 +1,21 @@
-"""Choose from a list, which typing narrows."""
+"""Choose from a list."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from tui_tree.drawing.lines import Line, fit, indented, width_of, wrapped
-from tui_tree.ui.host import Host
-from tui_tree.ui.modals.field import Field
-from tui_tree.ui.widgets.pane import BACK, Dialog, ListPane, key_hints
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import OptionList
+
+from tui_tree.drawing.lines import fit, width_of, wrapped
+from tui_tree.ui.keyboard import bound, bound_pair
+from tui_tree.ui.modals.dialog import BACK, Caption, Dialog, text_input
+from tui_tree.ui.widgets.lines import text_of
+
+MOST_LISTED = 300
+"""Textual measures every option, so the rest of a longer list are found by typing."""
 
 
 @dataclass(frozen=True)
@@ -18,76 +25,106 @@ class Option:
     chosen: Callable[[], object]
 
 
-class Picker(ListPane, Dialog):
+def matching(options: Sequence[Option], text: str) -> list[Option]:
+    """Options that hold every word typed; those whose name does come first."""
+    typed = text.strip().casefold()
+
+    def holds(where: str) -> bool:
+        return all(word in where.casefold() for word in typed.split())
+
+    return sorted(
+        (option for option in options if holds(f"{option.name} {option.detail}")),
+        key=lambda option: (
+            typed not in (option.name.casefold(), option.name.casefold().partition(".")[0]),
+            not option.name.casefold().startswith(typed),
+            not holds(option.name),
+        ),
+    )
+
+
+class Question(Dialog):
+    """A few answers. Typing doesn't narrow them, so stray keys and Enter give the first."""
+
+    BINDINGS = [
+        *bound_pair("up", "down", "move"),
+        bound("pageup", "move(-10)"),
+        bound("pagedown", "move(10)"),
+        Binding("home", f"move(-{MOST_LISTED})", priority=True),
+        Binding("end", f"move({MOST_LISTED})", priority=True),
+        Binding("enter", "choose", priority=True),
+    ]
     leaving = BACK
 
     def __init__(
-        self,
-        host: Host,
-        heading: str,
-        options: Sequence[Option],
-        selected: int = 0,
-        intro: str = "",
+        self, heading: str, options: Sequence[Option], selected: int = 0, intro: str = ""
     ) -> None:
-        self.host, self.heading, self.options, self.intro = host, heading, options, intro
-        self.cursor = selected
-        self.field = Field(placeholder="type to narrow the list")
-        self.matches = list(options)
+        super().__init__(heading)
+        self.options, self.intro, self._selected = options, intro, selected
+        self.listed: Sequence[Option] = []
+        self.choices = OptionList(compact=True)
+        self.choices.can_focus = False
 
-    def title(self) -> str:
-        return self.heading
+    def contents(self) -> ComposeResult:
+        if self.intro:
+            # However long the question, the answers stay in sight.
+            yield Caption(lambda width: [*wrapped(self.intro, width)[:4], []])
+        yield from self.narrowing()
+        yield self.choices
 
-    def legend(self) -> Line:
-        return key_hints([("↑↓", "move"), ("Enter", "choose"), self.leaving])
+    def narrowing(self) -> ComposeResult:
+        yield from ()
 
-    def length(self) -> int:
-        return len(self.matches)
+    def on_mount(self) -> None:
+        self.show(self.options, self._selected)
 
-    def size(self, width: int, height: int) -> tuple[int, int]:
-        width = min(width, 84)
-        return width, min(height, len(self.options) + len(self._heading(width)))
+    def hints(self) -> Iterable[tuple[str, str]]:
+        more = [("type", "to find the rest")] if len(self.listed) == MOST_LISTED else []
+        return [("↑↓", "move"), ("Enter", "choose"), self.leaving, *more]
 
-    def _heading(self, width: int) -> list[Line]:
-        intro = [*wrapped(self.intro, width - 4), []] if self.intro else []
-        return indented([*intro, self.field.line(width - 2)], 2)
+    def show(self, options: Sequence[Option], selected: int = 0) -> None:
+        first = max(0, min(selected - MOST_LISTED // 2, len(options) - MOST_LISTED))
+        self.listed = listed = options[first : first + MOST_LISTED]
+        longest = max((width_of(option.name) for option in listed), default=0)
+        width = min(longest, 36 if any(option.detail for option in listed) else 80)
+        lines = [[(fit(o.name, width), "bold"), ("  " + o.detail[:80], "dim")] for o in listed]
+        self.choices.set_options(
+            text_of(line, self.app.looks) for line in lines or [[("Nothing matches.", "dim")]]
+        )
+        self.choices.highlighted = selected - first if listed else None
+        self.call_after_refresh(self.choices.scroll_to_highlight)
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        lines = self._heading(width)
-        self.heading_lines = len(lines)
-        has_details = any(option.detail for option in self.options)
-        longest = max((width_of(option.name) for option in self.options), default=0)
-        name_width = min(longest, width // 2 if has_details else width - 3)
-        for index in self.in_sight(height - len(lines)):
-            option = self.matches[index]
-            line = [(" " + fit(option.name, name_width), "bold"), ("  " + option.detail, "dim")]
-            lines.append(self.with_cursor(index, line, width))
-        return lines if self.matches else [*lines, [("  Nothing matches.", "dim")]]
+    def action_move(self, step: int) -> None:
+        if (at := self.choices.highlighted) is not None:
+            self.choices.highlighted = max(0, min(at + step, len(self.listed) - 1))
 
-    def press(self, key: str) -> bool:
-        if key in ("home", "end") or not self.field.press(key):
-            return False
-        if key not in ("left", "right"):
-            self.matches, self.cursor = self.matching(self.field.text), 0
-        return True
+    def action_choose(self) -> None:
+        if self.listed and (at := self.choices.highlighted) is not None:
+            self.take(self.listed[at])
+
+    def take(self, option: Option) -> None:
+        self.dismiss()
+        option.chosen()
+
+    def on_option_list_option_selected(self) -> None:
+        with self.app.attempt():
+            self.action_choose()
+
+
+class Picker(Question):
+    """A list that typing narrows."""
+
+    placeholder = "type to narrow the list"
+    _narrowed_to = ""
+
+    def narrowing(self) -> ComposeResult:
+        self.field = text_input(placeholder=self.placeholder)
+        yield self.field
+
+    def follow(self) -> None:
+        if self.field.value != self._narrowed_to:
+            self._narrowed_to = self.field.value
+            self.show(self.matching(self.field.value))
+        super().follow()
 
     def matching(self, text: str) -> list[Option]:
-        """Options that hold every word typed; those whose name does come first."""
-        typed = text.strip().casefold()
-
-        def holds(where: str) -> bool:
-            return all(word in where.casefold() for word in typed.split())
-
-        found = [option for option in self.options if holds(f"{option.name} {option.detail}")]
-        return sorted(
-            found,
-            key=lambda option: (
-                typed not in (option.name.casefold(), option.name.casefold().partition(".")[0]),
-                not option.name.casefold().startswith(typed),
-                not holds(option.name),
-            ),
-        )
-
-    def choose(self) -> None:
-        if self.matches:
-            self.host.close(self)
-            self.matches[self.cursor].chosen()
+        return matching(self.options, text)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from tui_tree.drawing.lines import Line, indented, wrapped
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from tui_tree.drawing.lines import Line, wrapped
 from tui_tree.errors import UserError
-from tui_tree.ui.host import Host
-from tui_tree.ui.modals.field import Field
-from tui_tree.ui.widgets.pane import BACK, Dialog, key_hints
+from tui_tree.ui.modals.dialog import BACK, Caption, Dialog, text_input
 
 
 class Prompt(Dialog):
@@ -17,51 +18,44 @@ class Prompt(Dialog):
     A UserError from it or from `accept` is shown there instead, and the prompt stays open.
     """
 
+    BINDINGS = [Binding("enter", "accept", priority=True)]
+
     def __init__(
         self,
-        host: Host,
         heading: str,
         accept: Callable[[str], object],
         feedback: Callable[[str, int], list[Line]] | str = "",
         text: str = "",
         lines: int = 3,
         verb: str = "accept",
+        placeholder: str = "",
     ) -> None:
-        self.host, self.heading, self.accept, self.feedback = host, heading, accept, feedback
-        self.field, self.lines, self.verb = Field(text), lines, verb
-        self.error = ""
+        super().__init__(heading)
+        self.accept, self.feedback, self.verb = accept, feedback, verb
+        self.field, self.below = text_input(text, placeholder), Caption(self._below, lines + 1)
+        self._refused: tuple[str, str] | None = None
+        """A text, and what was wrong with it."""
 
-    def title(self) -> str:
-        return self.heading
+    def contents(self) -> ComposeResult:
+        yield from (self.field, self.below)
 
-    def legend(self) -> Line:
-        return key_hints([("Enter", self.verb), BACK])
+    def hints(self) -> Iterable[tuple[str, str]]:
+        return [("Enter", self.verb), BACK]
 
-    def size(self, width: int, height: int) -> tuple[int, int]:
-        return min(width, 84), min(height, 2 + self.lines)
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        room = width - 2
+    def _below(self, width: int) -> list[Line]:
+        if self._refused and self._refused[0] == self.field.value:
+            return [[], *wrapped(self._refused[1], width, "bad")]
+        if isinstance(self.feedback, str):
+            return [[], *wrapped(self.feedback, width, "dim")]
         try:
-            if self.error:
-                below = wrapped(self.error, room, "bad")
-            elif isinstance(self.feedback, str):
-                below = wrapped(self.feedback, room, "dim")
-            else:
-                below = self.feedback(self.field.text, room)
+            return [[], *self.feedback(self.field.value, width)]
         except UserError as error:
-            below = wrapped(str(error), room, "dim")
-        typed = [("› ", "accent"), *self.field.line(room - 2)]
-        return indented([typed, [], *below])
+            return [[], *wrapped(str(error), width, "dim")]
 
-    def press(self, key: str) -> bool:
-        self.error = ""
-        return self.field.press(key)
-
-    def choose(self) -> None:
+    def action_accept(self) -> None:
         try:
-            self.accept(self.field.text.strip())
+            self.accept(self.field.value.strip())
         except UserError as error:
-            self.error = str(error)
+            self._refused = self.field.value, str(error)
         else:
-            self.host.close(self)
+            self.dismiss()

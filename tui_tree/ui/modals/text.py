@@ -1,33 +1,48 @@
 """Text to read that is too long for where it came from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.geometry import Size
 
 from tui_tree.drawing.lines import Line, wrapped
-from tui_tree.ui.host import Host
-from tui_tree.ui.widgets.pane import BACK, Dialog, TextPane, key_hints
+from tui_tree.ui.modals.dialog import BACK, Dialog
+from tui_tree.ui.widgets.pane import TextPane
 
 
-class TextDialog(TextPane, Dialog):
-    def __init__(self, host: Host, heading: str, paragraphs: Sequence[Line | str]) -> None:
-        self.host, self.heading, self.paragraphs = host, heading, paragraphs
-        self._wrapped: dict[int, list[Line]] = {}
+class Scrolled(TextPane):
+    """Lines from a function of the width."""
 
-    def title(self) -> str:
-        return self.heading
-
-    def legend(self) -> Line:
-        return key_hints([("↑↓", "scroll"), BACK])
-
-    def size(self, width: int, height: int) -> tuple[int, int]:
-        width = min(width, 84)
-        return width, min(height, len(self.lines(width - 2)))
+    def __init__(self, lines: Callable[[int], list[Line]]) -> None:
+        super().__init__()
+        self._lines = lines
 
     def lines(self, width: int) -> list[Line]:
-        if width not in self._wrapped:
-            self._wrapped[width] = [ln for each in self.paragraphs for ln in wrapped(each, width)]
-        return self._wrapped[width]
+        return self._lines(width)
 
-    def choose(self) -> None:
-        self.host.close(self)
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self.lines(width - 2))
 
-    toggle = choose
+
+class TextDialog(Dialog):
+    BINDINGS = [
+        Binding("enter,q,question_mark", "close", priority=True),
+        Binding("space", "focused.turn_page(1)", priority=True),
+    ]
+
+    def __init__(self, heading: str, lines: Callable[[int], list[Line]]) -> None:
+        super().__init__(heading)
+        self.text = Scrolled(cache(lines))
+
+    def contents(self) -> ComposeResult:
+        yield self.text
+
+    def hints(self) -> Iterable[tuple[str, str]]:
+        page = self.text.page
+        return [("↑↓", "more" if page.sight.stop < page.length else "scroll"), BACK]
+
+
+def paragraphs(texts: Sequence[str]) -> Callable[[int], list[Line]]:
+    return lambda width: [line for text in texts for line in wrapped(text, width)]

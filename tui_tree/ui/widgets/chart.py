@@ -7,19 +7,20 @@ from collections.abc import Callable
 
 from tui_tree.describing.reasons import cannot_split_text, stop_text
 from tui_tree.drawing.bars import class_legend
-from tui_tree.drawing.lines import Line, indented, wrapped
+from tui_tree.drawing.lines import Line
 from tui_tree.engine.grow import Stop
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.ranking import Entry
 from tui_tree.errors import UserError
 from tui_tree.language.labels import rule
+from tui_tree.ui.keyboard import bound
 from tui_tree.ui.modals.files import ask_to_write
-from tui_tree.ui.view import View
-from tui_tree.ui.widgets.pane import PaneKey
+from tui_tree.ui.widgets.lines import Page
+from tui_tree.ui.widgets.pane import View, notice
 from tui_tree.workspace.node import NodeView
 from tui_tree.workspace.outputs import files_of
 
-SAVE = PaneKey(("V",), "save SVG", "Save this chart as an SVG picture", "save")
+SAVE = bound("V", "save", "Save this chart as an SVG picture", "save SVG")
 
 
 class NoChart(UserError):
@@ -27,28 +28,27 @@ class NoChart(UserError):
 
 
 class ChartView(View):
-    def chart_lines(self, width: int, height: int) -> list[Line]:
+    def chart_page(self, width: int, height: int) -> Page:
         raise NotImplementedError
 
     def picture(self) -> tuple[str, Callable[[Progress], str]]:
         """A name for the file, and the work that makes the SVG."""
         raise NotImplementedError
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        self.scrolled = None
+    def draw(self, width: int, height: int) -> Page:
         try:
-            return self.chart_lines(width, max(height, 3))
+            return self.chart_page(width, max(height, 3))
         except NoChart as reason:
-            return indented([[], *wrapped(str(reason), width - 4, "dim")], 2)
+            return notice(str(reason), width)
 
     def legend(self) -> Line:
         return class_legend(self.explorer.tree.classes)
 
-    def save(self) -> None:
+    def action_save(self) -> None:
         name, content = self.picture()
         suggested = re.sub(r"[^\w-]+", "-", name)[:50].strip("-") + ".svg"
         in_use = files_of(self.explorer.workspace.model)
-        ask_to_write(self.host, "Save the chart as SVG", suggested, content, in_use)
+        ask_to_write(self.app, "Save the chart as SVG", suggested, content, in_use)
 
     def waiting(self, slot: str) -> NoChart:
         return NoChart(self.explorer.waiting_text(slot))

@@ -5,13 +5,6 @@ from tui_tree.engine.grow import Stop
 from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES, Explorer
 
 
-def move_highlight(explorer: Explorer, step: int) -> None:
-    view, entry = explorer.view, explorer.highlighted
-    if view and entry:
-        entries = view.ranking.entries
-        explorer.chosen = entries[max(0, min(entries.index(entry) + step, len(entries) - 1))].name
-
-
 def why_no_trial(explorer: Explorer) -> str:
     """What stands in the place of the highlighted attribute's split."""
     view, entry = explorer.view, explorer.highlighted

@@ -1,38 +1,55 @@
-"""What every pane, view and dialog is: something that draws lines and answers keys.
-
-Panes hold only how they are scrolled. They draw from the explorer afresh for each frame, and
-only the lines that are in sight.
-"""
+"""What the panes and the views share: a frame, scrolling, and the keys for moving."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 
-from tui_tree.drawing.lines import Line, fit_line, indented, restyled
+from textual import events
+from textual.binding import Binding
+from textual.geometry import Region
+from textual.strip import Strip
 
-BACK = ("Esc", "back")
+from tui_tree.drawing.lines import Line, fit_line, indented, restyled, wrapped
+from tui_tree.ui.explorer import Explorer
+from tui_tree.ui.keyboard import bound, bound_pair
+from tui_tree.ui.widgets.lines import Lines, Page, text_of
 
-
-@dataclass(frozen=True)
-class PaneKey:
-    """A key that one pane answers, ahead of the keys in the action table."""
-
-    keys: tuple[str, ...]
-    label: str
-    """A word or two for the footer."""
-    help: str
-    method: str | None = None
-    """The pane's method to call; None only describes a key that the action table handles."""
+FAR = 10**12
+WHEEL_STEP = 3
 
 
-class Pane:
-    KEYS: tuple[PaneKey, ...] = ()
-    focused = False
-    page = 10
-    """How many lines were last in sight."""
-    scrolled: tuple[int, int] | None = None
-    """The first line in sight and the number of lines, for the scroll bar."""
+class Pane(Lines, can_focus=True):
+    """After any change, `follow` brings a pane's own state up to date, and then it is drawn."""
+
+    BINDINGS = [
+        *bound_pair("up,k", "down,j", "move", "Up or down"),
+        *bound_pair("left,h", "right,l", "sideways", "Left or right"),
+        *bound_pair("pageup", "pagedown", "turn_page", "Up or down a page"),
+        bound("home,g", f"move(-{FAR})", "To the top"),
+        bound("end,G", f"move({FAR})", "To the bottom"),
+        bound("enter", "choose", "Choose"),
+        bound("space", "change", "Fold, or change"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.top = 0
+        """The first item to show, if the cursor allows."""
+        self._frame: object = None
+
+    @classmethod
+    def own_keys(cls) -> list[Binding]:
+        """Those that its class describes, for the help and the manual."""
+        listed = vars(cls).get("BINDINGS", [])
+        return [each for each in listed if isinstance(each, Binding) and each.tooltip]
+
+    @property
+    def has_keys(self) -> bool:
+        """`has_focus` comes a message later."""
+        return self.screen.focused is self
+
+    def follow(self) -> None:
+        self.top = self.page.sight.start
 
     def title(self) -> str:
         return ""
@@ -41,110 +58,147 @@ class Pane:
         """For the bottom of the frame."""
         return []
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        raise NotImplementedError
+    def redraw_framed(self, number: int) -> None:
+        heading = [(f"{number} ", "key"), (self.title()[:300], "heading")]
+        frame = heading, self.legend(), self.app.looks
+        if frame != self._frame:
+            self._frame = frame
+            self.border_title = text_of(heading, frame[2])
+            self.border_subtitle = text_of(frame[1], frame[2]) if frame[1] else None
+        thumb = self._thumb()
+        self.redraw()
+        if moved := set(thumb) ^ set(self._thumb()):
+            self.refresh(*(Region(self.size.width, y, 1, 1) for y in moved))
 
-    def move(self, step: int) -> None:
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The scroll bar is in the frame, where it takes no room from the text."""
+        strips = super().render_lines(crop)
+        if self.gutter.right and crop.right == self.outer_size.width:
+            for y in self._thumb():
+                if 0 <= (at := y + 1 - crop.y) < len(strips):
+                    *rest, edge = strips[at]
+                    mark = edge._replace(text=edge.text[:-1] + ("█" if self.has_keys else "┃"))
+                    strips[at] = Strip([*rest, mark], crop.width)
+        return strips
+
+    def _thumb(self) -> range:
+        shown, length, height = len(self.page.sight), self.page.length, self.size.height
+        if length <= shown:
+            return range(0)
+        size = max(1, min(height * shown // length, height - 1))
+        first = round((height - size) * self.page.sight.start / (length - shown))
+        return range(first, first + size)
+
+    def action_move(self, step: int) -> None:
         """Up or down, by a line, a page or, for Home and End, a great many lines."""
 
-    def sideways(self, step: int) -> None:
+    def action_turn_page(self, step: int) -> None:
+        self.action_move(step * (len(self.page.sight) or 10))
+
+    def action_sideways(self, step: int) -> None:
         """Left or right."""
 
-    def choose(self) -> None:
+    def action_choose(self) -> None:
         """Enter."""
 
-    def toggle(self) -> None:
+    def action_change(self) -> None:
         """Space."""
 
-    def click(self, x: int, y: int) -> None:
+    def clicked(self, x: int, y: int) -> None:
         """A click on the lines that were drawn."""
 
     def back(self) -> bool:
         """Esc. True if the pane had something to back out of."""
         return False
 
+    def on_click(self, event: events.Click) -> None:
+        event.prevent_default()
+        if not self.text_selection and (place := event.get_content_offset(self)):
+            with self.app.attempt():
+                self.clicked(*place)
+
+    def on_mouse_scroll_down(self) -> None:
+        with self.app.attempt():
+            self.action_move(WHEEL_STEP)
+
+    def on_mouse_scroll_up(self) -> None:
+        with self.app.attempt():
+            self.action_move(-WHEEL_STEP)
+
 
 class ListPane(Pane):
-    """Items with a cursor, under `heading_lines` lines that don't scroll."""
+    """Items with a cursor."""
 
     cursor = 0
-    top = 0
-    heading_lines = 0
 
     def length(self) -> int:
         raise NotImplementedError
 
+    def follow(self) -> None:
+        super().follow()
+        self.cursor = max(0, min(self.cursor, self.length() - 1))
+
     def place(self, index: int) -> None:
         self.cursor = index
 
-    def move(self, step: int) -> None:
-        self.place(max(0, min(self.cursor + step, self.length() - 1)))
+    def action_move(self, step: int) -> None:
+        if length := self.length():
+            self.place(max(0, min(self.cursor + step, length - 1)))
 
-    def click(self, x: int, y: int) -> None:
-        index = self.top + y - self.heading_lines
-        if index == self.cursor:
-            self.choose()
-        elif 0 <= y - self.heading_lines < self.page and index < self.length():
-            self.place(index)
+    def clicked(self, x: int, y: int) -> None:
+        index = self.page.sight.start + y - self.page.first_line
+        if index in self.page.sight:
+            self.action_choose() if index == self.cursor else self.place(index)
 
     def in_sight(self, height: int) -> range:
         """The items to draw in `height` lines, scrolled as little as keeps the cursor there."""
-        length, self.page = self.length(), max(height, 1)
-        self.cursor = max(0, min(self.cursor, length - 1))
-        lowest = max(self.top, self.cursor - self.page + 1)
-        self.top = max(0, min(lowest, self.cursor, length - self.page))
-        self.scrolled = (self.top, length)
-        return range(self.top, min(self.top + self.page, length))
+        length, height = self.length(), max(height, 1)
+        top = max(0, min(max(self.top, self.cursor - height + 1), self.cursor, length - height))
+        return range(top, min(top + height, length))
 
-    def with_cursor(self, index: int, line: Line, width: int) -> Line:
-        """An item's line, after a one-cell margin that marks the cursor without colour."""
-        if index != self.cursor:
-            return [(" ", ""), *line]
-        marked = fit_line([("▸", "accent"), *line], width)
-        return restyled(marked, "cursor" if self.focused else "marked")
+    def listing(self, above: list[Line], sight: range, items: list[Line], width: int) -> Page:
+        """The items in sight, each after a cell that marks the cursor without colour."""
+        lines = [[(" ", ""), *line] for line in items]
+        if self.cursor in sight:
+            marked = fit_line([("▸", "accent"), *items[self.cursor - sight.start]], width)
+            style = "cursor" if self.has_keys else "marked"
+            lines[self.cursor - sight.start] = restyled(marked, style)
+        return Page(above + lines, sight, self.length(), len(above))
 
 
 class TextPane(Pane):
     """Lines that scroll."""
 
-    top = 0
-
     def lines(self, width: int) -> list[Line]:
         raise NotImplementedError
 
-    def move(self, step: int) -> None:
-        self.top = max(0, self.top + step)
+    def follow(self) -> None:
+        pass
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def action_move(self, step: int) -> None:
+        self.top = max(0, self.page.sight.start + step)
+
+    def draw(self, width: int, height: int) -> Page:
         lines = self.lines(width - 2)
-        self.page, self.top = height, max(0, min(self.top, len(lines) - height))
-        self.scrolled = (self.top, len(lines))
-        return indented(lines[self.top : self.top + height])
+        top = max(0, min(self.top, len(lines) - height))
+        shown = lines[top : top + height]
+        return Page(indented(shown), range(top, top + len(shown)), len(lines))
 
 
-class Dialog(Pane):
-    """A pane that floats over the rest and takes every key. Esc closes it."""
+class View(Pane):
+    """A pane that draws from the explorer. Mix it with ListPane or TextPane."""
 
-    focused = True
-    fills_screen = False
-    """Nothing else shows behind it."""
-
-    def size(self, width: int, height: int) -> tuple[int, int]:
-        """The room that it wants inside its frame, out of the most there is."""
-        return min(width, 76), height
-
-    def press(self, key: str) -> bool:
-        """Take a key, or leave it to the usual ones for moving and choosing.
-
-        A printable key is its character, and pasted text comes one character at a time.
-        """
-        return False
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__()
+        self.explorer = explorer
 
 
-def key_hints(hints: Iterable[tuple[str, str]], style: str = "dim") -> Line:
-    """Keys and what each does, for a legend."""
-    line: Line = []
-    for key, action in hints:
-        gap = [("  ", style)] if line else []
-        line += [*gap, (key, "key"), (f" {action}", style)]
-    return line
+def notice(text: str, width: int) -> Page:
+    """In place of what there is no way to show."""
+    return Page(indented(wrapped(text, width - 2, "dim")))
+
+
+def with_remarks(page: Page, remarks: list[Line], height: int) -> Page:
+    """Under a list, after a blank line if there is room for one."""
+    gap: list[Line] = [[]] if height - len(page.lines) > len(remarks) else []
+    return replace(page, lines=page.lines + gap + indented(remarks))

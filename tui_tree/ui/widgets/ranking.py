@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from tui_tree.describing.branches import branch_lines
 from tui_tree.describing.ranking import score_bar
 from tui_tree.describing.reasons import (
@@ -27,17 +25,14 @@ from tui_tree.drawing.lines import (
 from tui_tree.engine.grow import why_stop
 from tui_tree.engine.ranking import Entry, Obstacle, Ranking
 from tui_tree.text import short_number
-from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES, Explorer
-from tui_tree.ui.view import View
-from tui_tree.ui.widgets.pane import ListPane, PaneKey
+from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES
+from tui_tree.ui.keyboard import bound
+from tui_tree.ui.widgets.lines import Page
+from tui_tree.ui.widgets.pane import ListPane, View, notice
 
 
 class RankingPane(View, ListPane):
-    KEYS = (PaneKey(("enter",), "", "Split on the highlighted attribute"),)
-
-    def __init__(self, explorer: Explorer, split: Callable[[], None]) -> None:
-        super().__init__(explorer)
-        self._split = split
+    BINDINGS = [bound("enter", "choose", "Split on the highlighted attribute")]
 
     def title(self) -> str:
         return SCORE_NAMES[self.explorer.workspace.settings.criterion]
@@ -49,40 +44,37 @@ class RankingPane(View, ListPane):
         return [(f"{name} here ", "dim"), (short_number(view.ranking.impurity), "bold")]
 
     def _entries(self) -> tuple[Entry, ...]:
-        view, entry = self.explorer.view, self.explorer.highlighted
-        entries = view.ranking.entries if view else ()
-        self.cursor = entries.index(entry) if entry else 0
-        return entries
+        view = self.explorer.view
+        return view.ranking.entries if view else ()
+
+    def follow(self) -> None:
+        self.cursor = self.explorer.highlight
+        super().follow()
 
     def length(self) -> int:
         return len(self._entries())
 
-    def move(self, step: int) -> None:
-        if self._entries():
-            super().move(step)
-
     def place(self, index: int) -> None:
         self.explorer.chosen = self._entries()[index].name
 
-    def choose(self) -> None:
-        self._split()
+    def action_choose(self) -> None:
+        self.app.action_perform("split")
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        self.scrolled = None
+    def draw(self, width: int, height: int) -> Page:
         if not (view := self.explorer.view):
-            return [[("  " + self.explorer.waiting_text("ranking"), "dim")]]
+            return notice(self.explorer.waiting_text("ranking"), width)
         entries, ranking = self._entries(), view.ranking
-        notice = indented(self._notice(ranking, width - 2))[: max(height - 3, 0)]
-        self.heading_lines = len(notice)
-        room = height - len(notice)
+        above = indented(self._notice(ranking, width - 2))[: max(height - 3, 0)]
+        room = height - len(above)
         has_preview = room >= 8 and not ranking.summary.is_pure
         listed = min(len(entries), max(room // 2, room - 14)) if has_preview else room
-        lines = notice + self._list(ranking, self.in_sight(listed), width)
+        sight = self.in_sight(listed)
+        page = self.listing(above, sight, self._list(ranking, sight, width), width)
         if has_preview:
             spare = room - listed
             gap: list[Line] = [[]] if spare >= 8 else []
-            lines += gap + self._preview(width, spare - len(gap))
-        return lines
+            page.lines.extend(gap + self._preview(width, spare - len(gap)))
+        return page
 
     def _notice(self, ranking: Ranking, width: int) -> list[Line]:
         """Why the node is a leaf, or how the split in use stands against the best."""
@@ -127,7 +119,7 @@ class RankingPane(View, ListPane):
         name_width = min(longest, max(min(shared - 3, 12), shared - 6, 6))
         bar_width = min(max(room - name_width - detail_width, 3), 30)
         lines, names = [], self.explorer.workspace.table.by_name
-        for index, entry, score, detail in zip(sight, shown, scores, details, strict=True):
+        for entry, score, detail in zip(shown, scores, details, strict=True):
             faint = "dim" if entry.obstacle or not entry.score else ""
             line = [
                 ("✓", "good")
@@ -138,7 +130,7 @@ class RankingPane(View, ListPane):
                 (f" {score:>{score_width}}", faint or "bold"),
                 (f" {detail}", "dim"),
             ]
-            lines.append(self.with_cursor(index, line, width))
+            lines.append(line)
         return lines
 
     @staticmethod

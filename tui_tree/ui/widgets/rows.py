@@ -7,14 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from tui_tree.describing.prediction import prediction
-from tui_tree.drawing.lines import Line, fit, width_of
+from tui_tree.drawing.lines import Line, fit, indented, width_of
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.table import Column, Rows
 from tui_tree.language.labels import rule
 from tui_tree.text import cell_text, count
 from tui_tree.ui.explorer import Explorer
-from tui_tree.ui.view import View
-from tui_tree.ui.widgets.pane import ListPane, PaneKey
+from tui_tree.ui.keyboard import bound, bound_pair
+from tui_tree.ui.widgets.lines import Page
+from tui_tree.ui.widgets.pane import ListPane, View
 from tui_tree.workspace.rows import RowChoice, chosen_rows
 
 WIDEST_COLUMN = 28
@@ -24,18 +25,16 @@ MISSING = "?"
 class RowsPane(View, ListPane):
     """The target stays at the left, while the other columns scroll."""
 
-    KEYS = (
-        PaneKey(("left", "right"), "column", "Go to the next column"),
-        PaneKey(("enter",), "sort", "Sort by that column: up, down, then as in the file"),
-    )
-    heading_lines = 1
+    BINDINGS = [
+        *bound_pair("left", "right", "sideways", "Go to the next column", "column"),
+        bound("enter", "choose", "Sort by that column: up, down, then as in the file", "sort"),
+    ]
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.choice = RowChoice()
         self.column = 1
         """The column under the cursor; 0 is the target."""
-        self.first = 1
         self._followed: str | None = None
         self._listed: Rows | None = None
         self._widths: dict[Column, int] = {}
@@ -46,16 +45,22 @@ class RowsPane(View, ListPane):
         workspace, steps = explorer.workspace, explorer.steps
         cost = workspace.table.length * (1 + 12 * bool(choice.sort_by)) + explorer.steps_cost
         cost += len(workspace.table.columns) * (workspace.table.length + 500) * bool(choice.search)
-        rows = explorer.fetch(
+        return explorer.fetch(
             "rows",
             (workspace if choice.only_wrong else workspace.prepared, steps, choice),
             lambda progress: chosen_rows(workspace, steps, choice, progress),
             cost + explorer.table_cost * choice.only_wrong,
             "Finding rows",
         )
-        if rows is not None and rows is not self._listed:
+
+    def follow(self) -> None:
+        super().follow()
+        if (rows := self.rows) is not None and rows is not self._listed:
             self._listed, self.cursor, self.top = rows, 0, 0
-        return rows
+        columns, entry = self._columns(), self.explorer.highlighted
+        if entry and entry.name != self._followed:
+            self._followed, self.column = entry.name, columns.index(entry.column)
+        self.column = min(self.column, len(columns) - 1)
 
     @property
     def selected_row(self) -> int | None:
@@ -95,10 +100,10 @@ class RowsPane(View, ListPane):
     def length(self) -> int:
         return 0 if (rows := self.rows) is None else len(rows)
 
-    def sideways(self, step: int) -> None:
+    def action_sideways(self, step: int) -> None:
         self.column = max(0, min(self.column + step, len(self._columns()) - 1))
 
-    def choose(self) -> None:
+    def action_choose(self) -> None:
         name, choice = self._columns()[self.column].name, self.choice
         if choice.sort_by != name:
             self.choice = replace(choice, sort_by=name, descending=False)
@@ -111,29 +116,27 @@ class RowsPane(View, ListPane):
         self.choice = replace(self.choice, search="", only_wrong=False)
         return narrowed
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def draw(self, width: int, height: int) -> Page:
         rows, columns = self.rows, self._columns()
         entry = self.explorer.highlighted
         picked = entry.name if entry else None
-        if entry and picked != self._followed:
-            self._followed, self.column = picked, columns.index(entry.column)
         sight = self.in_sight(height - 1)
         shown: list[int] = [] if rows is None else rows[sight.start : sight.stop].tolist()
         outcomes = [self._outcome(row) for row in shown]
         number_width = len(str(self.explorer.workspace.table.length)) + 1
         target_width = max([self._width(columns[0]), *(width_of(text) for text, _ in outcomes)])
         target_width = min(target_width, width // 3)
-        others = self._columns_in_sight(columns, width - number_width - target_width - 4)
+        first, others = self._columns_in_sight(columns, width - number_width - target_width - 4)
         widths = [target_width, *(self._width(column) for column in others)]
         heading: Line = [(" " * (number_width + 1), "")]
         for column, room in zip([columns[0], *others], widths, strict=True):
             arrow = "↑↓"[self.choice.descending] * (column.name == self.choice.sort_by)
             style = "accent bold" if column.name == picked else "heading"
-            at_cursor = self.focused and column is columns[self.column]
+            at_cursor = self.has_keys and column is columns[self.column]
             text = _aligned(column, arrow + column.name, room)
             heading += [(" ", ""), (text, style + (" cursor" if at_cursor else "")), (" ", "")]
-        lines = [heading]
-        for index, row, (outcome, style) in zip(sight, shown, outcomes, strict=True):
+        lines = []
+        for row, (outcome, style) in zip(shown, outcomes, strict=True):
             line = [
                 (f"{row + 1}{'*' if self._is_held_out(row) else ' '}".rjust(number_width), "dim"),
                 (f" {_aligned(columns[0], outcome, target_width)} ", style),
@@ -141,32 +144,30 @@ class RowsPane(View, ListPane):
             for column, room in zip(others, widths[1:], strict=True):
                 text = _aligned(column, cell_text(column, row) or MISSING, room)
                 line.append((f" {text} ", "accent" if column.name == picked else ""))
-            lines.append(
-                self.with_cursor(index, line, width) if self.focused else [(" ", ""), *line]
-            )
+            lines.append(line)
         if not shown:
             text = "No rows." if rows is not None else self.explorer.waiting_text("rows")
-            lines.append([(f"  {text}", "dim")])
-        return lines
+            return Page([heading, [(f"  {text}", "dim")]], left=first)
+        page = replace(self.listing([heading], sight, lines, width), left=first)
+        return page if self.has_keys else replace(page, lines=[heading, *indented(lines)])
 
-    def _columns_in_sight(self, columns: list[Column], room: int) -> list[Column]:
+    def _columns_in_sight(self, columns: list[Column], room: int) -> tuple[int, list[Column]]:
         """Scrolled as little as shows the whole of the column under the cursor."""
-        self.column = min(self.column, len(columns) - 1)
         wanted = start = max(self.column, 1)
         used = self._width(columns[wanted]) + 2
-        while start > min(self.first, wanted):
+        while start > min(max(self.page.left, 1), wanted):
             used += self._width(columns[start - 1]) + 2
             if used > room:
                 break
             start -= 1
-        self.first, sight = start, list[Column]()
+        sight: list[Column] = []
         for column in columns[start:]:
             # Part of a word can still be read, but part of a number would mislead.
             if sight and room < min(self._width(column) + 1, 12 if column.is_categorical else 99):
                 break
             sight.append(column)
             room -= self._width(column) + 2
-        return sight
+        return start, sight
 
     def _width(self, column: Column) -> int:
         """From rows spread through the table, so that columns stay put as the rows change."""

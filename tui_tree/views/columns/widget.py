@@ -22,10 +22,11 @@ from tui_tree.engine.table import Column, Floats, Kind
 from tui_tree.reading.roles import CLASSIFY, REGRESS, Prepared
 from tui_tree.text import count, counted
 from tui_tree.ui.explorer import COLUMN_COST, Explorer, UndoState
+from tui_tree.ui.keyboard import bound
 from tui_tree.ui.modals.picker import Option, Picker
-from tui_tree.ui.modals.text import TextDialog
-from tui_tree.ui.view import View
-from tui_tree.ui.widgets.pane import ListPane, PaneKey
+from tui_tree.ui.modals.text import TextDialog, paragraphs
+from tui_tree.ui.widgets.lines import Page
+from tui_tree.ui.widgets.pane import ListPane, View
 from tui_tree.views.columns.arithmetic import BINS, Profile, profile
 from tui_tree.views.columns.text import KIND_NAMES, contents_text, histogram
 from tui_tree.workspace.columns import Role, role_of, with_kind, with_role, with_task
@@ -52,12 +53,12 @@ KIND_HINTS = {
 
 
 class ColumnsView(View, ListPane):
-    KEYS = (
-        PaneKey((" ",), "ignore/use", "Ignore this column, or use it again"),
-        PaneKey(("enter",), "role, kind", "Change its role or its kind"),
-        PaneKey(("/",), "find", "Find a column by name", "find"),
-        PaneKey(("N",), "notes", "Read all the notes on this file", "show_notes"),
-    )
+    BINDINGS = [
+        bound("space", "change", "Ignore this column, or use it again", "ignore/use"),
+        bound("enter", "choose", "Change its role or its kind", "role, kind"),
+        bound("/", "find", "Find a column by name", "find"),
+        bound("N", "show_notes", "Read all the notes on this file", "notes"),
+    ]
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
@@ -65,24 +66,27 @@ class ColumnsView(View, ListPane):
         self._weights: Floats | None = None
         self._longest_name = max(map(width_of, explorer.workspace.table.by_name))
         self._noted: Prepared | None = None
-        self._notes: dict[str | None, list[str]] = {}
+        self.notes: dict[str | None, list[str]] = {}
+        """By column, with those on the whole file under None."""
 
     @property
     def column(self) -> Column:
         return self.explorer.workspace.table.columns[self.cursor]
 
-    @property
-    def notes(self) -> dict[str | None, list[str]]:
-        """By column, with those on the whole file under None."""
+    def follow(self) -> None:
         workspace = self.explorer.workspace
         if self._noted is not workspace.prepared:
-            self._noted, self._notes = workspace.prepared, {}
+            self._noted, self.notes = workspace.prepared, {}
             for note in workspace.notes:
                 name = note.column if note.column in workspace.table.by_name else None
-                self._notes.setdefault(name, []).append(note.text)
+                self.notes.setdefault(name, []).append(note.text)
             for name, reason in workspace.train.set_aside.items():
-                self._notes.setdefault(name, []).append(f"'{name}' is set aside as an {reason}.")
-        return self._notes
+                self.notes.setdefault(name, []).append(f"'{name}' is set aside as an {reason}.")
+        super().follow()
+        near = self.app.size.height
+        self._fetch_profiles(
+            workspace.table.columns[max(0, self.cursor - near) : self.cursor + near]
+        )
 
     def title(self) -> str:
         workspace = self.explorer.workspace
@@ -96,23 +100,23 @@ class ColumnsView(View, ListPane):
     def length(self) -> int:
         return len(self.explorer.workspace.table.columns)
 
-    def find(self) -> None:
+    def action_find(self) -> None:
         options = [
             Option(column.name, "", partial(self.place, index))
             for index, column in enumerate(self.explorer.workspace.table.columns)
         ]
-        self.host.show(Picker(self.host, "Find a column", options, self.cursor))
+        self.app.show(Picker("Find a column", options, self.cursor))
 
-    def show_notes(self) -> None:
+    def action_show_notes(self) -> None:
         texts = [part for notes in self.notes.values() for text in notes for part in (text, "")]
-        paragraphs = texts[:-1] or ["There are none: the file was read just as it stands."]
-        self.host.show(TextDialog(self.host, "Notes on this file", paragraphs))
+        texts = texts[:-1] or ["There are none: the file was read just as it stands."]
+        self.app.show(TextDialog("Notes on this file", paragraphs(texts)))
 
-    def toggle(self) -> None:
+    def action_change(self) -> None:
         is_ignored = role_of(self.explorer.workspace, self.column.name) is Role.IGNORED
         self._give_role(self.column.name, Role.USED if is_ignored else Role.IGNORED)
 
-    def choose(self) -> None:
+    def action_choose(self) -> None:
         workspace, name, kind = self.explorer.workspace, self.column.name, self.column.kind
         role = role_of(workspace, name)
         options = [
@@ -130,9 +134,7 @@ class ColumnsView(View, ListPane):
                 said = f"is read as {KIND_NAMES[other]}"
                 change = partial(self._edit, name, said, with_kind, name, other)
                 options.append(Option(f"Read it as {KIND_NAMES[other]}", hint, change))
-        self.host.show(
-            Picker(self.host, f"{clipped(name, 30)} · {KIND_NAMES[kind]} · {role}", options)
-        )
+        self.app.show(Picker(f"{clipped(name, 30)} · {KIND_NAMES[kind]} · {role}", options))
 
     def _give_role(self, name: str, role: Role) -> None:
         self._edit(name, "", with_role, name, role)
@@ -159,14 +161,12 @@ class ColumnsView(View, ListPane):
         cells = (before.table.length + COLUMN_COST) * len(before.table.columns)
         self.explorer.edit("Changing the column", work, cells + self.explorer.table_cost)
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def draw(self, width: int, height: int) -> Page:
         on_file = " ".join(self.notes.get(None, []))
         lines = indented(wrapped(on_file, width - 2, "accent"))[: height // 5] if on_file else []
-        self.heading_lines = len(lines) + 1
         below = min(height // 3, 4) if height > 5 else 0
-        sight = self.in_sight(height - self.heading_lines - below)
+        sight = self.in_sight(height - len(lines) - 1 - below)
         shown = self.explorer.workspace.table.columns[sight.start : sight.stop]
-        self._fetch_profiles(shown)
         name_width = max(min(self._longest_name, max(width - 62, 12), 32), 6)
         # Headings as wide as their cells can be keep the table still while it scrolls.
         headings = (
@@ -180,15 +180,15 @@ class ColumnsView(View, ListPane):
         rows += [self._cells(column, name_width) for column in shown]
         heading, *figures = columns(rows, right=(3, 4), gap=1 + (width >= 76))
         lines.append([(" ", ""), *heading])
-        for index, column, line in zip(sight, shown, figures, strict=True):
-            remark = self._remark(column, width - line_width(heading) - 3)
-            lines.append(self.with_cursor(index, [*line, remark], width))
+        room = width - line_width(heading) - 3
+        items = [[*line, self._remark(c, room)] for c, line in zip(shown, figures, strict=True)]
+        page = self.listing(lines, sight, items, width)
         if below:
-            lines += [[]] * (height - below - len(lines)) + self._details(width)
-        return lines
+            page.lines.extend([[]] * (height - below - len(page.lines)) + self._details(width))
+        return page
 
     def _fetch_profiles(self, shown: Sequence[Column]) -> None:
-        """Only the columns in sight are looked at, each once."""
+        """Only the columns near the cursor are looked at, each once."""
         workspace = self.explorer.workspace
         weights, amounts = workspace.whole.weights, (workspace.roles.weight, workspace.roles.count)
         if weights is not self._weights:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from tui_tree.drawing.lines import Line, indented, wrapped
 from tui_tree.engine.splits import Split
 from tui_tree.errors import UserError
+from tui_tree.ui.keyboard import bound
 from tui_tree.ui.modals.prompt import Prompt
-from tui_tree.ui.view import View
-from tui_tree.ui.widgets.highlight import move_highlight, why_no_trial
-from tui_tree.ui.widgets.pane import PaneKey
+from tui_tree.ui.widgets.highlight import why_no_trial
+from tui_tree.ui.widgets.lines import Page
+from tui_tree.ui.widgets.pane import View
 from tui_tree.views.compare.text import compare_lines
 from tui_tree.workspace.node import Trial
 
@@ -17,10 +18,10 @@ HOW_TO_PICK = "Highlight another attribute, with ↓ or ], to set it beside this
 
 
 class CompareView(View):
-    KEYS = (
-        PaneKey(("=",), "pin", "Pin the split on the right instead"),
-        PaneKey(("S",), "type a split", "Type a split to compare, without making it", "type_split"),
-    )
+    BINDINGS = [
+        bound("=", "app.perform('compare')", "Pin the split on the right instead", "pin"),
+        bound("S", "type_split", "Type a split to compare, without making it", "type a split"),
+    ]
     _typed: tuple[Split, str | None] | None = None
     """A typed split stands in for the highlighted one until the highlight moves."""
 
@@ -28,7 +29,7 @@ class CompareView(View):
         return "Compare"
 
     def legend(self) -> Line:
-        keys = "S" if self.focused else "3 S"
+        keys = "S" if self.has_keys else "3 S"
         return [
             ("=", "key"),
             (" pins the split on the right · ", "dim"),
@@ -38,15 +39,18 @@ class CompareView(View):
 
     def rival(self) -> Trial | None:
         """The split on the right."""
-        if self._typed and self._typed[1] == self.explorer.chosen:
-            return self.explorer.tried(self._typed[0], "compared")
-        self._typed = None
-        return self.explorer.trial
+        return (
+            self.explorer.tried(self._typed[0], "compared") if self._typed else self.explorer.trial
+        )
+
+    def follow(self) -> None:
+        if self._typed and (self._typed[1] != self.explorer.chosen or not self.explorer.pinned):
+            self._typed = None
 
     def pin(self, split: Split) -> None:
         self.explorer.pinned, self._typed = split, None
 
-    def type_split(self) -> None:
+    def action_type_split(self) -> None:
         if not (view := self.explorer.view):
             raise UserError("This node is still being ranked. Try again in a moment.")
 
@@ -54,19 +58,18 @@ class CompareView(View):
             self._typed = view.typed(text).split, self.explorer.chosen
 
         title = "Type a split to compare"
-        self.host.show(Prompt(self.host, title, accept, HOW_TO_TYPE, lines=2, verb="compare"))
+        self.app.show(Prompt(title, accept, HOW_TO_TYPE, lines=2, verb="compare"))
 
-    def move(self, step: int) -> None:
+    def action_move(self, step: int) -> None:
         self._typed = None
-        move_highlight(self.explorer, step)
+        self.explorer.move_highlight(step)
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        return indented(self._lines(width - 2, height))
+    def draw(self, width: int, height: int) -> Page:
+        return Page(indented(self._lines(width - 2, height)))
 
     def _lines(self, width: int, height: int) -> list[Line]:
         explorer = self.explorer
         if not explorer.pinned:
-            self._typed = None
             return wrapped("Nothing is pinned. = pins the highlighted split.", width, "dim")
         pinned, rival = explorer.tried(explorer.pinned, "pinned"), self.rival()
         if not pinned:

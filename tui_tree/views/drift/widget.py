@@ -9,8 +9,10 @@ from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.reading.options import ColumnFormat
 from tui_tree.reading.read import Reading
+from tui_tree.ui.keyboard import bound_pair
 from tui_tree.ui.widgets.focus_class import FOCUS_KEY, FocusView
-from tui_tree.ui.widgets.pane import ListPane, PaneKey
+from tui_tree.ui.widgets.lines import Page
+from tui_tree.ui.widgets.pane import ListPane, notice
 from tui_tree.views.drift.arithmetic import Overlay, overlay
 from tui_tree.views.drift.text import MARK_MEANING, drift_lines, drift_summary
 
@@ -29,10 +31,12 @@ class _Compared:
 
 
 class DriftView(FocusView, ListPane):
-    KEYS = (
-        PaneKey(("left", "right"), "next move", "Go to the next node that moved, or the last"),
+    BINDINGS = [
+        *bound_pair(
+            "left", "right", "sideways", "Go to the next node that moved, or the last", "next move"
+        ),
         FOCUS_KEY,
-    )
+    ]
     other: OtherFile
 
     def title(self) -> str:
@@ -45,16 +49,19 @@ class DriftView(FocusView, ListPane):
         return len(self.explorer.tree.nodes)
 
     def place(self, index: int) -> None:
-        self.cursor = index
         self.explorer.select(index)
 
-    def sideways(self, step: int) -> None:
+    def follow(self) -> None:
+        self.cursor = self.explorer.number
+        super().follow()
+
+    def action_sideways(self, step: int) -> None:
         if not isinstance(found := self._compared(), str):
             ahead = (n for n in found.marked[::step] if (n - self.explorer.number) * step > 0)
             self.place(next(ahead, self.explorer.number))
 
     def _compared(self) -> _Compared | str:
-        workspace, other, focus = self.explorer.workspace, self.other, self.focus
+        workspace, other, focus = self.explorer.workspace, self.other, self.focus_class
 
         def work(_: Progress) -> _Compared | str:
             model = workspace.model
@@ -79,13 +86,11 @@ class DriftView(FocusView, ListPane):
         )
         return found or self.explorer.waiting_text("drift")
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def draw(self, width: int, height: int) -> Page:
         found = self._compared()
         if isinstance(found, str):
-            return indented(wrapped(found, width - 2, "dim"))
+            return notice(found, width)
         lines = indented(wrapped(found.summary, width - 2))[: height // 5]
-        self.heading_lines, self.cursor = len(lines) + 1, self.explorer.number
-        sight = self.in_sight(height - self.heading_lines)
-        heading, *nodes = drift_lines(found.overlay, sight, self.focus, width - 1)
-        lines.append([(" ", ""), *heading])
-        return lines + [self.with_cursor(n, ln, width) for n, ln in zip(sight, nodes, strict=True)]
+        sight = self.in_sight(height - len(lines) - 1)
+        heading, *nodes = drift_lines(found.overlay, sight, self.focus_class, width - 1)
+        return self.listing([*lines, [(" ", ""), *heading]], sight, nodes, width)

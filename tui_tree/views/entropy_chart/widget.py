@@ -9,14 +9,17 @@ from tui_tree.drawing.lines import Line
 from tui_tree.engine.impurity import impurities
 from tui_tree.engine.progress import Progress
 from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES
+from tui_tree.ui.keyboard import bound_pair
 from tui_tree.ui.widgets.chart import SAVE, ChartView, NoChart
-from tui_tree.ui.widgets.highlight import move_highlight
-from tui_tree.ui.widgets.pane import PaneKey
+from tui_tree.ui.widgets.lines import Page
 from tui_tree.views.entropy_chart.chart import EntropyChart
 
 
 class EntropyView(ChartView):
-    KEYS = (PaneKey(("up", "down"), "attribute", "Chart the attribute above or below"), SAVE)
+    BINDINGS = [
+        *bound_pair("up", "down", "move", "Chart the attribute above or below", "attribute"),
+        SAVE,
+    ]
 
     def title(self) -> str:
         measure = IMPURITY_NAMES[self.explorer.workspace.settings.criterion]
@@ -33,8 +36,8 @@ class EntropyView(ChartView):
             (" more mixed than before", "dim"),
         ]
 
-    def move(self, step: int) -> None:
-        move_highlight(self.explorer, step)
+    def action_move(self, step: int) -> None:
+        self.explorer.move_highlight(step)
 
     def _chart(self) -> EntropyChart:
         view, entry = self.splittable()
@@ -47,8 +50,8 @@ class EntropyView(ChartView):
             self.explorer.tree, trial.split, trial.parent, trial.branches, criterion
         )
 
-    def chart_lines(self, width: int, height: int) -> list[Line]:
-        return self._chart().lines(width, height)
+    def chart_page(self, width: int, height: int) -> Page:
+        return Page(self._chart().lines(width, height))
 
     def picture(self) -> tuple[str, Callable[[Progress], str]]:
         chart, where = self._chart(), self.where

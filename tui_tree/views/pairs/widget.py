@@ -10,8 +10,9 @@ from tui_tree.language.labels import split_summary
 from tui_tree.text import short_number
 from tui_tree.ui.commands.splitting import MOST_BRANCHES
 from tui_tree.ui.explorer import NODE_COST, UndoState
-from tui_tree.ui.view import View
-from tui_tree.ui.widgets.pane import ListPane, PaneKey
+from tui_tree.ui.keyboard import bound
+from tui_tree.ui.widgets.lines import Page
+from tui_tree.ui.widgets.pane import ListPane, View, notice, with_remarks
 from tui_tree.views.pairs.arithmetic import Pair, Pairs, pair_node, rank_pairs
 from tui_tree.views.pairs.text import NO_PAIRS, extra_text, method_text, pair_lines, pair_notes
 from tui_tree.workspace.edits import with_node
@@ -20,11 +21,12 @@ PAIR_COST = 8000
 
 
 class PairsView(View, ListPane):
-    KEYS = (
-        PaneKey(("enter",), "split on both", "Split on one of the pair, then on the other"),
-        PaneKey((" ",), "sort", "Sort the pairs by their joint gain, or by their extra gain"),
-    )
-    heading_lines = 1
+    BINDINGS = [
+        bound("enter", "choose", "Split on one of the pair, then on the other", "split on both"),
+        bound(
+            "space", "change", "Sort the pairs by their joint gain, or by their extra gain", "sort"
+        ),
+    ]
     by_extra = False
     _sorted: tuple[Pairs, bool, list[Pair]] | None = None
 
@@ -41,15 +43,18 @@ class PairsView(View, ListPane):
             "Ranking pairs",
         )
 
-    def _listed(self) -> list[Pair]:
+    def follow(self) -> None:
         if not (pairs := self._pairs()):
-            return []
-        if not self._sorted or self._sorted[0] is not pairs or self._sorted[1] != self.by_extra:
+            self._sorted = None
+        elif not self._sorted or self._sorted[0] is not pairs or self._sorted[1] != self.by_extra:
             listed = list(pairs.ranked)
             if self.by_extra:
                 listed.sort(key=lambda pair: -pair.extra)
             self._sorted, self.cursor = (pairs, self.by_extra, listed), 0
-        return self._sorted[2]
+        super().follow()
+
+    def _listed(self) -> list[Pair]:
+        return self._sorted[2] if self._sorted else []
 
     def length(self) -> int:
         return len(self._listed())
@@ -63,10 +68,10 @@ class PairsView(View, ListPane):
         order = "extra gain" if self.by_extra else "gain together"
         return [(f"{place:,} of {length:,}, by {order}", "dim")] if length else []
 
-    def toggle(self) -> None:
+    def action_change(self) -> None:
         self.by_extra = not self.by_extra
 
-    def choose(self) -> None:
+    def action_choose(self) -> None:
         explorer, listed = self.explorer, self._listed()
         now, view = explorer.now, explorer.view
         if not listed or not view:
@@ -86,23 +91,21 @@ class PairsView(View, ListPane):
             raise UserError(f"That could make {leaves:,} branches; the most is {MOST_BRANCHES:,}.")
         explorer.edit("Splitting", work, explorer.table_cost + NODE_COST * leaves)
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        self.scrolled = None
+    def draw(self, width: int, height: int) -> Page:
         pairs, listed = self._pairs(), self._listed()
         if not pairs:
             slot = "pairs" if self.explorer.view else "ranking"
-            return [[(" " + self.explorer.waiting_text(slot), "dim")]]
+            return notice(self.explorer.waiting_text(slot), width)
         if not listed:
-            return indented(wrapped(" ".join([NO_PAIRS, *pair_notes(pairs)]), width - 2, "dim"))
+            return notice(" ".join([NO_PAIRS, *pair_notes(pairs)]), width)
         method = wrapped(" ".join([method_text(pairs), *pair_notes(pairs)]), width - 2, "dim")[:4]
         # The cursor's pair is described in two lines, under a blank one if there is room.
         room = height - 1 - len(method) - 2
         sight = self.in_sight(room - (room > 5) if room >= 3 else height - 1)
         heading, *rows = pair_lines(pairs, listed[sight.start : sight.stop], width - 2)
-        lines = indented([heading])
-        lines += [self.with_cursor(at, row, width) for at, row in zip(sight, rows, strict=True)]
+        page = self.listing(indented([heading]), sight, rows, width)
         below = _described(listed[self.cursor].stronger_first, width - 2) + method
-        return lines + ([[]] if height - len(lines) > len(below) else []) + indented(below)
+        return with_remarks(page, below, height)
 
 
 def _described(pair: Pair, width: int) -> list[Line]:

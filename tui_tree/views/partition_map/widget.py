@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
 
 from tui_tree.drawing.lines import Line, clipped, fit_line, line_width, wrapped
 from tui_tree.engine.progress import Progress
 from tui_tree.ui.explorer import Explorer
+from tui_tree.ui.keyboard import bound, bound_pair
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.ui.widgets.chart import SAVE, ChartView, NoChart
-from tui_tree.ui.widgets.pane import PaneKey
+from tui_tree.ui.widgets.lines import Page
 from tui_tree.views.partition_map.arithmetic import Axes, columns_by_use, off_plane
 from tui_tree.views.partition_map.chart import (
     FIGURE_GRID,
@@ -24,13 +26,13 @@ ACROSS, UP = 0, 1
 
 
 class PartitionView(ChartView):
-    KEYS = (
-        PaneKey(("left", "right"), "x axis", "Change the attribute that runs across"),
-        PaneKey(("up", "down"), "y axis", "Change the attribute that runs up"),
-        PaneKey(("enter",), "", "Pick both attributes from a list"),
-        PaneKey((" ",), "close up", "Show only the selected node's rows, or all again"),
+    BINDINGS = [
+        *bound_pair("left", "right", "sideways", "Change the attribute that runs across", "x axis"),
+        *bound_pair("up", "down", "move", "Change the attribute that runs up", "y axis"),
+        bound("enter", "choose", "Pick both attributes from a list"),
+        bound("space", "change", "Show only the selected node's rows, or all again", "close up"),
         SAVE,
-    )
+    ]
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
@@ -63,15 +65,18 @@ class PartitionView(ChartView):
     def _axes(self) -> Axes:
         """Those picked here or highlighted in the ranking; else the tree's and ranking's best."""
         explorer, numbers = self.explorer, self._numbers()
-        if (view := explorer.view) and view.ranking.best:
-            self._ranked = [entry.name for entry in view.ranking.entries]
         wanted = [*(self._picked or ()), *self._used(explorer.tree), *self._ranked, *numbers]
         across, up = [name for name in dict.fromkeys(wanted) if name in numbers][:2]
-        chosen, is_new = explorer.chosen, explorer.chosen != self._highlighted
-        self._highlighted = chosen
-        if chosen and is_new and chosen in numbers and chosen not in (across, up):
-            self._picked = across, up = across, chosen
         return across, up
+
+    def follow(self) -> None:
+        explorer, chosen = self.explorer, self.explorer.chosen
+        if (view := explorer.view) and view.ranking.best:
+            self._ranked = [entry.name for entry in view.ranking.entries]
+        is_new, self._highlighted = chosen != self._highlighted, chosen
+        with suppress(NoChart):
+            if chosen and is_new and chosen in self._numbers() and chosen not in self._axes():
+                self._picked = self._axes()[ACROSS], chosen
 
     def _turn(self, axis: int, step: int) -> None:
         axes = list(self._axes())
@@ -79,21 +84,21 @@ class PartitionView(ChartView):
         axes[axis] = others[(others.index(axes[axis]) + (1 if step > 0 else -1)) % len(others)]
         self._picked = (axes[0], axes[1]) if len(others) > 1 else (axes[1], axes[0])
 
-    def sideways(self, step: int) -> None:
+    def action_sideways(self, step: int) -> None:
         self._turn(ACROSS, step)
 
-    def move(self, step: int) -> None:
+    def action_move(self, step: int) -> None:
         self._turn(UP, step)
 
-    def toggle(self) -> None:
+    def action_change(self) -> None:
         self._is_close = not self._is_close
 
-    def choose(self) -> None:
+    def action_choose(self) -> None:
         numbers = self._numbers()
 
         def ask(heading: str, names: list[str], then: Callable[[str], None]) -> None:
             options = [Option(name, "", partial(then, name)) for name in names]
-            self.host.show(Picker(self.host, heading, options))
+            self.app.show(Picker(heading, options))
 
         def take(across: str, up: str) -> None:
             self._picked = across, up
@@ -124,7 +129,7 @@ class PartitionView(ChartView):
             raise NoChart(cloud)
         return cloud
 
-    def chart_lines(self, width: int, height: int) -> list[Line]:
+    def chart_page(self, width: int, height: int) -> Page:
         explorer, cloud = self.explorer, self._cloud()
         tree, number = explorer.tree, explorer.number
         has_notes = height >= 8
@@ -144,15 +149,12 @@ class PartitionView(ChartView):
         heading = [(" ↑ ", "dim"), (up, "bold")]
         footing = [(" " + across, "bold"), (" → ", "dim")]
         if not has_notes:
-            return [[*heading, ("  ", ""), *footing, *notes], *chart.lines(points, width)]
+            return Page([[*heading, ("  ", ""), *footing, *notes], *chart.lines(points, width)])
         # The notes start beside one axis's name and run on beside the other's.
         first, *rest = wrapped(notes, width - line_width(heading) - 3)
         more = [(" " + text, style) for line in rest for text, style in line]
-        return [
-            [*heading, ("   ", ""), *first],
-            *chart.lines(points, width),
-            [*fit_line(more, width - line_width(footing)), *footing],
-        ]
+        last = [*fit_line(more, width - line_width(footing)), *footing]
+        return Page([[*heading, ("   ", ""), *first], *chart.lines(points, width), last])
 
     def picture(self) -> tuple[str, Callable[[Progress], str]]:
         cloud, tree, number = self._cloud(), self.explorer.tree, self.explorer.number

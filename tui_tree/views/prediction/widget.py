@@ -6,16 +6,16 @@ import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from tui_tree.drawing.lines import Line, indented, wrapped
+from tui_tree.drawing.lines import indented, wrapped
 from tui_tree.engine.table import Column, Table
 from tui_tree.errors import UserError
 from tui_tree.reading.read import read_row
 from tui_tree.text import cell_text
 from tui_tree.ui.explorer import Explorer
-from tui_tree.ui.modals.field import Field
-from tui_tree.ui.modals.form import Form
-from tui_tree.ui.view import View
-from tui_tree.ui.widgets.pane import ListPane, PaneKey
+from tui_tree.ui.keyboard import bound
+from tui_tree.ui.modals.form import Field, Form
+from tui_tree.ui.widgets.lines import Page
+from tui_tree.ui.widgets.pane import ListPane, View, notice
 from tui_tree.views.prediction.text import early_text, step_lines, verdict_line
 from tui_tree.workspace.state import Workspace
 
@@ -34,10 +34,10 @@ class _Walk:
 class PredictionView(View, ListPane):
     """The row is one of the table's, with any typed values in place of its own."""
 
-    KEYS = (
-        PaneKey((" ",), "random row", "Predict a row drawn at random"),
-        PaneKey(("enter",), "change values", "Type other values, to see what they would get"),
-    )
+    BINDINGS = [
+        bound("space", "change", "Predict a row drawn at random", "random row"),
+        bound("enter", "choose", "Type other values, to see what they would get", "change values"),
+    ]
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
@@ -47,8 +47,12 @@ class PredictionView(View, ListPane):
 
     @property
     def walk(self) -> _Walk:
-        """It follows the tree through every edit."""
-        workspace = self.explorer.workspace
+        assert self._walked
+        return self._walked
+
+    def follow(self) -> None:
+        """The row is sent down the tree again after every edit."""
+        explorer, workspace = self.explorer, self.explorer.workspace
         if not self._walked or self._walked.workspace is not workspace:
             try:
                 table, tree = _one_row(workspace, self.row, self.typed), workspace.tree
@@ -56,17 +60,20 @@ class PredictionView(View, ListPane):
             except UserError as error:  # A column's kind has changed since its value was typed.
                 self._walked = _Walk(workspace, Table((), 1), [0], str(error))
             self.cursor = len(self._walked.numbers) - 1
-        return self._walked
+        if explorer.number in self.walk.numbers:
+            self.cursor = explorer.tree.depths[explorer.number]
+        super().follow()
 
-    def follow(self, row: int | None, typed: Mapping[str, str] | None = None) -> None:
-        self.row, self.typed, self._walked, self.top = row, typed or {}, None, 0
+    def take_row(self, row: int | None, typed: Mapping[str, str] | None = None) -> None:
+        self.row, self.typed, self._walked = row, typed or {}, None
+        self.follow()
         self.explorer.select(self.walk.numbers[-1])
 
-    def toggle(self) -> None:
+    def action_change(self) -> None:
         rows = self.explorer.workspace.rows_shown(())
-        self.follow(int(rows[random.randrange(len(rows))]))
+        self.take_row(int(rows[random.randrange(len(rows))]))
 
-    def choose(self) -> None:
+    def action_choose(self) -> None:
         self.ask(self.row, self.typed)
 
     def ask(
@@ -78,17 +85,16 @@ class PredictionView(View, ListPane):
         marks = {each.name: each.decimal for each in workspace.reading.formats}
         asked = [workspace.table[name] for name in workspace.tree.columns]
         own = {c.name: "" if row is None else _as_typed(c, row, marks[c.name]) for c in asked}
-        fields = {c.name: Field(typed.get(c.name, own[c.name]), _example(c)) for c in asked}
+        fields = {c.name: Field(typed.get(c.name, own[c.name]), _example(c), HINT) for c in asked}
 
         def accept(texts: dict[str, str]) -> None:
             changed = {name: text for name, text in texts.items() if text != own[name]}
             _one_row(workspace, row, changed)  # A wrong value is refused while the form is open.
-            self.follow(row, changed)
+            self.take_row(row, changed)
             if then:
                 then()
 
-        hints = dict.fromkeys(fields, HINT)
-        self.host.show(Form(self.host, "Type a row", fields, accept, hints, "predict"))
+        self.app.show(Form("Type a row", fields, accept, "predict"))
 
     def title(self) -> str:
         if self.row is None:
@@ -110,10 +116,10 @@ class PredictionView(View, ListPane):
     def place(self, index: int) -> None:
         self.explorer.select(self.walk.numbers[index])
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def draw(self, width: int, height: int) -> Page:
         walk, explorer = self.walk, self.explorer
         if walk.problem:
-            return indented(wrapped(f"{walk.problem} Press Enter to change it.", width - 2))
+            return notice(f"{walk.problem} Press Enter to change it.", width)
         tree, stop, laplace = explorer.tree, walk.numbers[-1], walk.workspace.settings.laplace
         is_known = self.row is not None and not self.typed
         truth = walk.workspace.train.target.cell(self.row or 0) if is_known else None
@@ -121,15 +127,10 @@ class PredictionView(View, ListPane):
         if tree.children[stop]:
             lines += wrapped(early_text(tree, stop, walk.table, 0), width - 2, "bad")
         lines = indented([*lines, []][: max(height // 2, 1)])
-        self.heading_lines = len(lines)
-        if explorer.number in walk.numbers:
-            self.cursor = tree.depths[explorer.number]
         sight = self.in_sight(height - len(lines))
         shown = walk.numbers[sight.start : sight.stop]
         steps = step_lines(tree, shown, walk.table, 0, laplace, width - 2)
-        return lines + [
-            self.with_cursor(at, ln, width) for at, ln in zip(sight, steps, strict=True)
-        ]
+        return self.listing(lines, sight, steps, width)
 
 
 def _one_row(workspace: Workspace, row: int | None, typed: Mapping[str, str]) -> Table:

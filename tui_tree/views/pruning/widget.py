@@ -3,38 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from weakref import WeakSet
 
 from tui_tree.drawing.lines import Line
-from tui_tree.engine.learn import FOLDS, size_curve
+from tui_tree.engine.learn import FOLDS, SizeCurve, size_curve
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.tree import Tree
 from tui_tree.errors import UserError
 from tui_tree.text import counted
 from tui_tree.ui.explorer import COLUMN_COST, Explorer
+from tui_tree.ui.keyboard import bound, bound_pair
 from tui_tree.ui.widgets.chart import SAVE, ChartView, NoChart
-from tui_tree.ui.widgets.pane import PaneKey
+from tui_tree.ui.widgets.lines import Page
 from tui_tree.views.pruning.chart import PruningChart
 from tui_tree.workspace.testing import pruned_to
 
 
 class PruningView(ChartView):
-    KEYS = (
-        PaneKey(("left", "right"), "size", "Choose a smaller or larger tree"),
-        PaneKey(("up", "down"), "", "Go to the very next size"),
-        PaneKey(("enter",), "prune", "Prune the tree to this size"),
-        PaneKey(("B",), "best", "Go back to the best size", "reset"),
+    BINDINGS = [
+        *bound_pair("left", "right", "sideways", "Choose a smaller or larger tree", "size"),
+        *bound_pair("up", "down", "move", "Go to the very next size"),
+        bound("enter", "choose", "Prune the tree to this size", "prune"),
+        bound("B", "reset", "Go back to the best size", "best"),
         SAVE,
-    )
+    ]
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self._whole = explorer.tree
-        self._pruned: WeakSet[Tree] = WeakSet()
+        self._cut_back: WeakSet[Tree] = WeakSet()
         """Trees pruned from the whole one here. Its curve stays, so that they can go back up it."""
         self._shown: PruningChart | None = None
         self._index = 0
-        self._cells = range(1)
 
     def title(self) -> str:
         workspace = self.explorer.workspace
@@ -50,13 +51,31 @@ class PruningView(ChartView):
         except NoChart:
             return []
 
+    def follow(self) -> None:
+        workspace = self.explorer.workspace
+        if workspace.tree not in self._cut_back and workspace.tree is not self._whole:
+            self._whole, self._cut_back = workspace.tree, WeakSet()
+        with suppress(NoChart):
+            curve, word = self._curve(), workspace.test_word
+            if not self._shown or self._shown.curve is not curve:
+                self._index = curve.best
+            if not self._shown or (self._shown.curve, self._shown.test_word) != (curve, word):
+                self._shown = PruningChart(curve, word)
+
     def _chart(self) -> PruningChart:
+        self._curve()  # It says why, if there is none.
+        assert self._shown
+        return self._shown
+
+    @property
+    def _cells(self) -> range:
+        return self._chart().plot(self.size.width, max(self.size.height, 3) - 1).xs
+
+    def _curve(self) -> SizeCurve:
         explorer, workspace = self.explorer, self.explorer.workspace
-        if workspace.tree not in self._pruned and workspace.tree is not self._whole:
-            self._whole, self._pruned = workspace.tree, WeakSet()
         if not self._whole.root.split:
             raise NoChart("There is nothing to prune yet. Press a to grow the tree first.")
-        train, word = workspace.train, workspace.test_word
+        train = workspace.train
         question = self._whole, train, workspace.test, workspace.settings
         growing = 12 * FOLDS * (train.table.length + COLUMN_COST) * len(train.attributes)
         curve = explorer.fetch(
@@ -69,28 +88,24 @@ class PruningView(ChartView):
         )
         if not curve:
             raise self.waiting("sizes")
-        if not self._shown or self._shown.curve is not curve:
-            self._index = curve.best
-        if not self._shown or (self._shown.curve, self._shown.test_word) != (curve, word):
-            self._shown = PruningChart(curve, word)
-        return self._shown
+        return curve
 
-    def reset(self) -> None:
+    def action_reset(self) -> None:
         self._index = self._chart().best
 
-    def move(self, step: int) -> None:
+    def action_move(self, step: int) -> None:
         smallest = len(self._chart().curve.leaves) - 1
         self._index = max(0, min(self._index - step, smallest))
 
-    def sideways(self, step: int) -> None:
+    def action_sideways(self, step: int) -> None:
         chart = self._chart()
         share = chart.across.share(chart.curve.leaves[self._index]) + step / len(self._cells)
-        self.move(step * max(step * (self._index - chart.nearest(share)), 1))
+        self.action_move(step * max(step * (self._index - chart.nearest(share)), 1))
 
-    def click(self, x: int, y: int) -> None:
+    def clicked(self, x: int, y: int) -> None:
         self._index = self._chart().nearest((x - self._cells.start + 0.5) / len(self._cells))
 
-    def choose(self) -> None:
+    def action_choose(self) -> None:
         chart, before = self._chart(), self.explorer.tree
         workspace = self.explorer.workspace
         after = pruned_to(workspace, chart.curve, self._index)
@@ -108,16 +123,15 @@ class PruningView(ChartView):
                 ". The test rows favour this size over cross-validation's, so they now count as "
                 "seen; u undoes that"
             )
-        self._pruned.add(tree)
+        self._cut_back.add(tree)
         self.explorer.change(said + ".", lambda _: after)
 
-    def chart_lines(self, width: int, height: int) -> list[Line]:
+    def chart_page(self, width: int, height: int) -> Page:
         chart = self._chart()
-        self._cells = chart.plot(width, height - 1).xs
         heading = [(" ", ""), *chart.reading(self._index)]
         if chart.curve.leaves[self._index] == len(self.explorer.tree.leaves):
             heading.append(("  ✓ in use", "good"))
-        return [heading, *chart.lines(self._index, width, height - 1)]
+        return Page([heading, *chart.lines(self._index, width, height - 1)])
 
     def picture(self) -> tuple[str, Callable[[Progress], str]]:
         chart, index = self._chart(), self._index

@@ -10,8 +10,8 @@ from tui_tree.engine.evaluate import Evaluation, pooled
 from tui_tree.engine.learn import FOLDS, cross_validate
 from tui_tree.engine.settings import Pruning
 from tui_tree.ui.explorer import Explorer
-from tui_tree.ui.view import View
-from tui_tree.ui.widgets.pane import PaneKey, TextPane
+from tui_tree.ui.keyboard import bound, bound_pair
+from tui_tree.ui.widgets.pane import TextPane, View
 from tui_tree.views.results.arithmetic import own_results
 from tui_tree.views.results.text import (
     CROSS_VALIDATION,
@@ -29,17 +29,18 @@ ROW_COST = 10
 
 
 class ResultsView(View, TextPane):
-    KEYS = (
-        PaneKey(("left", "right"), "other rows", "Show the classes on another set of rows"),
-        PaneKey(("enter",), "", "Start the cross-validation, if it is waiting"),
-    )
+    BINDINGS = [
+        *bound_pair(
+            "left", "right", "sideways", "Show the classes on another set of rows", "other rows"
+        ),
+        bound("enter", "choose", "Start the cross-validation, if it is waiting"),
+    ]
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.detailed: str | None = None
-        self._names = [TRAINING]
-        self._shown = TRAINING
-        self._method: Hashable = None
+        self._own: dict[str, Evaluation] | None = None
+        self._folds: list[Evaluation] | None = None
         self._asked_for: Hashable = None
         self._made: tuple[Hashable, list[Line]] = (None, [])
 
@@ -53,16 +54,9 @@ class ResultsView(View, TextPane):
             return []
         return [("Training figures flatter: ", "dim"), ("H", "key"), (" holds out rows", "dim")]
 
-    def sideways(self, step: int) -> None:
-        self.detailed = self._names[(self._names.index(self._shown) + step) % len(self._names)]
-
-    def choose(self) -> None:
-        self._asked_for = self._method
-        self.explorer.retry()
-
-    def lines(self, width: int) -> list[Line]:
+    def follow(self) -> None:
         explorer, workspace = self.explorer, self.explorer.workspace
-        own = explorer.fetch(
+        self._own = explorer.fetch(
             "results",
             workspace,
             lambda _: own_results(workspace),
@@ -70,28 +64,45 @@ class ResultsView(View, TextPane):
             "Testing",
             keeps_rows=False,
         )
-        if not own:
-            return [[(explorer.waiting_text("results"), "dim")]]
-        self._method = workspace.train, workspace.settings
-        folds = self._folds()
-        self._names = [*own, CROSS_VALIDATION] if folds else list(own)
-        self._shown = self.detailed if self.detailed in self._names else list(own)[-1]
-        key = (workspace, folds is None, self._shown, width)
-        if key != self._made[0]:
-            self._made = key, self._lines(own, folds, width)
-        if folds is not None:
+        self._folds = self._cross_validated()
+
+    @property
+    def _method(self) -> Hashable:
+        return self.explorer.workspace.train, self.explorer.workspace.settings
+
+    @property
+    def _names(self) -> list[str]:
+        return [*(self._own or [TRAINING]), *([CROSS_VALIDATION] if self._folds else [])]
+
+    @property
+    def _shown(self) -> str:
+        return self.detailed if self.detailed in self._names else [*(self._own or [TRAINING])][-1]
+
+    def action_sideways(self, step: int) -> None:
+        self.detailed = self._names[(self._names.index(self._shown) + step) % len(self._names)]
+
+    def action_choose(self) -> None:
+        self._asked_for = self._method
+        self.explorer.retry()
+
+    def lines(self, width: int) -> list[Line]:
+        if not self._own:
+            return [[(self.explorer.waiting_text("results"), "dim")]]
+        key = (self.explorer.workspace, self._folds is None, self._shown, width)
+        if key != self._made[0]:  # A matrix of many classes is slow to write out.
+            self._made = key, self._lines(self._own, self._folds, width)
+        if self._folds is not None:
             return self._made[1]
         waiting = [("Enter", "key"), (" cross-validates, which may take a while.", "dim")]
-        is_running = "folds" in self.host.jobs.running
+        is_running = "folds" in self.app.jobs.running
         return [*self._made[1], [], [("Cross-validating…", "dim")] if is_running else waiting]
 
-    def _folds(self) -> list[Evaluation] | None:
-        workspace = self.explorer.workspace
-        train, settings = workspace.train, workspace.settings
+    def _cross_validated(self) -> list[Evaluation] | None:
+        train, settings = self.explorer.workspace.train, self.explorer.workspace.settings
         growths = FOLDS if settings.prune is Pruning.CV else 1
         cells = len(train.rows) * (len(train.attributes) + ROW_COST) * growths
         if cells > MOST_CELLS_UNASKED and self._asked_for != self._method:
-            self.host.jobs.cancel("folds")
+            self.app.jobs.cancel("folds")
             return None
         return self.explorer.fetch(
             "folds",

@@ -21,9 +21,11 @@ from tui_tree.engine.table import Ints
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import ALL_ROWS, label, rule
 from tui_tree.ui.explorer import Explorer
-from tui_tree.ui.modals.text import TextDialog
+from tui_tree.ui.keyboard import bound, bound_pair
+from tui_tree.ui.modals.text import TextDialog, paragraphs
 from tui_tree.ui.widgets.focus_class import FOCUS_KEY, FocusView
-from tui_tree.ui.widgets.pane import ListPane, PaneKey
+from tui_tree.ui.widgets.lines import Page
+from tui_tree.ui.widgets.pane import ListPane, notice
 from tui_tree.views.segments.arithmetic import LeafTable, leaf_table
 from tui_tree.views.segments.text import leaf_cells, leaf_headings, lift_meaning, rule_ending
 
@@ -31,29 +33,28 @@ LEAF_COST = 100
 
 
 class SegmentsView(FocusView, ListPane):
-    KEYS = (
-        PaneKey(("left", "right"), "sort", "Sort by the next column"),
-        PaneKey(("-",), "flip", "Reverse the order", "reverse"),
-        PaneKey(("+",), "hide small", "Hide ever larger leaves, then show them all", "hide_small"),
+    BINDINGS = [
+        *bound_pair("left", "right", "sideways", "Sort by the next column", "sort"),
+        bound("-", "reverse", "Reverse the order", "flip"),
+        bound("+", "hide_small", "Hide ever larger leaves, then show them all", "hide small"),
         FOCUS_KEY,
-        PaneKey((" ",), "rule", "Read the whole rule, a condition to a line"),
-        PaneKey(("enter",), "", "Select this leaf in the tree, as moving does"),
-    )
-    heading_lines = 1
+        bound("space", "change", "Read the whole rule, a condition to a line", "rule"),
+        bound("enter", "choose", "Select this leaf in the tree, as moving does"),
+    ]
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self.sort_by, self.descending = "value", True
         self.least_rows = 0
+        self.table: LeafTable | None = None
         self._sorted: tuple[LeafTable, str, bool, int] | None = None
         self._order: Ints = np.zeros(0, np.intp)
         self._followed: tuple[Tree, int] | None = None
 
-    @property
-    def table(self) -> LeafTable | None:
-        """Asking for it also puts the leaves in order, and the cursor on a selected one."""
-        explorer, workspace, focus = self.explorer, self.explorer.workspace, self.focus
-        table = explorer.fetch(
+    def follow(self) -> None:
+        """Put the leaves in order, and the cursor on a selected one."""
+        explorer, workspace, focus = self.explorer, self.explorer.workspace, self.focus_class
+        self.table = table = explorer.fetch(
             "leaves",
             (workspace, focus),
             lambda _: leaf_table(workspace, focus),
@@ -62,7 +63,7 @@ class SegmentsView(FocusView, ListPane):
             keeps_rows=False,
         )
         if not table:
-            return None
+            return
         if self.sort_by not in table.columns:
             self.sort_by = "value"
         if self.least_rows > table.columns["rows"].max():
@@ -75,7 +76,7 @@ class SegmentsView(FocusView, ListPane):
             if not explorer.node.children:
                 index = bisect_left(table.tree.leaves, explorer.number)
                 self.cursor = int((self._order == index).argmax())
-        return table
+        super().follow()
 
     def title(self) -> str:
         total = len(self.explorer.tree.leaves)
@@ -84,7 +85,7 @@ class SegmentsView(FocusView, ListPane):
         return f"Leaves · {total:,}"
 
     def legend(self) -> Line:
-        return lift_meaning(self.explorer.tree, self.focus)
+        return lift_meaning(self.explorer.tree, self.focus_class)
 
     def length(self) -> int:
         return len(self._order) if self.table else 0
@@ -97,57 +98,60 @@ class SegmentsView(FocusView, ListPane):
             self.explorer.select(self._leaf(index))
             self.cursor = index
 
-    def choose(self) -> None:
+    def action_choose(self) -> None:
         if self.length():
             self.place(self.cursor)
-            self.host.say("This leaf is selected. Esc shows its rows, and E exports them.")
+            self.app.say("This leaf is selected. Esc shows its rows, and E exports them.")
 
-    def sideways(self, step: int) -> None:
+    def action_sideways(self, step: int) -> None:
         if table := self.table:
             names = list(table.columns)
             self.sort_by = names[(names.index(self.sort_by) + step) % len(names)]
             self.descending = self.sort_by != "leaf"
 
-    def reverse(self) -> None:
+    def action_reverse(self) -> None:
         self.descending = not self.descending
 
-    def hide_small(self) -> None:
+    def action_hide_small(self) -> None:
         """At least 10 rows, then 30, 100, 300 and so on."""
         least = self.least_rows
         self.least_rows = least * 3 if str(least)[0] == "1" else max(least // 3 * 10, 10)
 
-    def toggle(self) -> None:
+    def action_change(self) -> None:
         if self.length():
             leaf = self._leaf(self.cursor)
             conditions = [label(each) for each in merged(self.explorer.tree.path(leaf))]
             heading = f"The rows of leaf {leaf} meet all of these"
-            self.host.show(TextDialog(self.host, heading, conditions or [ALL_ROWS]))
+            self.app.show(TextDialog(heading, paragraphs(conditions or [ALL_ROWS])))
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def draw(self, width: int, height: int) -> Page:
         if not (table := self.table):
-            return [[("  " + self.explorer.waiting_text("leaves"), "dim")]]
+            return notice(self.explorer.waiting_text("leaves"), width)
         # The whole rule stands under the list, in room that stays the same as the cursor moves.
         below = min(height // 3, 5) if height > 5 else 0
         sight = self.in_sight(height - 1 - below)
         indices = self._order[sight.start : sight.stop].tolist()
         is_wide = width >= 100
         headings = leaf_headings(
-            table.tree, self.focus, table.columns, self.sort_by, self.descending
+            table.tree, self.focus_class, table.columns, self.sort_by, self.descending
         )
         rows = [
             headings,
-            *(leaf_cells(table.tree, self.focus, table.row(at), is_wide) for at in indices),
+            *(leaf_cells(table.tree, self.focus_class, table.row(at), is_wide) for at in indices),
         ]
         heading, *figures = columns(rows, right=range(len(headings)), gap=1 + is_wide)
         room = width - line_width(heading) - 4
-        lines = [[(" ", ""), *heading, ("  rule", "dim")]]
-        for index, line in zip(sight, figures, strict=True):
-            text = rule_ending(_rule(table.tree, self._leaf(index)), room)
-            lines.append(self.with_cursor(index, [*line, ("  " + text, "")], width))
+        items = [
+            [*line, ("  " + rule_ending(_rule(table.tree, self._leaf(index)), room), "")]
+            for index, line in zip(sight, figures, strict=True)
+        ]
+        page = self.listing([[(" ", ""), *heading, ("  rule", "dim")]], sight, items, width)
         whole = _rule(table.tree, self._leaf(self.cursor))
         if below and clipped(whole, room) != whole:
-            lines += [[]] * (height - below - len(lines)) + _in_full(whole, width, below)
-        return lines
+            page.lines.extend(
+                [[]] * (height - below - len(page.lines)) + _in_full(whole, width, below)
+            )
+        return page
 
 
 @lru_cache(maxsize=256)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 
 from tui_tree.describing.branches import branch_lines
 from tui_tree.drawing.lines import Line, indented
@@ -17,8 +18,10 @@ from tui_tree.language.labels import branch_label
 from tui_tree.text import counted, short_number
 from tui_tree.ui.commands.splitting import split_with
 from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES, NODE_COST, Explorer
+from tui_tree.ui.keyboard import bound, bound_pair
 from tui_tree.ui.widgets.chart import SAVE, ChartView, NoChart
-from tui_tree.ui.widgets.pane import ListPane, PaneKey
+from tui_tree.ui.widgets.lines import Page
+from tui_tree.ui.widgets.pane import ListPane
 from tui_tree.views.threshold_curve.arithmetic import GainCurve, Values, gain_curve, values_at
 from tui_tree.views.threshold_curve.chart import FIGURE_BINS, GUTTER, CurveChart, plot_cells
 from tui_tree.views.threshold_curve.groups import GROUP_NAMES, groups_svg, value_lines
@@ -28,23 +31,24 @@ from tui_tree.workspace.node import NodeView, Trial
 class CurveView(ChartView, ListPane):
     """The cursor is on one of the cuts, or on one of the values."""
 
-    KEYS = (
-        PaneKey(("left", "right"), "move", "Move the cut, or move a value to another group"),
-        PaneKey(("up", "down"), "fine", "Go to the very next cut, or to the next value"),
-        PaneKey(("pageup", "pagedown"), "", "Go several cuts or values at a time"),
-        PaneKey((" ",), "", "Keep this cut while you choose another, to make ranges"),
-        PaneKey(("enter",), "split", "Split the node as shown"),
-        PaneKey(("s",), "", "Split the node as shown", "choose"),
-        PaneKey(("B",), "best", "Go back to the best cut, or the best two groups", "reset"),
+    BINDINGS = [
+        *bound_pair(
+            "left", "right", "sideways", "Move the cut, or move a value to another group", "move"
+        ),
+        *bound_pair("up", "down", "move", "Go to the very next cut, or to the next value", "fine"),
+        *bound_pair("pageup", "pagedown", "turn_page", "Go several cuts or values at a time"),
+        bound("space", "change", "Keep this cut while you choose another, to make ranges"),
+        bound("enter", "choose", "Split the node as shown", "split"),
+        bound("s", "choose", "Split the node as shown"),
+        bound("B", "reset", "Go back to the best cut, or the best two groups", "best"),
         SAVE,
-    )
+    ]
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
         self._subject: GainCurve | Values | None = None
         self._kept: set[int] = set()
         self._groups: list[int] = []
-        self._cells = 1
 
     def title(self) -> str:
         entry = self.explorer.highlighted
@@ -65,7 +69,7 @@ class CurveView(ChartView, ListPane):
         ]
 
     def _current(self) -> tuple[NodeView, GainCurve | Values]:
-        """What there is to choose among. When that changes, the choice starts at the best."""
+        """What there is to choose among."""
         view, entry = self.splittable()
         question = view.dataset, view.cases, entry.column, view.ranking.scoring
 
@@ -81,13 +85,22 @@ class CurveView(ChartView, ListPane):
             raise self.waiting("curve")
         if isinstance(subject, str):
             raise NoChart(subject)
-        if subject is not self._subject:
-            self._subject = subject
-            self.reset()
         return view, subject
 
-    def _chart(self, view: NodeView, curve: GainCurve) -> CurveChart:
-        cells = self._cells
+    def follow(self) -> None:
+        """When there is something else to choose among, the choice starts at the best."""
+        with suppress(NoChart):
+            if (subject := self._current()[1]) is not self._subject:
+                self._subject = subject
+                self.action_reset()
+            super().follow()
+
+    @property
+    def _cells(self) -> int:
+        return plot_cells(self.size.width or self.app.size.width - 2)
+
+    def _chart(self, view: NodeView, curve: GainCurve, cells: int = 0) -> CurveChart:
+        cells = cells or self._cells
         chart = self.explorer.fetch(
             "histogram",
             (curve, cells),
@@ -107,17 +120,18 @@ class CurveView(ChartView, ListPane):
         subject = self._current()[1]
         return len(subject.codes if isinstance(subject, Values) else subject.gains)
 
-    def reset(self) -> None:
+    def action_reset(self) -> None:
         subject = self._subject
         self.cursor = subject.best if isinstance(subject, GainCurve) else 0
         self._groups = list(subject.best) if isinstance(subject, Values) else []
         self._kept = set()
 
-    def move(self, step: int) -> None:
-        last = self.length() - 1
-        self.cursor = max(0, min(self.cursor + step, last))
+    def action_turn_page(self, step: int) -> None:
+        subject = self._current()[1]
+        many = len(self.page.sight) if isinstance(subject, Values) else math.isqrt(self.length())
+        self.action_move(step * max(many, 10))
 
-    def sideways(self, step: int) -> None:
+    def action_sideways(self, step: int) -> None:
         view, subject = self._current()
         if isinstance(subject, Values):
             groups = self._groups
@@ -127,56 +141,57 @@ class CurveView(ChartView, ListPane):
             return
         chart = self._chart(view, subject)
         target = chart.nearest(chart.scale.share(chart.places[self.cursor]) + step / self._cells)
-        self.move(step * max(step * (target - self.cursor), 1))
+        self.action_move(step * max(step * (target - self.cursor), 1))
 
-    def toggle(self) -> None:
+    def action_change(self) -> None:
         if isinstance(self._current()[1], GainCurve):
             self._kept ^= {self.cursor}
             if self.cursor in self._kept:
-                self.host.say("Kept this cut. Move to choose another; Space here drops it.")
+                self.app.say("Kept this cut. Move to choose another; Space here drops it.")
 
-    def click(self, x: int, y: int) -> None:
+    def clicked(self, x: int, y: int) -> None:
         view, subject = self._current()
         if isinstance(subject, GainCurve):
             self.cursor = self._chart(view, subject).nearest((x - GUTTER + 0.5) / self._cells)
-        elif 0 <= y - self.heading_lines < self.page:
-            self.move(self.top + y - self.heading_lines - self.cursor)
+        elif (index := self.page.sight.start + y - self.page.first_line) in self.page.sight:
+            self.cursor = index
 
-    def choose(self) -> None:
+    def action_choose(self) -> None:
         view, subject = self._current()
         split = self._split(subject)
         if len(split.branches) < 2:
             raise UserError("Every value is in one group. Move one with ← or → first.")
         split_with(self.explorer, view.trial(split))
 
-    def chart_lines(self, width: int, height: int) -> list[Line]:
+    def chart_page(self, width: int, height: int) -> Page:
         view, subject = self._current()
         explorer, split = self.explorer, self._split(subject)
         trial = explorer.tried(split, "cut")
         below = min(len(split.branches), max(2, (height - 2) // 3)) if height >= 7 else 0
         gap: list[Line] = [[]] if height >= 16 else []
         room = height - 1 - below - 2 * len(gap)
+        above = [[(" ", ""), *self._verdict(view, subject, trial)], *gap]
         if isinstance(subject, Values):
-            body = self._values(subject, width, room, 2 + len(gap))
+            page = self._values(above, subject, width, room)
         else:
-            self._cells, self.page = plot_cells(width), max(10, math.isqrt(len(subject.gains)))
-            body = self._chart(view, subject).lines(self.cursor, self._kept, width, room)
-        lines = [[(" ", ""), *self._verdict(view, subject, trial)], *gap, *body, *gap]
+            chart = self._chart(view, subject, plot_cells(width))
+            page = Page(above + chart.lines(self.cursor, self._kept, width, room))
+        page.lines.extend(gap)
         if trial and below:
             criterion = view.ranking.scoring.criterion
             is_grouped = isinstance(subject, Values)
             branches = branch_lines(
                 explorer.tree, split, trial.branches, criterion, width - 2, below, not is_grouped
             )
-            lines += indented(branches)
-        return lines
+            page.lines.extend(indented(branches))
+        return page
 
-    def _values(self, values: Values, width: int, height: int, heading_lines: int) -> list[Line]:
-        self.heading_lines, shown = heading_lines, self.in_sight(height - 1)
+    def _values(self, above: list[Line], values: Values, width: int, height: int) -> Page:
+        shown = self.in_sight(height - 1)
         heading, *lines = value_lines(self.explorer.tree, values, self._groups, shown, width - 2)
-        listed = [self.with_cursor(*pair, width) for pair in zip(shown, lines, strict=True)]
-        lines = [[(" ", ""), *heading], *listed, []]
-        return lines[:height]
+        page = self.listing([*above, [(" ", ""), *heading]], shown, lines, width)
+        page.lines.extend([[]] if len(lines) + 1 < height else [])
+        return page
 
     def _verdict(self, view: NodeView, subject: GainCurve | Values, trial: Trial | None) -> Line:
         """The gain of the split shown, and how it stands against the best split in two."""

@@ -10,15 +10,15 @@ from tui_tree.drawing.lines import Line, wrapped
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.splits import Split
 from tui_tree.text import short_number
-from tui_tree.ui.view import View
+from tui_tree.ui.keyboard import bound
 from tui_tree.ui.widgets.highlight import why_no_trial
-from tui_tree.ui.widgets.pane import PaneKey, TextPane
+from tui_tree.ui.widgets.pane import TextPane, View
 from tui_tree.views.working.text import working_lines
 from tui_tree.workspace.node import Trial
 
 
 class WorkingView(View, TextPane):
-    KEYS = (PaneKey((" ",), "", "Switch between the highlighted split and the one in use"),)
+    BINDINGS = [bound("space", "change", "Switch between the highlighted split and the one in use")]
     _in_use_at: Hashable = None
     """The selection at which the split in use was asked for. Moving on forgets it."""
 
@@ -30,9 +30,11 @@ class WorkingView(View, TextPane):
         split, trial = self.explorer.node.split, self.explorer.trial
         return None if trial and trial.split == split else split
 
-    def _shows_in_use(self) -> bool:
+    def follow(self) -> None:
         if self._in_use_at != self._selection() or not self._other_split():
             self._in_use_at = None
+
+    def _shows_in_use(self) -> bool:
         return self._in_use_at is not None
 
     def _trial(self) -> Trial | None:
@@ -41,7 +43,7 @@ class WorkingView(View, TextPane):
             return self.explorer.tried(split, "in use")
         return self.explorer.trial
 
-    def toggle(self) -> None:
+    def action_change(self) -> None:
         self._in_use_at = None if self._shows_in_use() else self._selection()
 
     def title(self) -> str:
@@ -56,7 +58,7 @@ class WorkingView(View, TextPane):
             line += [(f"{name} ", "dim"), (short_number(trial.score), "accent bold")]
         if self._other_split():
             other = "highlighted split" if self._shows_in_use() else "split in use"
-            keys = "Space" if self.focused else "3 Space"
+            keys = "Space" if self.has_keys else "3 Space"
             line += [(" · " if line else "", "dim"), (keys, "key"), (f" shows the {other}", "dim")]
         return line
 

@@ -1,0 +1,180 @@
+"""Some of a tree's nodes, a line to each, in little room. A node's condition comes first."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from tui_tree.describing.class_counts import class_counts
+from tui_tree.describing.outline import joints, node_label
+from tui_tree.describing.prediction import certainty, prediction
+from tui_tree.drawing.bars import class_bar, spread_bar
+from tui_tree.drawing.lines import Line, clipped, fit, line_width, shortened, width_of, wrapped
+from tui_tree.engine.conditions import Test
+from tui_tree.engine.decisions import decision
+from tui_tree.engine.evaluate import Fit
+from tui_tree.engine.tree import Tree
+from tui_tree.language.labels import quoted, rule
+from tui_tree.text import NONE, count, percent, short_number
+
+GAP = 2
+"""After a condition, so that its number never runs into a count."""
+SHORTEST_BAR, LONGEST_BAR, LONGEST_CLASS = 4, 24, 16
+FEWEST_LEVELS = 3
+GIVEN_UP = ("test size", "certainty", "bar", "test", "size", "counts", "prediction")
+"""The columns, in the order that they make way for the conditions."""
+KEPT_FOR_INDENT = 3
+"""The last few of those go only after the indent has shrunk."""
+
+
+def wanted_width(tree: Tree, numbers: Sequence[int]) -> int:
+    return 26 + max(2 * tree.depths[n] + width_of(node_label(tree, n)) for n in numbers)
+
+
+def path_lines(tree: Tree, number: int, first_shown: int, width: int, most: int) -> list[Line]:
+    """The conditions on the way to a node that come before the first node in sight."""
+    lineage = tree.lineage(number)
+    hidden = lineage[1 : bisect_left(lineage, first_shown)]
+    if not hidden or most < 1:
+        return []
+    if len(hidden) <= 4 * most:
+        text = " › ".join(node_label(tree, each) for each in hidden) + " ›"
+        if len(lines := wrapped(text, width, "accent")) <= most:
+            return lines
+    # Merged, a path has one condition for each column.
+    lines = wrapped(rule(tree.path(hidden[-1]))[-width * (most + 1) :] + " ›", width - 1, "accent")
+    return (
+        lines if len(lines) <= most else [[("…", "dim"), *lines[-most]], *lines[1 - most :]][:most]
+    )
+
+
+@dataclass(frozen=True)
+class TreeLines:
+    tree: Tree
+    selected: int
+    shut: Collection[int]
+    test: Fit | None
+    test_word: str
+    with_counts: bool
+    names: Collection[str]
+    """Of all the columns, so that a name which has to be cut stays distinct."""
+
+    def lines(self, numbers: Sequence[int], width: int) -> tuple[list[Line], list[Line]]:
+        """The headings, if there is a test, and then a line for each node."""
+        cells = self._cells(numbers)
+        labels = [node_label(self.tree, number) for number in numbers]
+        widths = {name: max(map(line_width, each)) + 1 for name, each in cells.items()}
+        if "test" in widths:
+            widths["test"] = max(widths["test"], len(self.test_word) + 1)
+        # A condition that is too long for any choice of columns pushes only its own aside.
+        longest = width - GAP - widths["prediction"] - 2 * FEWEST_LEVELS - 2
+        levels = max(FEWEST_LEVELS, width // 6)
+        while True:
+            guides = self._guides(numbers, levels, is_roomy=width >= 50)
+            sizes = [(len(g), width_of(text)) for g, text in zip(guides, labels, strict=True)]
+            wanted = max(indent + (size if size <= longest else 0) for indent, size in sizes)
+            if (spare := width - wanted - (GAP - 1) - sum(widths.values())) >= 0:
+                break
+            going = next((name for name in GIVEN_UP if name in widths), None)
+            if levels > FEWEST_LEVELS and going in (*GIVEN_UP[-KEPT_FOR_INDENT:], None):
+                levels -= 1
+            elif going:
+                del widths[going]
+            else:
+                break
+        if "bar" in widths:
+            widths["bar"] = min(widths["bar"] + spare, LONGEST_BAR + 1)
+            cells["bar"] = [self._bar(number, widths["bar"] - 1) for number in numbers]
+        on_path = set(self.tree.lineage(self.selected))
+        lines = []
+        for at, number in enumerate(numbers):
+            figures = [self._placed(name, cells[name][at], room) for name, room in widths.items()]
+            style = "bold" if number in on_path else ""
+            lines.append(self._line(number, guides[at], labels[at], style, figures, width))
+        return self._headings(widths, width), lines
+
+    def _cells(self, numbers: Sequence[int]) -> dict[str, list[Line]]:
+        """Every column that there might be room for, from left to right."""
+        tree = self.tree
+        nodes = [tree.nodes[number].summary for number in numbers]
+        styles = [f"class:{decision(node)}" if tree.classes else "" for node in nodes]
+        cells: dict[str, list[Line]] = {"size": [[(count(node.size), "")] for node in nodes]}
+        if self.with_counts and tree.classes:
+            cells = {"counts": [class_counts(tree, node) for node in nodes]}
+        cells["bar"] = [[(" " * SHORTEST_BAR, "")]] * len(nodes)
+        cells["prediction"], cells["certainty"] = [], []
+        for node, style in zip(nodes, styles, strict=True):
+            name = clipped(prediction(tree, node), LONGEST_CLASS)
+            cells["prediction"].append([(name, style)] if node.size else [("no rows", "dim")])
+            cells["certainty"].append([(certainty(node) if node.size else "", style)])
+        if test := self.test:
+            written = percent if tree.classes else short_number
+            figures = map(test.figure, numbers)
+            sizes = (test.counted.nodes[number].summary.size for number in numbers)
+            cells["test size"] = [[(" " + count(size), "")] for size in sizes]
+            cells["test"] = [[(NONE if each is None else written(each), "")] for each in figures]
+        return cells
+
+    def _bar(self, number: int, width: int) -> Line:
+        node = self.tree.nodes[number].summary
+        if not node.size:
+            return []
+        if self.tree.classes:
+            return class_bar(node, width)
+        return spread_bar(node, self.tree.root.summary, width)
+
+    def _placed(self, name: str, cell: Line, room: int) -> Line:
+        """After a blank. Words start together, and numbers end together."""
+        spare = " " * (room - 1 - line_width(cell))
+        is_word = name == ("prediction" if self.tree.classes else "certainty")
+        return [(" ", ""), *cell, (spare, "")] if is_word else [(" " + spare, ""), *cell]
+
+    def _line(
+        self, number: int, guide: str, label: str, style: str, figures: list[Line], width: int
+    ) -> Line:
+        def room() -> int:
+            return width - len(guide) - sum(map(line_width, figures)) - (GAP - 1 if figures else 0)
+
+        while figures and width_of(label) > room():
+            figures = figures[1:]
+        if width_of(label) > room():
+            guide = guide[-2:]
+        label = self._shortened(number, label, room())
+        gap = " " * (GAP - 1) if figures else ""
+        cells = [span for figure in figures for span in figure]
+        return [(guide, "dim"), (fit(label, room()) + gap, style), *cells]
+
+    def _shortened(self, number: int, label: str, width: int) -> str:
+        """A long label gives up some of the attribute's name, as its value matters more."""
+        condition, excess = self.tree.condition(number), width_of(label) - width
+        if excess <= 0 or not isinstance(condition, Test):
+            return label
+        name = quoted(condition.column)
+        room = max(width_of(name) - excess, min(width // 3, 12))
+        return label.replace(name, shortened(name, room, self.names), 1)
+
+    def _guides(self, numbers: Sequence[int], levels: int, is_roomy: bool) -> list[str]:
+        """In a deep tree, the levels above those in sight give up their indent."""
+        tree, guides = self.tree, []
+        deepest = max(tree.depths[number] for number in numbers)
+        hidden = max(0, min(deepest - levels, tree.depths[self.selected] - 1))
+        for number in numbers:
+            mark = "" if not tree.children[number] else "▶ " if number in self.shut else "▼ "
+            depth = tree.depths[number]
+            drawn = max(min(depth - hidden, levels), 0)
+            if depth - hidden > levels or depth < hidden:
+                # Too far from the levels in sight to draw, so its depth is written instead.
+                guides.append(f"⋯{depth} ".rjust(2 * drawn) + mark)
+                continue
+            guide = joints(tree, number, drawn)
+            mark = mark or ("─ " if is_roomy and guide else "")
+            guides.append((guide[:-1] if mark else guide) + mark)
+        return guides
+
+    def _headings(self, widths: dict[str, int], width: int) -> list[Line]:
+        if not self.test:
+            return []
+        tested = widths.get("test size", 0) + widths.get("test", 0)
+        text = fit("train", max(width - tested, 0), "right")
+        return [[(text + (fit(self.test_word, tested, "right") if tested else ""), "dim")]]

@@ -1,0 +1,131 @@
+"""The main screen: the tree and the ranking side by side, over the rows or a view."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypeVar
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.screen import Screen
+
+from tui_tree.ui.explorer import Explorer
+from tui_tree.ui.widgets.margins import Header, KeyFooter, Status
+from tui_tree.ui.widgets.pane import View
+from tui_tree.ui.widgets.ranking import RankingPane
+from tui_tree.ui.widgets.rows import RowsPane
+from tui_tree.ui.widgets.tree import TreePane
+
+if TYPE_CHECKING:
+    from tui_tree.ui.app import ExplorerApp
+
+V = TypeVar("V", bound=View)
+
+
+class MainScreen(Screen[None], inherit_bindings=False):
+    app: ExplorerApp
+    tree_pane: TreePane
+    ranking: RankingPane
+    rows: RowsPane
+    lower: View
+    """The rows, or the view in their place."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.header, self.status, self.footer = Header(), Status(), KeyFooter()
+        self.grid = Container(id="panes")
+        self.is_zoomed = False
+        self._views: dict[type[View], View] = {}
+        self._shares = ("", "")
+
+    def compose(self) -> ComposeResult:
+        yield from (self.header, self.grid, self.status, self.footer)
+
+    def open(self, explorer: Explorer) -> None:
+        for old in self.grid.children:
+            old.display = False
+        self.grid.remove_children()
+        self.tree_pane, self.ranking = TreePane(explorer), RankingPane(explorer)
+        self.grid.mount(self.tree_pane, self.ranking)
+        self._views, self.is_zoomed = {}, False
+        self.lower = self.rows = self.view(RowsPane)
+        self.go_to(self.tree_pane)
+
+    @property
+    def panes(self) -> tuple[View, View, View]:
+        return self.tree_pane, self.ranking, self.lower
+
+    @property
+    def active(self) -> View:
+        """Where the keys go."""
+        return next((pane for pane in self.panes if pane is self.focused), self.tree_pane)
+
+    @property
+    def has_view(self) -> bool:
+        return self.lower is not self.rows
+
+    def view(self, kind: type[V]) -> V:
+        """One of each lasts as long as the data is open."""
+        if kind not in self._views:
+            self._views[kind] = kind(self.app.explorer)
+            self._views[kind].add_class("lower")
+            self.grid.mount(self._views[kind])
+        view = self._views[kind]
+        assert isinstance(view, kind)
+        return view
+
+    def show(self, kind: type[V], focus: bool = True) -> V:
+        """Put a view, or the rows, in the lower pane."""
+        had_focus = self.active is self.lower
+        self.lower = view = self.view(kind)
+        self.app.explorer.retry()
+        if focus or self.is_zoomed or had_focus:
+            self.go_to(view if focus or self.is_zoomed else self.ranking)
+        self.refresh_bindings()
+        return view
+
+    def close_view(self) -> None:
+        self.is_zoomed = False
+        if self.active is self.lower:
+            self.go_to(self.tree_pane)
+        self.show(RowsPane, focus=False)
+
+    def go_to(self, pane: View) -> None:
+        pane.display = True
+        self.set_focus(pane, scroll_visible=False)
+
+    def on_descendant_focus(self) -> None:
+        self.app.update()
+
+    def follow(self) -> None:
+        explorer = self.app.opened
+        self.header.follow()
+        self.footer.display = bool(explorer)
+        if explorer:
+            explorer.folding.follow(explorer.tree, explorer.number, self._upper_height(False) - 3)
+            shown = [self.active] if self.is_zoomed else self.panes
+            for pane in (self.tree_pane, self.ranking, *self._views.values()):
+                pane.display = pane in shown
+            for number, pane in enumerate(self.panes, 1):
+                if pane in shown:
+                    pane.follow()
+                    pane.redraw_framed(number)
+        self.status.follow()
+        if explorer:
+            self._share_room()
+
+    def _upper_height(self, has_view: bool) -> int:
+        """A view needs more room than the rows. A long message takes its room from below."""
+        room = self.app.size.height - self.header.line_count - 2
+        return max(6, room * 36 // 100 if has_view else round(room * 0.62))
+
+    def _share_room(self) -> None:
+        width, styles = self.app.size.width, self.grid.styles
+        wanted = 0 if self.active is self.ranking else self.tree_pane.wanted_width
+        left = min(max(wanted, width * 52 // 100), width * 60 // 100)
+        shares = ("1fr", "1fr")
+        if not self.is_zoomed:
+            shares = (f"{left} 1fr", f"{self._upper_height(self.has_view)} 1fr")
+        self.grid.set_class(self.is_zoomed, "zoomed")
+        if shares != self._shares:
+            self._shares = shares
+            styles.grid_columns, styles.grid_rows = shares

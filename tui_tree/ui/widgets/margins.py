@@ -1,0 +1,195 @@
+"""The lines above and below the panes."""
+
+from __future__ import annotations
+
+import time
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from textual.app import ComposeResult
+from textual.widgets import Footer
+
+from tui_tree.describing.reasons import IMPURITY_NAMES
+from tui_tree.drawing.bars import bar
+from tui_tree.drawing.lines import (
+    Line,
+    clipped,
+    indented,
+    line_width,
+    width_of,
+    wrapped,
+)
+from tui_tree.engine.settings import Algorithm
+from tui_tree.text import counted, leaves_text, percent, short_number
+from tui_tree.ui.autosaver import reason_for
+from tui_tree.ui.jobs import Job
+from tui_tree.ui.widgets.lines import Lines, Page
+from tui_tree.workspace.state import Workspace
+
+if TYPE_CHECKING:
+    from tui_tree.ui.app import ExplorerApp
+
+DOT = (" · ", "dim")
+PROGRESS_AFTER = 0.1
+"""Seconds. Quicker work shows no bar, which would only flicker."""
+
+
+@lru_cache(maxsize=1)
+def _header(workspace: Workspace, width: int) -> list[Line]:
+    """The question at the left and the tree's answer at the right, on two lines if need be."""
+    tree, settings = workspace.tree, workspace.settings
+    method = [str(settings.criterion)]
+    method += [str(settings.splits)] if settings.splits == "binary" else []
+    method += [str(settings.algorithm)] if settings.algorithm is not Algorithm.ID3 else []
+    question = [
+        (" " + clipped(workspace.reading.name, 20), "accent bold"),
+        DOT,
+        (counted(workspace.whole.size, "row"), ""),
+        (" · target ", "dim"),
+        (clipped(tree.target, 18), "bold"),
+        DOT,
+        (", ".join(method), ""),
+    ]
+
+    def figure(value: float | None) -> tuple[str, str]:
+        return (percent(value or 0, 1) if tree.classes else short_number(value or 0), "bold")
+
+    answer = [
+        (leaves_text(len(tree.leaves)), "bold"),
+        (f" · training {'accuracy' if tree.classes else 'RMSE'} ", "dim"),
+        figure(workspace.train_fit.figure()),
+    ]
+    if workspace.test_fit:
+        answer += [
+            (f" · {workspace.test_word} ", "bad" if workspace.is_test_seen else "dim"),
+            figure(workspace.test_fit.figure()),
+        ]
+    answer += [
+        (f" · leaf {IMPURITY_NAMES[settings.criterion]} ", "dim"),
+        (short_number(workspace.leaf_impurity), "bold"),
+        (" ", ""),
+    ]
+    gap = width - line_width(question) - line_width(answer)
+    return [[*question, (" " * gap, ""), *answer]] if gap > 1 else [question, [(" ", ""), *answer]]
+
+
+class Header(Lines):
+    line_count = 1
+
+    def follow(self) -> None:
+        self.display = bool(self.app.opened)
+        self.styles.height = self.line_count = len(self.draw(*self.app.size).lines)
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> Page:
+        return Page(_header(self.app.opened.workspace, width) if self.app.opened else [[]])
+
+
+class Status(Lines):
+    """Whatever there is to say: a warning, the tour's words, progress, a message or a hint."""
+
+    def follow(self) -> None:
+        self._said = self._lines(self.app.size.width - 2)
+        self.styles.height = len(self._said)
+        self.redraw()
+
+    _said: list[Line] = []
+
+    def draw(self, width: int, height: int) -> Page:
+        return Page(indented(self._said))
+
+    def _lines(self, width: int) -> list[Line]:
+        app, now = self.app, time.monotonic()
+        slow = [job for job in app.jobs.running.values() if now - job.started > PROGRESS_AFTER]
+        lines = wrapped(app.banner(), width)[:4] if app.banner else []
+        if slow and not app.message:
+            lines.append(_progress_line(slow[0]))
+        elif app.message or not lines:
+            lines += wrapped(app.message or self._hint(), width)[:3]
+        return unsaved_warning(app, width) + lines
+
+    def _hint(self) -> Line:
+        """What a newcomer might do next, until they have made a few edits."""
+        app, explorer = self.app, self.app.opened
+        if not explorer or app.dialog or app.main.has_view or len(explorer.past) > 3:
+            return []
+        if explorer.node.children and not explorer.folding.is_open(explorer.number):
+            return [
+                ("Space", "key"),
+                (" unfolds this node, ", "dim"),
+                ("+", "key"),
+                (" a level.", "dim"),
+            ]
+        if explorer.node.children:
+            return [("↓", "key"), (" goes to a branch, and the ranking follows.", "dim")]
+        offer, entry = app.autosaver.offer(), explorer.highlighted
+        if not entry or not entry.score:
+            return offer
+        line = [
+            ("s", "key"),
+            (" splits this node on ", "dim"),
+            (entry.name[:24], ""),
+            (".  ", "dim"),
+        ]
+        others = [("[ ]", "key"), (" pick another attribute.", "dim")]
+        return [*offer, *line] if offer else [*line, *others]
+
+
+def unsaved_warning(app: ExplorerApp, width: int) -> list[Line]:
+    problem, work = app.autosaver.problem, app.autosaver.unsaved
+    if not (problem and work):
+        return []
+    if work.tree.target == app.explorer.tree.target:
+        what, remedy = "Your work", [("W", "key"), (" saves it to a file.", "")]
+    else:
+        what, remedy = f"Your tree for {work.tree.target[:24]}", []
+    return wrapped([(f"{what} isn't saved: {reason_for(problem)}. ", "bad bold"), *remedy], width)[
+        :2
+    ]
+
+
+class KeyFooter(Footer):
+    """As many keys as fit, the pane's own first, and always the ways to help and to quit."""
+
+    app: ExplorerApp
+
+    def __init__(self) -> None:
+        super().__init__(show_command_palette=False, compact=True)
+
+    def on_resize(self) -> None:
+        self.screen.refresh_bindings()
+
+    def compose(self) -> ComposeResult:
+        keys: dict[str, Any] = {getattr(key, "key_display", ""): key for key in super().compose()}
+        if not (keys and self.app.opened):
+            return
+        main, leading = self.app.main, []
+        own = [name for name, key in keys.items() if not key.action.startswith("perform")]
+        if main.has_view and main.active is not main.lower:
+            leading.append("3")
+        if main.has_view or main.is_zoomed:
+            leading += ["Esc"] if main.is_zoomed else ["Esc", "z"]
+        last = ["?", "q"] if own or leading else [":", "?", "q"]
+        usual = [name for name in keys if name not in ("3", "Esc", *last)]
+
+        def width(name: str) -> int:
+            return width_of(name) + width_of(keys[name].description) + 3
+
+        room = self.app.size.width - sum(map(width, last))
+        for name in dict.fromkeys([*own, *leading, *usual]):
+            if (room := room - width(name)) < 0:
+                break
+            yield keys[name]
+        yield from (keys[name] for name in last)
+
+
+def _progress_line(job: Job) -> Line:
+    done = bar(job.done, 20).rstrip()
+    return [
+        (clipped(job.label, 36) + "  ", "bold"),
+        (done, "accent"),
+        ("·" * (20 - len(done)), "frame"),
+        (f" {job.done:4.0%}  ", ""),
+        ("Esc", "key"),
+        (" cancels", "dim"),
+    ]
