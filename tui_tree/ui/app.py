@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,7 +23,7 @@ from tui_tree.ui.autosaver import Autosaver
 from tui_tree.ui.commands.opening import Start, choose_data, open_data
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.jobs import Jobs
-from tui_tree.ui.keyboard import Keyboard, key_name
+from tui_tree.ui.keyboard import Keyboard, key_name, textual_names
 from tui_tree.ui.main_screen import MainScreen
 from tui_tree.ui.modals.dialog import Dialog, TooSmall
 from tui_tree.ui.theme import DARK, LIGHT, Looks, looks_of
@@ -81,14 +82,15 @@ class ExplorerApp(App[None], inherit_bindings=False):
         """What ended the explorer before it could start."""
         self.crash: Exception | None = None
         self._waiting: list[Dialog] = []
+        self._arrivals: dict[str | None, Callable[[], None]] = {}
         self.animation_level = "none"
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.use_light(light)
         for action in self.actions.values():
-            for key in action.keys:
+            for key, named in zip(action.keys, textual_names(action.keys), strict=True):
                 self.bind(
-                    key,
+                    named,
                     f"perform({action.name!r})",
                     description=action.footer,
                     show=bool(action.footer) and key == action.keys[0],
@@ -102,6 +104,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
         # Timers run only while they have work, so an idle explorer sends nothing.
         self._progress = self.set_interval(PROGRESS_EVERY, self.update, pause=True)
         self._retrying = self.set_interval(RETRY_EVERY, self.autosaver.retry, pause=True)
+
+    def on_main_screen_ready(self) -> None:
         start = self.start
         with self.attempt():
             if start.source is not None or start.model:
@@ -208,6 +212,17 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self.autosaver.let_go()  # Whatever opens other data has asked first.
         self.opened = explorer = Explorer(self.jobs, self.say, workspace, keep, check)
         self.main.open(explorer)
+
+    def download(self, name: str, text: str, arrived: Callable[[], None]) -> None:
+        data = io.BytesIO(text.encode(errors="backslashreplace"))
+        self._arrivals[self.deliver_binary(data, save_filename=name)] = arrived
+
+    def on_delivery_complete(self, event: events.DeliveryComplete) -> None:
+        with self.attempt():
+            self._arrivals.pop(event.key)()
+
+    def on_delivery_failed(self) -> None:
+        self.tell("Your browser didn't take the file. Please try again.")
 
     def action_perform(self, name: str) -> None:
         action = self.actions[name]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -22,6 +23,11 @@ _NAMES |= {"pageup": "PgUp", "pagedown": "PgDn"}
 def key_name(key: str) -> str:
     """A key as people write it."""
     return _NAMES.get(key, key if len(key) == 1 else key.title().replace("+", "-"))
+
+
+def textual_names(keys: Iterable[str]) -> list[str]:
+    """Such as 'plus' for '+'."""
+    return [each.key for each in Binding.make_bindings((key, "") for key in keys)]
 
 
 def bound(keys: str, action: str, help: str = "", footer: str = "") -> Binding:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from textual.app import ComposeResult
 from textual.containers import Container
+from textual.message import Message
 from textual.screen import Screen
 
 from tui_tree.ui.explorer import Explorer
@@ -29,6 +30,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
     lower: View
     """The rows, or the view in their place."""
 
+    class Ready(Message):
+        """Panes can be mounted now."""
+
     def __init__(self) -> None:
         super().__init__()
         self.header, self.status, self.footer = Header(), Status(), KeyFooter()
@@ -39,6 +43,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         yield from (self.header, self.grid, self.status, self.footer)
+
+    def on_mount(self) -> None:
+        self.app.post_message(self.Ready())
 
     def open(self, explorer: Explorer) -> None:
         for old in self.grid.children:

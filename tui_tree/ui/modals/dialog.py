@@ -46,7 +46,7 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
         return [BACK]
 
     def on_mount(self) -> None:
-        self.call_next(self.app.update)
+        self.follow()
 
     def on_input_changed(self) -> None:
         self.app.update()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -83,10 +82,11 @@ def ask_to_write(
     warned: set[Path] = set()
 
     def download(name: str, text: str) -> None:
-        data = io.BytesIO(text.encode(errors="backslashreplace"))
-        app.deliver_binary(data, save_filename=Path(name).name)
-        written()
-        app.tell(f"Sent {name} to your browser's downloads. {remark}".rstrip())
+        def arrived() -> None:
+            written()
+            app.tell(f"Sent {name} to your browser's downloads. {remark}".rstrip())
+
+        app.download(Path(name).name, text, arrived)
 
     def accept(name: str) -> None:
         if not name:

@@ -115,8 +115,9 @@ class RankingPane(View, ListPane):
             for entry in shown
         ]
         detail_width = min(max(map(width_of, details)), max(room // 2, room - longest - 8))
-        shared = room - detail_width  # A name gets its first dozen cells before the bar grows.
-        name_width = min(longest, max(min(shared - 3, 12), shared - 6, 6))
+        if min(longest, 28) + 3 + detail_width > room:  # Names come first.
+            details, detail_width, room = [""] * len(shown), 0, room + 1
+        name_width = min(longest, max(room - detail_width - 3, 6))
         bar_width = min(max(room - name_width - detail_width, 3), 30)
         lines, names = [], self.explorer.workspace.table.by_name
         for entry, score, detail in zip(shown, scores, details, strict=True):
@@ -128,7 +129,7 @@ class RankingPane(View, ListPane):
                 (fit(shortened(entry.name, name_width, names), name_width) + " ", faint),
                 (score_bar(entry, ranking, bar_width), faint or "accent"),
                 (f" {score:>{score_width}}", faint or "bold"),
-                (f" {detail}", "dim"),
+                (f" {detail}".rstrip(), "dim"),
             ]
             lines.append(line)
         return lines
