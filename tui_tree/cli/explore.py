@@ -3,10 +3,12 @@
 import os
 import sys
 from argparse import Namespace
+from importlib.util import find_spec
 
 from tui_tree.classroom.actions import own_actions
 from tui_tree.cli.learning_options import choices_from, roles_from
 from tui_tree.cli.reading_options import reading_options
+from tui_tree.errors import UserError
 from tui_tree.reading.bundled import bundled_set
 from tui_tree.reading.read import Piped, read
 from tui_tree.storage.saved import load_model
@@ -41,5 +43,20 @@ def explore(start: Start, light: bool) -> None:
         print("Your tree is kept. Open the same data again, and press R.", file=sys.stderr)
 
 
+def explore_in_browser(options: Namespace) -> None:
+    if not find_spec("textual_serve"):
+        raise UserError(
+            '--web needs the extra "web". In a checkout of tui-tree: pip install ".[web]"'
+        )
+    from tui_tree.web.serving import serve
+
+    serve(start_from(options), options.light, options.port or 0)
+
+
 def run(options: Namespace) -> None:
-    explore(start_from(options), options.light)
+    if options.web:
+        explore_in_browser(options)
+    elif options.port is not None:
+        raise UserError("--port is for the browser. Add --web, or leave it out.")
+    else:
+        explore(start_from(options), options.light)

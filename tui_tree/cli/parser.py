@@ -19,6 +19,12 @@ class _Parser(ArgumentParser):
         raise UserError(f"{message}. See '{self.prog} --help'.")
 
 
+def port(text: str) -> int:
+    if not 0 <= int(text) <= 65535:
+        raise ValueError(text)
+    return int(text)
+
+
 def _where(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--where", metavar="COND", action="append", default=[], help="such as 'Sex = Female'"
@@ -42,6 +48,8 @@ def _explore(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--data", metavar="DATA", dest="tree_data", help="for a saved tree")
     parser.add_argument("--light", action="store_true", help="start in the light theme")
+    parser.add_argument("--web", action="store_true", help="print an address to open in a browser")
+    parser.add_argument("--port", type=port, metavar="P", help="for --web; default: any free one")
     parser.add_argument("--version", action="version", version=f"tui-tree {__version__}")
     add_learning(parser)
     add_growing(parser)

@@ -1,0 +1,64 @@
+"""Finding the user's mistakes at the command line, before there is a tab to find them."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from tui_tree.engine.settings import Criterion
+from tui_tree.errors import UserError
+from tui_tree.reading.bundled import BUNDLED
+from tui_tree.reading.read import Piped, Reading, Source, read
+from tui_tree.reading.roles import guess_target
+from tui_tree.storage.saved import load_model, looks_like_tree
+from tui_tree.ui.commands.opening import Start
+from tui_tree.workspace.choices import settings_from
+from tui_tree.workspace.reopening import reopened
+from tui_tree.workspace.state import begin
+from tui_tree.workspace.testing import with_choices, with_test_file
+
+MOST_TARGETS_TRIED = 50
+
+
+def checked(start: Start) -> Start:
+    """A start that any number of tabs can open, or else the reason why none could."""
+    start = replace(start, source=_lasting(start.source), test_file=_lasting(start.test_file))
+    if start.model:
+        with_choices(reopened(start.model, start.source), start.choices)
+    elif isinstance(start.source, str) and looks_like_tree(start.source):
+        with_choices(reopened(load_model(start.source)), start.choices)
+    elif start.source is not None:
+        _check_table(read(start.source, start.options), start)
+    else:
+        settings_from(start.choices, start.choices.get("criterion") == Criterion.VARIANCE)
+    return start
+
+
+def _lasting(source: Source | None) -> Source | None:
+    """A pipe can be read only once, and only by this process."""
+    if not isinstance(source, str):
+        return source
+    if source in ("-", "/dev/stdin"):
+        return Piped(sys.stdin.buffer.read())
+    if os.path.exists(source) and Path(source).is_fifo():
+        return Piped(Path(source).read_bytes())
+    return source
+
+
+def _check_table(reading: Reading, start: Start) -> None:
+    targets = [start.roles.target]
+    if not start.roles.target and reading.location not in BUNDLED:
+        # The explorer will ask for the target, so it is enough that some answer works.
+        targets = [guess_target(reading, start.roles), *reversed(reading.table.by_name)]
+    problems = []
+    for target in list(dict.fromkeys(targets))[:MOST_TARGETS_TRIED]:
+        try:
+            workspace = begin(reading, replace(start.roles, target=target), start.choices)
+            if start.test_file is not None:
+                with_test_file(workspace, start.test_file)
+            return
+        except UserError as problem:
+            problems.append(problem)
+    raise problems[0]

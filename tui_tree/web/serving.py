@@ -1,0 +1,72 @@
+"""Listening on loopback until the user has had enough."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import os
+import signal
+import socket
+import sys
+from contextlib import suppress
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from tui_tree.errors import UserError
+from tui_tree.ui.commands.opening import Start
+from tui_tree.web.checking import checked
+from tui_tree.web.server import ExplorerServer
+
+HOST = "127.0.0.1"
+
+
+def serve(start: Start, light: bool, port: int) -> None:
+    """Port 0 is any that is free."""
+    with _listen(port) as listener:
+        server = ExplorerServer(checked(start), light, HOST, listener.getsockname()[1])
+        asyncio.run(_run(server, listener))
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno else error
+        raise UserError(
+            f"Can't use port {port}: {reason}. Choose another, or leave out --port."
+        ) from error
+
+
+async def _run(server: ExplorerServer, listener: socket.socket) -> None:
+    # The logs would quote requests, and with them the token.
+    logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
+    runner = web.AppRunner(server.application(), access_log=None)
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener).start()
+        stopping = _stopping_on_signals()
+        print(server.address, flush=True)
+        print("Open that address in a browser, and keep it secret. Ctrl-C stops.", file=sys.stderr)
+        await stopping.wait()
+    finally:
+        await runner.cleanup()
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+
+
+def _stopping_on_signals() -> asyncio.Event:
+    """The first signal waits for every explorer to save. A second doesn't."""
+    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+
+    def stop(number: int) -> None:
+        loop.remove_signal_handler(number)
+        signal.signal(number, signal.SIG_DFL)
+        stopping.set()
+
+    with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels `_run` instead.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            loop.add_signal_handler(number, stop, number)
+    return stopping
