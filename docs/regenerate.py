@@ -3,25 +3,22 @@
 Run it from the checkout: python -m docs.regenerate
 """
 
+import asyncio
+import os
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
+from tests.ui.screen import exploring
 from tui_tree.classroom.actions import classroom_actions
 from tui_tree.drawing import svg
 from tui_tree.drawing.bars import EIGHTHS
-from tui_tree.reading.read import read
-from tui_tree.storage.autosave import Autosave
-from tui_tree.ui.access import Access
-from tui_tree.ui.actions import ACTIONS, view_class
-from tui_tree.ui.desk import Desk
-from tui_tree.ui.host import Host
-from tui_tree.ui.jobs import Jobs
-from tui_tree.ui.margins import key_name
-from tui_tree.ui.theme import DARK, style_of
+from tui_tree.ui.actions import ACTIONS
+from tui_tree.ui.modals.help import pane_entries, sections
+from tui_tree.ui.theme import DARK
 from tui_tree.ui.widgets.ranking import RankingPane
 from tui_tree.ui.widgets.rows import RowsPane
 from tui_tree.ui.widgets.tree import TreePane
-from tui_tree.workspace.state import begin
 
 DOCS = Path(__file__).parent
 KEYS_START = "<!-- The rest is written by: python -m docs.regenerate -->\n"
@@ -30,20 +27,22 @@ CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 19, 8
 SHADES = {"█": 1, "▓": 0.75, "▒": 0.7, "░": 0.3}
 
 
+async def _strips():
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, COLORTERM="truecolor"):
+        os.environ.pop("NO_COLOR", None)
+        options = {"work_folder": Path(folder)}
+        async with exploring("titanic", (COLUMNS, LINES), options) as screen:
+            await screen.press("n", "n", "n", "n", "home", "down", "escape")
+            return screen.strips
+
+
 def screenshot():
-    with tempfile.TemporaryDirectory() as folder:
-        desk = Desk(Host(Jobs(lambda step: step()), Access()), ACTIONS, Autosave(Path(folder)))
-        desk.open(begin(read("titanic")))
-        for key in ["n", "n", "n", "n", "home", "down", "escape"]:
-            desk.press(key)
-        frame = desk.frame(COLUMNS, LINES)
-        desk.autosaver.autosave.close()
     width, height = COLUMNS * CELL_WIDTH + 2 * MARGIN, LINES * CELL_HEIGHT + 2 * MARGIN
-    parts = [svg.rect(0, 0, width, height, fill=style_of(DARK, "").bgcolor.name)]
-    for row, pieces in enumerate(frame):
+    parts = [svg.rect(0, 0, width, height, fill=DARK.background)]
+    for row, strip in enumerate(asyncio.run(_strips())):
         column = 0
-        for text, words in (span for piece in pieces for span in piece):
-            parts += _cells(text, style_of(DARK, words), column, row)
+        for text, style, _ in strip.simplify():
+            parts += _cells(text, style, column, row)
             column += len(text)
     font = "'DejaVu Sans Mono', Menlo, Consolas, monospace"
     screen = svg.element("g", "\n".join(parts), font_family=font, font_size=15)
@@ -52,12 +51,11 @@ def screenshot():
 
 def _cells(text, style, column, row):
     """Each character has its own place and blocks are rectangles, so that any font lines up."""
-    left, top, colour = MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT, style.color.name
+    left, top = MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT
+    colour, ground = style.color.triplet.hex, style.bgcolor.triplet.hex
     parts, letters = [], []
-    if style.bgcolor != style_of(DARK, "").bgcolor:
-        parts.append(
-            svg.rect(left, top, len(text) * CELL_WIDTH, CELL_HEIGHT, fill=style.bgcolor.name)
-        )
+    if ground != DARK.background:
+        parts.append(svg.rect(left, top, len(text) * CELL_WIDTH, CELL_HEIGHT, fill=ground))
     for index, character in enumerate(text):
         x = left + index * CELL_WIDTH
         if character in SHADES or character in EIGHTHS[1:]:
@@ -82,24 +80,21 @@ def _cells(text, style, column, row):
 
 def keys_text():
     actions = (*ACTIONS, *classroom_actions(Path(), None))
-    sections = {}
-    for action in actions:
-        sections.setdefault(action.group, []).append(action)
     own = {"Tree": TreePane, "Ranking": RankingPane, "Rows": RowsPane}
-    own |= {a.name.capitalize(): view_class(a.view) for a in actions if a.view}
+    own |= {action.name.capitalize(): action.view() for action in actions if action.view}
     text = ""
-    for group, entries in sections.items():
+    for group, entries in sections(actions).items():
         text += f"\n### {group}\n\n| Key | Does |\n|---|---|\n"
-        text += "".join(f"| {_keys(a) or f'`:` {a.name}'} | {a.help} |\n" for a in entries)
+        text += "".join(f"| {_keys(keys)} | {does} |\n" for keys, does in entries)
     text += "\n### In one pane or view\n\n| Where | Key | Does |\n|---|---|---|\n"
     for name, pane in own.items():
-        for index, key in enumerate(pane.KEYS):
-            text += f"| {'' if index else name} | {_keys(key)} | {key.help} |\n"
+        for index, (keys, does) in enumerate(pane_entries(pane)):
+            text += f"| {'' if index else name} | {_keys(keys)} | {does} |\n"
     return text
 
 
-def _keys(entry):
-    return " ".join(f"`{key_name(key)}`" for key in entry.keys)
+def _keys(keys):
+    return " ".join(f"`:` {key[2:]}" if key.startswith(": ") else f"`{key}`" for key in keys)
 
 
 def generated():

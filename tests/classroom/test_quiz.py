@@ -17,9 +17,9 @@ def seat(folder, source="golf", **options):
 
 
 async def answer(screen, rightly=True):
-    quiz = screen.desk.active
+    quiz = screen.app.dialog
     if rightly:
-        screen.desk.paste(right_answers(quiz.questions[quiz.index])[0])
+        await screen.paste(right_answers(quiz.questions[quiz.index])[0])
     return await screen.press("enter" if rightly else "tab", "enter")
 
 
@@ -39,7 +39,7 @@ async def test_a_wrong_answer_opens_the_working_and_a_right_one_offers_it(tmp_pa
         assert "✗ Not 7" in screen.text
         assert "entropy = −" in screen.text
         await screen.press("enter")
-        await screen.type(right_answers(screen.desk.active.questions[1])[0].replace(".", ","))
+        await screen.type(right_answers(screen.app.dialog.questions[1])[0].replace(".", ","))
         assert "entropy = −" not in await screen.press("enter")
         assert "✓ Right" in screen.text
         assert "entropy = −" in await screen.press("w")
@@ -78,7 +78,7 @@ async def test_arrows_pick_a_choice_at_any_size(tmp_path):
         while "Which attribute" not in screen.text:
             await answer(screen, rightly=False)
         await screen.press("down", "down", "up")
-        first = screen.desk.active.questions[screen.desk.active.index].trials[0]
+        first = screen.app.dialog.questions[screen.app.dialog.index].trials[0]
         screen.line_with("Your answer", first.split.columns[0])
 
 
@@ -112,7 +112,7 @@ def test_the_command_opens_no_pane_and_tells_where_the_answers_are(tmp_path, mon
             screen = Screen(app, pilot)
             await screen.settle()
             await answer(screen)
-            assert app.desk.opened is None
+            assert app.opened is None
 
     monkeypatch.setattr("tui_tree.ui.running.run", lambda app: asyncio.run(take(app)))
     command = ["quiz", "golf", "--questions", "2", "--student", "Ann", "--results", str(tmp_path)]

@@ -11,7 +11,7 @@ def touring(folder, source=None, then="tour"):
 
 
 def banner(screen):
-    line = screen.desk.host.banner()
+    line = screen.app.banner()
     assert len(wrapped(line, 58)) <= 4, "It must fit the smallest screen."
     return plain([line])
 

@@ -9,7 +9,7 @@ from textual.binding import Binding
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
 
-PATIENCE = 60
+PATIENCE = 8
 
 
 def key_event(key):
@@ -35,6 +35,30 @@ class Screen:
             await self.settle(paint=False)
         await self.settle()
         return self.text
+
+    async def press_at_once(self, *keys, jobs=True):
+        """As when they are typed ahead of the screen."""
+        for key in keys:
+            self.app.post_message(key_event(key))
+        await self.settle(jobs=jobs)
+        return self.text
+
+    async def point(self, kind, x, y):
+        """A mouse event, as the driver sends it."""
+        self.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False))
+        await self._reach(self.app.call_later)
+        for node in (self.app.screen, *self.app.screen.query("*")):
+            await self._reach(node.call_later)
+        await self.settle()
+
+    async def click(self, x, y):
+        await self.point(events.MouseDown, x, y)
+        await self.point(events.MouseUp, x, y)
+        return self.text
+
+    async def close_dialogs(self):
+        while self.app.dialog or len(self.app.screen_stack) > 1:
+            await self.press("escape")
 
     async def type(self, text):
         return await self.press(*text)
@@ -62,8 +86,8 @@ class Screen:
 
     async def _reach(self, call):
         reached = asyncio.Event()
-        call(reached.set)
-        await self._unless_quitting(reached.wait())
+        if call(reached.set):
+            await self._unless_quitting(reached.wait())
 
     async def _unless_quitting(self, waiting):
         task = asyncio.ensure_future(waiting)
@@ -88,6 +112,11 @@ class Screen:
     @property
     def text(self):
         return "\n".join(self.lines)
+
+    @property
+    def chosen(self):
+        """The highlighted answer in a dialog."""
+        return str(self.app.dialog.choices.highlighted_option.prompt)
 
     def line_with(self, *parts):
         found = [line for line in self.lines if all(part in line for part in parts)]

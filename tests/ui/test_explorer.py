@@ -199,7 +199,7 @@ async def test_with_no_data_the_sets_and_files_are_offered(tmp_path, monkeypatch
         assert "empty" in await screen.press(*"file", "enter", *"bad", "enter")
         await screen.press(*"file", "enter", *"mine", "enter")
         screen.line_with("Which column")
-        screen.line_with("▸ Play")
+        assert screen.chosen.startswith("Play")
         await screen.press("enter")
         screen.line_with("mine", "target Play")
 
@@ -212,14 +212,12 @@ async def test_help_palette_zoom_theme_and_mouse():
         await screen.press("z")
 
         def ground():
-            strip = screen.app.canvas.render_lines(screen.app.size.region)[5]
-            return next(iter(strip)).style.bgcolor.triplet.red
+            return next(iter(screen.strips[5])).style.bgcolor.triplet.red
 
         dark = ground()
         await screen.press("T")
         assert ground() > 200 > dark
-        screen.desk.point(10, screen.lines.index(screen.line_with("Outlook = Sunny")))
-        await screen.press("1")
+        await screen.click(10, screen.lines.index(screen.line_with("Outlook = Sunny")))
         screen.line_with("Rows · 5 · Outlook = Sunny")
 
 
@@ -235,7 +233,7 @@ async def test_work_is_offered_back():
         await screen.press("s")
     async with exploring("golf") as screen:
         await screen.press("R")
-        screen.line_with("▸ 3 leaves")
+        assert screen.chosen.startswith("3 leaves")
         await screen.press("down", "enter")
         screen.line_with("Humidity = High")
 
@@ -252,7 +250,7 @@ async def test_holding_out_rows_regrows_the_splits_that_saw_them():
     frame = pd.DataFrame({"x": noise[:, 0], "y": noise[:, 1] > 0.5})
     async with exploring(frame, roles=Y) as screen:
         assert "grown again" in await screen.press("a", "H", "enter")
-        assert screen.desk.explorer.workspace.test_fit.figure() < 0.65
+        assert screen.app.explorer.workspace.test_fit.figure() < 0.65
     async with exploring("titanic") as screen:
         assert "2 leaves" in await screen.press("n", "H", "enter")
 
@@ -272,9 +270,7 @@ async def test_a_slow_ranking_leaves_the_keys_alive_and_no_old_numbers(monkeypat
         assert "0.811" in screen.text
         gate, real = threading.Event(), explorer_module.node_view
         monkeypatch.setattr(explorer_module, "node_view", lambda *a: gate.wait(30) and real(*a))
-        for key in ("down", "?"):
-            screen.desk.press(key)
-        text = "".join(t for line in screen.desk.frame(80, 24) for p in line for t, _ in p)
+        text = await screen.press_at_once("down", "?", jobs=False)
         assert "Help" in text and "0.811" not in text
         gate.set()
         assert "Pure" in await screen.press("escape")
@@ -286,7 +282,7 @@ async def test_very_deep_and_very_large_trees_display(frame):
     x = rows / 2 if frame == "chain" else rows.astype(str).astype(object) + "v"
     async with exploring(pd.DataFrame({"x": x, "y": rows % 2}), roles=Y) as screen:
         assert f"{len(rows):,} leaves" in await screen.press("a")
-        await screen.press("end")
+        await screen.press_at_once("L", "end", "enter", "escape", "1")
         screen.line_with("▸", "> 999.75" if frame == "chain" else "x = 9v")
 
 

@@ -18,7 +18,7 @@ def folder(tmp_path, monkeypatch):
 async def test_splits_by_hand_start_again_by_default_and_that_can_be_undone():
     async with exploring("d.csv", roles=Y) as screen:
         await screen.press(*FOURTEEN_SPLITS)
-        explorer, before = screen.desk.explorer, screen.desk.explorer.workspace
+        explorer, before = screen.app.explorer, screen.app.explorer.workspace
         assert "Start again" in await screen.press("H", "enter")
         assert explorer.workspace is before
         await screen.press("enter")
@@ -42,7 +42,7 @@ async def test_splits_that_are_kept_have_no_test_on_any_screen():
 async def test_automatic_splits_are_grown_again_unasked():
     async with exploring("d.csv", roles=Y) as screen:
         assert "grown again without them" in await screen.press("a", "H", "enter")
-        workspace = screen.desk.explorer.workspace
+        workspace = screen.app.explorer.workspace
         assert workspace.test_word == "test" and is_chance(workspace.test_fit.figure(), 120)
 
 
@@ -60,7 +60,7 @@ async def test_rows_are_held_out_by_a_condition_and_marked_in_the_export():
 async def test_resuming_on_a_table_that_has_changed_keeps_the_test():
     async with exploring("d.csv", roles=Y) as screen:
         await screen.press("H", "enter", "a")
-        figure = screen.desk.explorer.workspace.test_fit.figure()
+        figure = screen.app.explorer.workspace.test_fit.figure()
     coin_flips().sort_values("a").to_csv("d.csv", index=False)
     async with exploring("d.csv", roles=Y) as screen:
         await screen.press("R")

@@ -1,12 +1,14 @@
 """Random keys and window sizes on awkward tables: nothing crashes, and undo leads back."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from rich.cells import cell_len
+from textual import events
 
 from tests.ui.screen import exploring
 from tui_tree.classroom.actions import classroom_actions
@@ -42,7 +44,7 @@ TABLES = {
         {"a": np.arange(90) / 3, "b": list("uvw") * 30, "y": [f"c{n % 30}" for n in range(90)]}
     ),
 }
-LEAVING = {"quit", "open"}
+LEAVING = {"quit", "open", "suspend"}
 KEYS = [key for action in ACTIONS if action.name not in LEAVING for key in action.keys]
 KEYS += ["enter", "escape", "escape", "down", "right", "s", "n"] * 5 + [*"dfyV+-.,<>05Q"]
 SIZES = [(80, 24), (60, 16), (61, 40), (200, 60), (120, 17), (20, 5), (1, 1)]
@@ -70,28 +72,21 @@ async def test_random_keys(name, seed, tmp_path):
     chance = random.Random(f"{name} {seed}")
     options = {"access": Fenced(tmp_path), "more_actions": classroom_actions(tmp_path, None)}
     async with exploring(TABLES[name], app_options=options, roles=Roles("y")) as screen:
-        explorer, start = screen.desk.explorer, screen.desk.explorer.workspace
+        for name in (*LEAVING, "tour"):
+            screen.app.actions[name] = replace(screen.app.actions[name], run=lambda app: None)
+        explorer, start = screen.app.explorer, screen.app.explorer.workspace
         for _ in range(200):
             if chance.random() < 0.02:
                 await screen.resize(*chance.choice(SIZES))
-            chosen = getattr(screen.desk.active, "matches", None)
-            key = chance.choice(KEYS)
-            if (
-                key == "enter"
-                and chosen
-                and chosen[screen.desk.active.cursor].name in {*LEAVING, "tour"}
-            ):
-                continue
-            screen.desk.attempt(
-                lambda: screen.desk.point(chance.randrange(80), chance.randrange(24), 3)
-            )
-            await screen.press(key)
+            if chance.random() < 0.1:
+                x, y = (chance.randrange(extent) for extent in screen.app.size)
+                await screen.point(events.MouseScrollDown, x, y)
+                await screen.click(x, y)
+            await screen.press(chance.choice(KEYS))
             width, height = screen.app.size
-            frame = screen.desk.frame(width, height)
-            texts = ["".join(text for piece in line for text, _ in piece) for line in frame]
-            assert [cell_len(text) for text in texts] == [width] * height
-            assert "\x1b" not in "".join(texts)
-        screen.desk.host.dialogs.clear()
+            assert [cell_len(text) for text in screen.lines] == [width] * height
+            assert "\x1b" not in screen.text
         await screen.resize(80, 24)
+        await screen.close_dialogs()
         await screen.press("1", *"u" * len(explorer.past))
-        assert screen.desk.explorer.workspace is start
+        assert screen.app.explorer.workspace is start

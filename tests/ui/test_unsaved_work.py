@@ -80,10 +80,10 @@ async def test_quitting_asks_and_stays_by_default(disk, tmp_path, key):
         disk.is_full = True
         assert QUESTION in await screen.press("s", key, key)
         assert QUESTION not in await screen.press("enter")
-        assert not screen.desk.finished
+        assert not screen.has_quit
         await screen.press(key, "end")
-        screen.desk.press("enter")
-        assert screen.desk.finished and not screen.desk.autosaver.has_kept
+        await screen.press("enter")
+        assert screen.has_quit and not screen.app.autosaver.has_kept
 
 
 async def test_a_window_too_small_for_the_question_still_warns(disk, tmp_path):
@@ -92,12 +92,12 @@ async def test_a_window_too_small_for_the_question_still_warns(disk, tmp_path):
         await screen.press("s")
         await screen.resize(50, 10)
         assert WARNING in await screen.press("q", "end", "enter")
-        assert not screen.desk.finished
+        assert not screen.has_quit
 
 
 async def test_quitting_asks_when_a_save_under_way_then_fails(disk, tmp_path, monkeypatch):
     async with explorer(tmp_path) as screen:
-        desk, quitting, flush = screen.desk, threading.Event(), screen.desk.autosaver.flush
+        app, quitting, flush = screen.app, threading.Event(), screen.app.autosaver.flush
 
         def slow(progress=None):
             if progress:
@@ -106,10 +106,10 @@ async def test_quitting_asks_when_a_save_under_way_then_fails(disk, tmp_path, mo
             flush()
 
         monkeypatch.setattr(autosaver, "NODE_COST", jobs.SLOW)
-        monkeypatch.setattr(desk.autosaver, "flush", slow)
+        monkeypatch.setattr(app.autosaver, "flush", slow)
         disk.is_full = True
-        desk.press("s")
-        assert "save" in desk.host.jobs.running and not desk.autosaver.problem
+        await screen.press_at_once("s", jobs=False)
+        assert "save" in app.jobs.running and not app.autosaver.problem
         assert QUESTION in await screen.press("q")
 
 
@@ -118,13 +118,13 @@ async def test_a_tree_saved_to_a_file_counts_as_kept_until_the_next_edit(tmp_pat
     (tmp_path / "kept").touch()
     async with explorer(tmp_path) as screen:
         await screen.press("s", *keys, "ctrl+u")
-        screen.desk.paste(str(tmp_path / "mine.json"))
+        await screen.paste(str(tmp_path / "mine.json"))
         assert "isn't saved" not in await screen.press("enter")
         assert len(load_model(tmp_path / "mine.json").tree.leaves) == 3
         assert "isn't saved" in await screen.press("n")
         await screen.press("u")
-        screen.desk.press("q")
-        assert screen.desk.finished and not screen.desk.autosaver.has_kept
+        await screen.press("q")
+        assert screen.has_quit and not screen.app.autosaver.has_kept
 
 
 async def test_a_file_that_could_not_be_written_does_not_count(disk, tmp_path):
@@ -155,8 +155,8 @@ async def test_a_new_target_does_not_drop_the_unsaved_tree(disk, tmp_path):
         assert "Your tree for Play isn't saved" in await screen.press("s", "t", *"Wind", "enter")
         assert QUESTION in await screen.press("q")
         disk.is_full = False
-        screen.desk.press("ctrl+c")
-        assert screen.desk.finished and kept_leaves(tmp_path) == [3]
+        await screen.press("ctrl+c")
+        assert screen.has_quit and kept_leaves(tmp_path) == [3]
 
 
 async def test_a_seat_keeps_a_tree_at_its_limit_and_refuses_a_larger(tmp_path, monkeypatch):
@@ -167,8 +167,8 @@ async def test_a_seat_keeps_a_tree_at_its_limit_and_refuses_a_larger(tmp_path, m
         assert REFUSAL not in await screen.press("x", "s")
         assert REFUSAL in await screen.press("a")
         assert "3 leaves" in screen.text and "A sets its limits" in screen.text
-        screen.desk.press("q")
-        assert screen.desk.finished and kept_leaves(tmp_path) == [3]
+        await screen.press("q")
+        assert screen.has_quit and kept_leaves(tmp_path) == [3]
 
 
 async def test_a_seat_refuses_edits_on_a_full_disk_but_not_the_tours(disk, tmp_path):

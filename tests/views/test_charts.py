@@ -34,11 +34,11 @@ def awkward(tmp_path):
 
 
 def drawn(screen, width=78, height=11):
-    return plain(screen.desk.panes[2].draw(width, height))
+    return plain(screen.app.main.lower.draw(width, height).lines)
 
 
 def branches(screen):
-    return [label(branch) for branch in screen.desk.explorer.node.split.branches]
+    return [label(branch) for branch in screen.app.explorer.node.split.branches]
 
 
 async def test_the_shaded_area_is_what_remains_of_the_entropy():
@@ -68,7 +68,7 @@ async def test_the_cut_starts_at_the_peak_moves_and_splits():
         await screen.press("down", "down")
         screen.line_with("Balance <= ", " 15 ")
         await screen.press("enter")
-        assert [node.summary.size for node in screen.desk.explorer.node.children] == [15, 15]
+        assert [node.summary.size for node in screen.app.explorer.node.children] == [15, 15]
         await screen.press("right", "left", "left", "B", "s")
         assert branches(screen) == ["Balance <= 50000", "Balance > 50000"]
 
@@ -145,7 +145,7 @@ async def test_the_map_needs_two_numbers():
 
 async def test_pruning_is_one_undo_step_and_owns_up_to_removing_hand_splits():
     async with exploring("iris") as screen:
-        explorer = screen.desk.explorer
+        explorer = screen.app.explorer
         assert "grow the tree first" in await screen.press("X")
         await screen.press("s", "a", "end")
         screen.line_with("9 leaves", "error: training 0.0%", "cross-validated", "in use")
@@ -161,7 +161,7 @@ async def test_pruning_is_one_undo_step_and_owns_up_to_removing_hand_splits():
 async def test_the_plot_shows_the_test_rows_rmse_as_the_header_does():
     async with exploring("cars") as screen:
         await screen.press("H", "enter", "a", "X", "enter")
-        figure = screen.desk.explorer.workspace.test_fit.figure()
+        figure = screen.app.explorer.workspace.test_fit.figure()
         screen.line_with("RMSE: training", "cross-validated", f"test {figure:.3f}", "in use")
 
 
@@ -173,7 +173,7 @@ async def test_every_chart_fits_any_room_and_saves_as_svg(
     monkeypatch.chdir(tmp_path)
     async with exploring(awkward, roles=Roles(target)) as screen:
         await screen.press("n", "n", "n", "1", "home", key, "3")
-        view = screen.desk.panes[2]
+        view = screen.app.main.lower
         for _ in range(4):
             for width, height in [(58, 3), (58, 6), (78, 11), (138, 24)]:
                 lines = view.draw(width, height)

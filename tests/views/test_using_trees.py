@@ -49,11 +49,11 @@ async def test_leaves_start_with_the_rarer_class_and_follow_the_cursor():
         await screen.press("s", "L")
         assert cells(screen, "470", "2.27") == ["1", "470", "73%", "2.27", "Sex", "=", "Female"]
         await screen.press("down")
-        assert screen.desk.explorer.number == 2
+        assert screen.app.explorer.number == 2
         await screen.press("f")
         assert cells(screen, "1,731", "1.16")[:4] == ["2", "1,731", "79%", "1.16"]
         await screen.press("-", "enter")
-        assert screen.desk.explorer.number == 1
+        assert screen.app.explorer.number == 1
 
 
 async def test_small_leaves_hide_and_a_rule_can_be_read_whole():
@@ -77,12 +77,12 @@ async def test_a_typed_row_stops_early_and_follows_the_settings():
         await screen.press("a", "p", *"type", "enter", "n", "tab", *"pad", "enter")
         screen.line_with("Predicts buy (buy 66.7%, skip 33.3%)")
         screen.line_with("Stopped early", "item = pad")
-        assert screen.desk.explorer.number == 1
+        assert screen.app.explorer.number == 1
         await screen.press("A", "up", *["down"] * 5, "right", "enter")
         screen.line_with("buy 60.0%", "Laplace")
         await screen.press("enter", "tab", "ctrl+u", *"INK", "enter")
         screen.line_with("Predicts skip")
-        assert screen.desk.explorer.number == 2 and "Stopped early" not in screen.text
+        assert screen.app.explorer.number == 2 and "Stopped early" not in screen.text
 
 
 async def test_the_row_under_the_cursor_and_a_wrong_value():
@@ -151,12 +151,10 @@ async def test_random_keys_on_awkward_tables(folder, name):
     chance = random.Random(name)
     moves = [*"rLCpaf+- Nxuz", "up", "down", "down", "left", "right", *["enter"] * 4, "escape"]
     async with exploring("d.csv", roles=Roles("y")) as screen:
-        desk = screen.desk
         for step in range(250):
             keys = ["D", "d", "enter"] if step % 25 == 0 else [chance.choice(moves)]
             await screen.press(*keys)
-            width, height = chance.choice([(60, 16), (80, 24), (140, 40)])
-            assert len(desk.frame(width, height)) == height
             if step % 5 == 4:
-                desk.host.dialogs.clear()
-        assert screen.app.is_running
+                await screen.resize(*chance.choice([(60, 16), (80, 24), (140, 40)]))
+                await screen.close_dialogs()
+        assert not screen.has_quit

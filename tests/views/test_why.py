@@ -66,7 +66,7 @@ async def test_a_typed_split_is_compared_and_pinned_without_being_made():
         screen.line_with("Information gain", "0.142", "0.008")
         await screen.press("=")
         screen.line_with("pinned  Class = 3rd", "Sex")
-        assert not screen.desk.explorer.node.split
+        assert not screen.app.explorer.node.split
 
 
 async def test_a_pair_solves_xor_in_one_undoable_step(tmp_path):
@@ -97,7 +97,7 @@ async def test_is_it_real_follows_the_highlight_and_tests_held_out_rows():
         await screen.press("]")
         screen.line_with("▸Class", "0%", "✓ real")
         await screen.press("3", "down")
-        assert screen.desk.explorer.highlighted.name == "Age"
+        assert screen.app.explorer.highlighted.name == "Age"
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,11 @@ class ExplorerApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         # Timers run only while they have work, so an idle explorer sends nothing.
         self._progress = self.set_interval(PROGRESS_EVERY, self.update, pause=True)
-        self._retrying = self.set_interval(RETRY_EVERY, self.autosaver.retry, pause=True)
+        self._retrying = self.set_interval(RETRY_EVERY, self._retry, pause=True)
+
+    def _retry(self) -> None:
+        with self.attempt():
+            self.autosaver.retry()
 
     def on_main_screen_ready(self) -> None:
         start = self.start

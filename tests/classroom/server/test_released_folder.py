@@ -51,7 +51,7 @@ async def joined(folder):
         screen = Screen(app, pilot)
         await screen.settle()
         yield screen
-    app.desk.autosaver.autosave.close()
+    app.autosaver.autosave.close()
 
 
 def test_marks_are_the_same_before_and_after_the_move(folder, capsys):

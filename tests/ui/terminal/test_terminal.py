@@ -45,7 +45,7 @@ def test_a_whole_visit_leaves_the_terminal_as_it_was():
         session.wait_for("This window is 40x10")
         session.resize(120, 40)
         session.wait_for("2 leaves", "q quit")
-        session.press("\x1b[<0;10;5M", "1,731")
+        session.press("\x1b[<0;10;5M\x1b[<0;10;5m", "1,731")
         session.send("q")
         assert session.status() == 0
         assert session.output.partition(LEFT)[2].startswith(b"Your tree is kept.")

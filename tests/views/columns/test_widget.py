@@ -3,7 +3,7 @@ from tui_tree.reading.options import Roles
 
 
 def ranked(screen):
-    return {entry.name: entry for entry in screen.desk.explorer.view.ranking.entries}
+    return {entry.name: entry for entry in screen.app.explorer.view.ranking.entries}
 
 
 async def find(screen, name):
@@ -26,7 +26,7 @@ async def test_space_ignores_a_column_and_undo_brings_its_splits_back():
         assert list(ranked(screen)) == ["Class", "Age"]
         assert "now used" in await screen.press(" ") and "Sex" in ranked(screen)
         await screen.press("u", "u")
-        assert screen.desk.explorer.tree.columns == ("Sex",)
+        assert screen.app.explorer.tree.columns == ("Sex",)
 
 
 async def test_kinds_change_both_ways():
@@ -43,7 +43,7 @@ async def test_kinds_change_both_ways():
 
 async def test_the_weight_and_the_target_change():
     async with exploring("titanic") as screen:
-        explorer = screen.desk.explorer
+        explorer = screen.app.explorer
         await screen.press("C")
         await find(screen, "freq")
         await screen.press(" ")
@@ -68,7 +68,7 @@ async def test_notes_on_the_file_and_on_columns(tmp_path):
     rows = "".join(f"{n * 7 % 31},{'ab'[n % 2]}\n" for n in range(30))
     (data := tmp_path / "d.csv").write_text(f"Exported on Monday\n\nx,y\n{rows}oops,a\n")
     async with exploring(str(data), roles=Roles("y")) as screen:
-        notes = screen.desk.explorer.workspace.notes
+        notes = screen.app.explorer.workspace.notes
         assert {note.column for note in notes} == {None, "x"}
         for key in "CN":
             await screen.press(key)

@@ -1,6 +1,5 @@
 """The terminal on the standard streams, where Textual looks for it."""
 
-import io
 import os
 import sys
 import termios
@@ -28,10 +27,11 @@ def on_terminal(terminal: int) -> Iterator[Callable[[str], None]]:
             undo.callback(os.dup2, before, descriptor)
         for name in {"COLUMNS", "LINES"} & os.environ.keys():  # They would outrank a resize.
             undo.callback(os.environ.__setitem__, name, os.environ.pop(name))
-        if isinstance(stream := sys.__stderr__, io.TextIOWrapper):
-            # Over SSH, the client's locale need not be installed here.
-            undo.callback(stream.reconfigure, encoding=stream.encoding, errors=stream.errors)
-            stream.reconfigure(encoding="utf-8", errors="replace")
+        # Over SSH, the client's locale need not be installed here.
+        undo.callback(setattr, sys, "__stderr__", sys.__stderr__)
+        sys.__stderr__ = undo.enter_context(  # type: ignore[misc]
+            open(2, "w", encoding="utf-8", errors="replace", closefd=False)
+        )
         modes = termios.tcgetattr(0)
 
         def give_back(last_word: str) -> None:

@@ -46,7 +46,7 @@ class Pane(Lines, can_focus=True):
     @property
     def has_keys(self) -> bool:
         """`has_focus` comes a message later."""
-        return self.screen.focused is self
+        return self.is_attached and self.screen.focused is self
 
     def follow(self) -> None:
         self.top = self.page.sight.start
