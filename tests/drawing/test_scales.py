@@ -63,8 +63,24 @@ def test_an_outlier_does_not_squash_the_rest():
 def test_thinning_keeps_a_narrow_peak():
     across, up = np.arange(10_000.0), np.zeros(10_000)
     up[4321] = 1
-    xs, ys = peaks(Scale(0, 10_000), across, up, 20)
-    assert (len(xs), xs[ys.argmax()]) == (20, 4321)
+    assert peaks(Scale(0, 10_000), across, across + 1, up, 10).tolist() == [
+        0,
+        0,
+        0,
+        0,
+        1,
+        0,
+        0,
+        0,
+        0,
+        0,
+    ]
+
+
+def test_a_step_holds_its_level_and_a_part_with_no_step_is_empty():
+    starts, stops, levels = np.array([[1.0, 4], [4, 5], [0.7, 0.2]])
+    found = peaks(Scale(0, 8), starts, stops, levels, 8)
+    assert np.nan_to_num(found, nan=-1).tolist() == [-1, 0.7, 0.7, 0.7, 0.2, -1, -1, -1]
 
 
 def test_drawing_over_half_a_wide_character_keeps_the_width():

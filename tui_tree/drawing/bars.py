@@ -8,6 +8,7 @@ import numpy as np
 from tui_tree.drawing.lines import Line, clipped
 from tui_tree.drawing.palette import class_fill
 from tui_tree.engine.dataset import Summary
+from tui_tree.engine.table import Floats, Ints
 
 EIGHTHS = " ▏▎▍▌▋▊▉"
 
@@ -18,25 +19,42 @@ def bar(share: float, width: int) -> str:
     return ("█" * (eighths // 8) + EIGHTHS[eighths % 8]).ljust(width)[:width]
 
 
+def shared_out(sizes: Floats, width: int) -> Ints:
+    """Each size's whole cells, of at most `width` in all. Equal sizes get equal cells."""
+    exact = (sizes * (width / sizes.sum())).round(9)
+    cells: Ints = (exact + 0.5).astype(np.intp)
+    while cells.sum() > width:
+        # Those that rounding favoured most give up a cell together.
+        claims = np.where(cells > 0, exact / (cells - 0.5), np.inf)
+        cells[claims == claims.min()] -= 1
+    return cells
+
+
 def class_bar(summary: Summary, width: int) -> Line:
-    """The classes' shares, each in its own colour and pattern. A minority gets a cell."""
+    """The classes' shares, each in its own colour and pattern. A minority gets a cell.
+
+    Dots fill the cells that can't be shared out fairly.
+    """
     assert summary.counts is not None
     if not summary.size:
         return [(" " * width, "")]
     present = summary.counts.nonzero()[0]
-    ends = (summary.counts[present].cumsum() * (width / summary.size)).round().astype(int)
-    cells = np.diff(ends, prepend=0).tolist()
+    sizes = summary.counts[present]
+    cells = shared_out(sizes, width)
     # In a very short bar, one cell would greatly overstate a small minority.
-    is_slight = width <= 4 and summary.counts.max() >= summary.size * 11 / 12
-    if len(cells) > 1 and max(cells) == width and not is_slight:
-        second = summary.counts[present].argsort()[-2]
-        cells[cells.index(width)] -= 1
-        cells[second] += 1
-    return [
+    is_slight = width <= 4 and sizes.max() >= summary.size * 11 / 12
+    if len(cells) > 1 and cells.max() == width > 1 and not is_slight:
+        cells[cells.argmax()] -= 1
+        is_second = np.isclose(sizes, np.sort(sizes)[-2], rtol=1e-9, atol=0)
+        if is_second.sum() == 1:
+            cells[is_second] = 1
+    line = [
         (class_fill(index) * length, f"class:{index}")
-        for index, length in zip(present.tolist(), cells, strict=True)
+        for index, length in zip(present.tolist(), cells.tolist(), strict=True)
         if length
     ]
+    spare = width - int(cells.sum())
+    return [*line, ("·" * spare, "frame")] if spare else line
 
 
 def spread_bar(summary: Summary, root: Summary, width: int) -> Line:

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import numpy as np
 
 from tui_tree.drawing.lines import Line, Span, clipped, width_of
 from tui_tree.drawing.scales import Scale, Tick
+from tui_tree.drawing.strokes import Strokes
 from tui_tree.engine.table import Floats
 
 RISING = " ▁▂▃▄▅▆▇█"
-BRAILLE = 0x2800
-DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
-"""[column][row]: the bit of each of a braille character's eight dots."""
 BLANK: Span = (" ", "")
 
 
@@ -44,16 +42,21 @@ class Canvas:
         return all(self.at(x + step, y) == BLANK for step in range(length))
 
     def write(self, x: int, y: int, line: Line) -> None:
-        start = x
+        """What runs past the right edge ends in an ellipsis."""
         for text, style in line:
-            for character in clipped(text, self.width - x):
-                size = width_of(character)
-                if size:
-                    self.put(x, y, character, style)
-                    if size == 2:
-                        self.put(x + 1, y, "", style)
-                elif x > start and self.at(x - 1, y)[0]:
-                    self.put(x - 1, y, self.at(x - 1, y)[0] + character, style)
+            text = clipped(text, self.width - x)
+            self.paste(x, y, [(text, style)])
+            x += width_of(text)
+
+    def paste(self, x: int, y: int, line: Line) -> None:
+        """Safe text, cut off at the edges as by a window. Half a wide character is left out."""
+        for text, style in line:
+            for glyph in _glyphs(text):
+                size = width_of(glyph)
+                if size and x >= 0 and x + size <= self.width:
+                    self.put(x, y, glyph, style)
+                    for rest in range(x + 1, x + size):
+                        self.put(rest, y, "", style)
                 x += size
 
     def shade(self, xs: range, ys: range, ground: str) -> None:
@@ -67,12 +70,6 @@ class Canvas:
         eighths = max(round(cells * 8), int(cells > 0))
         for step in range(math.ceil(eighths / 8)):
             self.put(x, bottom - step, RISING[min(eighths - 8 * step, 8)], style)
-
-    def dot(self, x: int, y: int, style: str) -> None:
-        """A braille dot, of which a cell has two across and four down."""
-        held = ord(self.at(x // 2, y // 4)[0][:1] or " ") - BRAILLE
-        bits = (held if 0 <= held < 256 else 0) | DOTS[x % 2][y % 4]
-        self.put(x // 2, y // 4, chr(BRAILLE + bits), style)
 
     def lines(self) -> list[Line]:
         lines = []
@@ -122,18 +119,21 @@ class Plot:
                 self.canvas.write(x, y, [("┴", "frame"), (text, "dim")])
                 free = x + len(text) + 2
 
-    def curve(self, across: Floats, up: Floats, style: str, dotted: bool = False) -> None:
-        """A line through points that come in order from left to right."""
-        wide, tall = 2 * len(self.xs), 4 * len(self.ys)
-        xs = (2 * self.xs.start + self.across.cell(across, wide)).tolist()
-        ys = (4 * self.ys.stop - 1 - self.up.cell(up, tall)).tolist()
-        points = [point for point, _ in groupby(zip(xs, ys, strict=True))]
-        for (x, y), (next_x, next_y) in pairwise(points + points[-1:]):
-            steps = max(abs(next_x - x), abs(next_y - y), 1)
-            for step in range(steps):
-                at = x + round((next_x - x) * step / steps), y + round((next_y - y) * step / steps)
-                if not (dotted and at[0] % 2):
-                    self.canvas.dot(*at, style)
+    def steps(self, levels: Floats, strokes: Strokes) -> dict[tuple[int, int], str]:
+        """The cells of a solid line, at one level in each column. A NaN breaks it off."""
+        rows = [None if math.isnan(level) else self.y(level) for level in levels.tolist()]
+        cells = {}
+        for x, before, y in zip(self.xs, [None, *rows], rows, strict=False):
+            if y is None:
+                continue
+            if before is None or before == y:
+                cells[x, y] = strokes.across
+                continue
+            upper, lower = sorted((before, y))
+            cells |= {(x, between): strokes.upright for between in range(upper + 1, lower)}
+            cells[x, upper] = strokes.top_left if y < before else strokes.top_right
+            cells[x, lower] = strokes.bottom_right if y < before else strokes.bottom_left
+        return cells
 
     def upright(self, x: int, ys: range, character: str, style: str) -> None:
         """A vertical line that passes behind what is already drawn."""
@@ -147,9 +147,24 @@ def gutter(ticks: list[Tick]) -> int:
     return 3 + min(max((width_of(text) for _, text in ticks), default=0), 12)
 
 
-def peaks(scale: Scale, across: Floats, up: Floats, parts: int) -> tuple[Floats, Floats]:
-    """The highest of the rising points in each part of an axis, so that no peak is lost."""
-    edges = across.searchsorted(scale.value(np.arange(1, parts) / parts)).tolist()
-    spans = [(start, end) for start, end in pairwise([0, *edges, len(across)]) if end > start]
-    highest = [start + int(up[start:end].argmax()) for start, end in spans]
-    return across[highest], up[highest]
+def peaks(scale: Scale, starts: Floats, stops: Floats, levels: Floats, parts: int) -> Floats:
+    """A step function's highest level in each part of an axis, so that no peak is lost.
+
+    Its steps come in rising order. A part that none reaches is NaN.
+    """
+    edges = scale.value(np.arange(1, parts) / parts)
+    firsts = [0, *stops.searchsorted(edges, side="right").tolist()]
+    ends = [*starts.searchsorted(edges).tolist(), len(levels)]
+    spans = zip(firsts, ends, strict=True)
+    return np.array([levels[first:end].max() if end > first else np.nan for first, end in spans])
+
+
+def _glyphs(text: str) -> list[str]:
+    """Each character, with the accents or the joined emoji that are drawn with it."""
+    glyphs: list[str] = []
+    for character in text:
+        if glyphs and (not width_of(character) or glyphs[-1].endswith("\N{ZERO WIDTH JOINER}")):
+            glyphs[-1] += character
+        else:
+            glyphs.append(character)
+    return glyphs

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+import numpy as np
 
 from tui_tree.drawing import svg
 from tui_tree.drawing.lines import Line, plain
@@ -121,6 +124,19 @@ class Panel:
         )
         looks = {"stroke_width": 2.5, "stroke_linejoin": "round", **looks}
         return svg.element("polyline", "", points=points, fill="none", stroke=colour, **looks)
+
+    def steps(self, levels: Floats, colour: str) -> list[str]:
+        """A level for each equal part of the axis, joined by uprights. A NaN breaks the line."""
+        edges = self.across.value(np.arange(len(levels) + 1) / len(levels))
+        starts = np.flatnonzero(np.diff(levels, prepend=np.nan) != 0).tolist()
+        runs = pairwise([*starts, len(levels)])
+        parts = []
+        for is_gap, joined in groupby(runs, lambda run: bool(np.isnan(levels[run[0]]))):
+            if not is_gap:
+                ends = np.array(list(joined))
+                heights = levels[ends[:, 0]].repeat(2)
+                parts.append(self.curve(edges[ends.ravel()], heights, colour, stroke_width=3))
+        return parts
 
     def spot(self, across: float, up: float, colour: str, radius: float = 5) -> str:
         return svg.element("circle", cx=self.x(across), cy=self.y(up), r=radius, fill=colour)

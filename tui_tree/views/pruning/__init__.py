@@ -1,1 +1,1 @@
-"""Error against size, and pruning by it."""
+"""Accuracy or RMSE against size, and pruning by it."""

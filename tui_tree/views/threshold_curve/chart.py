@@ -13,6 +13,7 @@ from tui_tree.drawing.canvas import Canvas, Plot, gutter, peaks
 from tui_tree.drawing.lines import Line, clipped, fit
 from tui_tree.drawing.palette import class_colour
 from tui_tree.drawing.scales import Scale, Tick
+from tui_tree.drawing.strokes import HEAVY
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.table import Floats
@@ -56,6 +57,11 @@ class CurveChart:
     def _peak(self) -> float:
         return self.curve.gains.item(self.curve.best)
 
+    def _levels(self, parts: int) -> Floats:
+        """Any cut between two neighbouring values parts the same rows, so the gain is in steps."""
+        curve = self.curve
+        return peaks(self.scale, curve.below, curve.above, curve.gains, parts)
+
     def lines(self, cursor: int, kept: Collection[int], width: int, height: int) -> list[Line]:
         canvas = Canvas(width, height)
         xs = range(GUTTER, GUTTER + plot_cells(width))
@@ -70,7 +76,8 @@ class CurveChart:
             canvas.write(
                 GUTTER - 6, len(ys) // 2 - (len(ys) < 5 and not len(ys) % 2), [("gain", "accent")]
             )
-        plot.curve(*peaks(self.scale, self.places, self.curve.gains, 2 * len(xs)), "accent")
+        for (x, y), stroke in plot.steps(self._levels(len(xs)), HEAVY).items():
+            canvas.put(x, y, stroke, "accent")
         middles = self.scale.value((np.arange(len(xs)) + 0.5) / len(xs))
         bins = self.counts.edges[1:-1].searchsorted(middles)
         for index, (name, style, heights) in enumerate(strips):
@@ -83,7 +90,7 @@ class CurveChart:
         plot.bottom_axis(axis)
         for index in [cursor, *kept]:
             x, is_kept = plot.x(self.places[index]), index in kept
-            plot.upright(x, range(axis), "┃" if is_kept else "│", "accent" if is_kept else "")
+            plot.upright(x, range(axis), "║" if is_kept else "│", "accent" if is_kept else "")
             canvas.shade(range(x, x + 1), range(axis), "marked")
         canvas.put(plot.x(self.places[self.curve.best]), 0, "◆", "good")
         at = plot.x(self.places[cursor]), plot.y(self.curve.gains[cursor])
@@ -91,7 +98,7 @@ class CurveChart:
         return canvas.lines()
 
     def _strips(self, most: int) -> list[tuple[str, str, Floats]]:
-        """A histogram for each of the commonest classes, each as tall as 1 so a rare one shows."""
+        """A histogram for each of the commonest classes, on one scale from 0 to 1."""
         sizes, means = self.counts.sizes, self.counts.means
         if means is not None:
             low, high = np.nanmin(means), np.nanmax(means)
@@ -103,14 +110,15 @@ class CurveChart:
         strips = [(self.classes[index], f"class:{index}", sizes[index]) for index in sorted(own)]
         if rest := present[len(own) :]:
             strips.append(("others" if own else "rows", "dim", sizes[rest].sum(axis=0)))
-        return [(name, style, heights / heights.max()) for name, style, heights in strips][:most]
+        tallest = max(heights.max() for _, _, heights in strips)
+        return [(name, style, heights / tallest) for name, style, heights in strips][:most]
 
     def svg(self, cuts: Collection[int], where: str, verdict: Line, note: str) -> str:
         curve, name = self.curve, self.curve.column.name
         upper = figure.Panel(self.scale, Scale(0, (self._peak or 1.0) * 1.18), bottom=290)
         parts = [
             *upper.left_axis("gain"),
-            upper.curve(*peaks(self.scale, self.places, curve.gains, 800), figure.ACCENT),
+            *upper.steps(self._levels(figure.RIGHT - figure.LEFT), figure.ACCENT),
             *self._svg_histogram(),
             *figure.key(list(enumerate(self.classes))),
             upper.spot(self.places[curve.best], self._peak, figure.ACCENT),

@@ -36,7 +36,8 @@ def value_lines(
         [span for text in titles for span in [("│", "frame"), (fit(text[1:], lane - 1), "dim")]]
     ]
     for index, name in zip(shown, names, strict=True):
-        cells = [fit(" " + name * (group == groups[index]), lane - 1) for group in range(lanes)]
+        texts = [f" {name}" if group == groups[index] else "" for group in range(lanes)]
+        cells = [fit(text, lane - 1) for text in texts]
         line = [span for cell in cells for span in [("│", "frame"), (cell, "")]]
         lines.append([*line, ("│", "frame"), *figures.line(values.summaries[index])])
     return [[*lines[0], ("│", "frame")], *lines[1:]]
