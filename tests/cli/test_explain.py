@@ -40,8 +40,10 @@ def test_the_write_off_example():
     assert children(balance) == [0.391244, 0.787127]
     assert children(explained("writeoff", "Residence")) == [0.543564, 0.970951, 0.979869]
     text = run("explain", "writeoff", "--split", "Balance").out
-    assert "13/30 × 0.391 + 17/30 × 0.787 = 0.616" in text
-    assert "−1/13 log₂(1/13) − 12/13 log₂(12/13) = 0.285 + 0.107 = 0.391" in text
+    assert "13/30 × 0.39124 + 17/30 × 0.78713 = 0.61558" in text
+    assert "−1/13 log₂(1/13) − 12/13 log₂(12/13) = 0.2846 + 0.1066 = 0.3912" in " ".join(
+        text.split()
+    )
 
 
 def test_other_tools_figures_for_golf():
@@ -74,7 +76,7 @@ def test_the_score_is_the_rankings(data, options):
     ("criterion", "expected"),
     [
         ("gini", "2/5 × (1 − 2/5) + 3/5 × (1 − 3/5) = 0.240 + 0.240 = 0.480"),
-        ("gain-ratio", "= 0.247/1.577 = 0.156"),
+        ("gain-ratio", "= 0.24675/1.57741 = 0.156"),
     ],
 )
 def test_each_criterion_has_its_own_working(criterion, expected):
@@ -94,8 +96,8 @@ def test_a_numeric_target_with_a_large_offset(tmp_path):
 
 def test_markdown_has_formulas():
     text = run("explain", "writeoff", "--split", "Balance", "--format", "markdown").out
-    assert "$$\n" + r"\frac{13}{30} \times 0.391 + \frac{17}{30} \times 0.787 = 0.616" in text
-    assert r"| Balance <= 50000 | 13 | $\frac{1}{13}$ | $\frac{12}{13}$ | 0.391 |" in text
+    assert "$$\n" + r"\frac{13}{30} \times 0.39124 + \frac{17}{30} \times 0.78713 = 0.61558" in text
+    assert r"| Balance <= 50000 | 13 | $\frac{1}{13}$ | $\frac{12}{13}$ | 0.39124 |" in text
 
 
 def test_the_data_never_becomes_markdown(tmp_path):

@@ -128,7 +128,7 @@ def impurity_working(question: Question, notation: Notation) -> tuple[str, Seque
     """The rule and the stages, taken from the working of a split that keeps every row together."""
     whole = question.view.trial(Split((AllOf(()),)))
     steps = Steps(question.tree, Working(whole, question.criterion), notation)
-    section = steps.sections()[0]
+    section = steps.term_by_term()
     return section.note, [stage.replace("~", " ") for stage in section.equations[0].stages]
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from tui_tree.describing.prediction import prediction
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.drawing import figure, svg
-from tui_tree.drawing.bars import class_bar
+from tui_tree.drawing.bars import class_bar, shared_out
 from tui_tree.drawing.canvas import Canvas, gutter
 from tui_tree.drawing.lines import Line, clipped, line_width, width_of
 from tui_tree.drawing.palette import class_colour
@@ -24,6 +25,7 @@ from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import branch_label
 from tui_tree.text import percent, short_number
+from tui_tree.views.working.digits import fewest_digits, least_places, quotient, written
 
 SHADE, EXCESS = "#7b8698", "#c9675f"
 VISIBLE_SHARE = 0.005
@@ -68,24 +70,34 @@ class EntropyChart:
         self.highest = max([self.before, *broad]) or 1.0
 
     def sum(self) -> Line:
-        line = [
-            (f"{self.measure} ", "dim"),
-            (short_number(self.before), "bold"),
-            (" − shaded ", "dim"),
-            (short_number(self.after), "bold"),
-            (" = gain ", "dim"),
-            (short_number(self.gain), "accent bold"),
-        ]
+        digits = fewest_digits(
+            least_places(self.before, self.gain),
+            lambda d: d.gives(d.operand(self.before) - d.operand(self.after), self.gain),
+        )
+        gained, ratio = digits.result(self.gain), []
         if self.criterion is Criterion.GAIN_RATIO:
-            over = f"; ÷ {short_number(self.information)} = ratio "
-            line += [(over, "dim"), (short_number(self.score), "accent bold")]
-        return line
+            needed, bits, score = quotient(self.gain, self.information, self.score, digits.places)
+            start = "" if needed == gained else f"{written(needed)} "
+            ratio = [
+                (f"; {start}÷ {written(bits)} = ratio ", "dim"),
+                (written(score), "accent bold"),
+            ]
+        return [
+            (f"{self.measure} ", "dim"),
+            (written(digits.operand(self.before)), "bold"),
+            (" − shaded ", "dim"),
+            (written(digits.operand(self.after)), "bold"),
+            (" = gain ", "dim"),
+            (written(gained), "accent bold"),
+            *ratio,
+        ]
 
     def lines(self, width: int, height: int) -> list[Line]:
         canvas = Canvas(width, height)
         top_label = short_number(self.before)
         left = gutter([(0, top_label), (0, short_number(self.highest)), (0, "class")])
-        cells = width - left - 1
+        edges = self._edges(width - left - 1)
+        cells = edges[-1]
         below = 1 + (height >= 8) + (height >= 15)
         has_sum = height >= 5
         axis = height - below
@@ -107,11 +119,8 @@ class EntropyChart:
             canvas.write(1, axis + 1, [("class" if self.tree.classes else "mean", "dim")])
         if below > 2:
             canvas.write(1, axis + 2, [("rows", "dim")])
-        spans = [
-            (bar, range(left + round(bar.start * cells), left + round(bar.end * cells)))
-            for bar in self.bars
-        ]
-        for bar, xs in spans:
+        for bar, (start, end) in zip(self.bars, pairwise(edges), strict=True):
+            xs = range(left + start, left + end)
             if xs:
                 _draw_bar(canvas, xs, axis, min(bar.height * per_unit, rows + 1), level)
                 self._draw_foot(canvas, bar, xs, axis)
@@ -123,6 +132,17 @@ class EntropyChart:
         if has_sum:
             canvas.write(max(min(left, width - line_width(self.sum())), 0), 0, self.sum())
         return canvas.lines()
+
+    def _edges(self, width: int) -> list[int]:
+        """Equal branches are equally wide. Those under a cell share what they come to together."""
+        sizes = np.array([bar.summary.size for bar in self.bars])
+        is_thin = sizes * width < sizes.sum()
+        cells = np.zeros(len(sizes), np.intp)
+        shares = shared_out(np.append(sizes[~is_thin], sizes[is_thin].sum()), width)
+        cells[~is_thin], pooled = shares[:-1], shares[-1]
+        ends = (sizes[is_thin].cumsum() * pooled / (sizes[is_thin].sum() or 1.0)).round()
+        cells[is_thin] = np.diff(ends, prepend=0)
+        return [0, *cells.cumsum().tolist()]
 
     def _draw_foot(self, canvas: Canvas, bar: Bar, xs: range, axis: int) -> None:
         """Under a bar: its name in the axis, then its classes or mean, then its share."""

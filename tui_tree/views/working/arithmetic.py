@@ -72,10 +72,6 @@ class Working:
     def under(self, criterion: Criterion) -> Working:
         return self if criterion is self.criterion else Working(self.trial, criterion)
 
-    def terms(self, node: Summary) -> Floats:
-        """Each class's part of a node's impurity."""
-        return formulas.TERMS[self.criterion](node.probabilities()) + 0.0
-
     @cached_property
     def divergences(self) -> Floats:
         """How far each branch has moved from the parent. Weighted by the shares, they add up to

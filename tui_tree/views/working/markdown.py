@@ -31,11 +31,11 @@ def working_markdown(tree: Tree, trial: Counted, criterion: Criterion) -> str:
     """It has no title, and its headings are of the third level."""
     steps = Steps(tree, Working(trial, criterion), LATEX)
     blocks = [_counts(steps), *steps.unlisted()]
-    blocks += _equations(steps.result())
+    blocks += [*_equations(steps.result()), ROUNDED]
     for section in steps.sections():
         blocks += [f"### {section.title}", section.note, *_equations(section.equations)]
     others = markdown_table(["measure", "value", "what it is"], steps.equivalents(), ":--|--:|:--")
-    return "\n\n".join([*blocks, "### The same split in other tools", ROUNDED, others]) + "\n"
+    return "\n\n".join([*blocks, "### The same split in other tools", others]) + "\n"
 
 
 def markdown_table(headings: Sequence[str], rows: Sequence[Sequence[str]], alignment: str) -> str:

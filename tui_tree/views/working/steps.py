@@ -3,28 +3,36 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 
-from tui_tree.describing.prediction import prediction
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.engine.dataset import Summary
 from tui_tree.engine.decisions import leaf_errors
-from tui_tree.engine.impurity import entropy_term
+from tui_tree.engine.impurity import TERMS
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import label
-from tui_tree.text import count, counted, short_number
+from tui_tree.text import counted, short_number
 from tui_tree.views.working.arithmetic import Working
+from tui_tree.views.working.digits import (
+    Digits,
+    fewest_digits,
+    least_places,
+    quotient,
+    rounded,
+    written,
+)
 
 MOST_BRANCHES = 50
 MOST_TERMS = 30
 """Past these, the smallest are added into one figure."""
 BEFORE = "before the split"
-ROUNDED = "Figures are rounded only to print them, so a last digit may seem one out."
+ROUNDED = "Figures are rounded, each line to the fewest digits with which it comes out."
 
 
 @dataclass(frozen=True)
@@ -99,13 +107,14 @@ class Steps:
         self.shown = largest(working.shares, MOST_BRANCHES)
         self.hidden = int(np.count_nonzero(working.shares)) - len(self.shown)
         # A small gain is the difference of two close figures, which then need more digits.
-        smallness = max(working.impurity, 1) / working.gain if working.gain else 1
-        self.decimals = min(max(math.ceil(math.log10(smallness)) + 1, 3), 12)
-        self.rows = [Row(BEFORE, self.parent, short_number(working.impurity, self.decimals))] + [
+        self._least = least_places(working.impurity, working.gain)
+        # The table, the impurity after and the gain pass figures on, so they share their digits.
+        self._digits = digits = fewest_digits(self._least, self._gain_comes_out)
+        self.rows = [Row(BEFORE, self.parent, written(digits.operand(working.impurity)))] + [
             Row(
                 label(trial.split.branches[index]),
                 trial.branches[index],
-                short_number(working.impurities.item(index), self.decimals),
+                written(digits.operand(working.impurities.item(index))),
             )
             for index in self.shown
         ]
@@ -113,12 +122,29 @@ class Steps:
             [] if self.parent.counts is None else self.parent.counts.nonzero()[0].tolist()
         )
 
-    def figure(self, value: float) -> str:
-        return self.notation.number(short_number(value, self.decimals))
+    def _gain_comes_out(self, digits: Digits) -> bool:
+        working = self.working
+        after = self._weighted_sum(working.impurities, digits)
+        gain = digits.operand(working.impurity) - digits.operand(working.remaining)
+        return digits.gives(after, working.remaining) and digits.gives(gain, working.gain)
+
+    def _figure(self, figure: Decimal) -> str:
+        return self.notation.number(written(figure))
+
+    def _over(self, top: Decimal, bottom: Decimal) -> str:
+        return self.notation.fraction.format(self._figure(top), self._figure(bottom))
 
     def fraction(self, part: float, whole: float) -> str:
-        number = self.notation.number
-        return self.notation.fraction.format(number(count(part)), number(count(whole)))
+        return self.probability(part, whole)[0]
+
+    def probability(self, part: float, whole: float) -> tuple[str, str]:
+        """A share of some rows as a fraction, and as a decimal."""
+        digits = fewest_digits(
+            3, lambda d: d.gives(d.size(part) / d.size(whole), part / whole), is_sum=False
+        )
+        return self._over(digits.size(part), digits.size(whole)), self._figure(
+            digits.result(part / whole)
+        )
 
     def unlisted(self) -> list[str]:
         """The rows that are in no line of the table."""
@@ -131,29 +157,30 @@ class Steps:
 
     def result(self) -> list[Equation]:
         """From the table to the score."""
-        working, notation, figure = self.working, self.notation, self.figure
-        difference = f"{figure(working.impurity)} {notation.minus} {figure(working.remaining)}"
+        working, notation, digits = self.working, self.notation, self._digits
+        before, after = map(digits.operand, (working.impurity, working.remaining))
+        difference = f"{self._figure(before)} {notation.minus} {self._figure(after)}"
         words = f"{notation.words.format('before')} {notation.minus} "
         words += notation.words.format("after")
+        weighted = self._weighted(working.impurities, working.remaining, digits)
         equations = [
-            Equation(
-                f"{self.measure} after", self._weighted(working.impurities, working.remaining)
-            ),
-            Equation("gain", [words, difference, figure(working.gain)]),
+            Equation(f"{self.measure} after", weighted),
+            Equation("gain", [words, difference, self._figure(digits.result(working.gain))]),
         ]
         if working.criterion is Criterion.GAIN_RATIO:
             sizes = np.array([branch.size for branch in working.trial.branches])
             information = working.split_information
-            stages = self._sum(sizes, self._entropy_term, entropy_term(working.shares), information)
-            ratio = notation.fraction.format(figure(working.gain), figure(information))
+            gain, bits, score = quotient(working.gain, information, working.score, digits.places)
+            ratio = [self._over(gain, bits)] if information else []
             equations += [
-                Equation("split information", stages),
-                Equation("gain ratio", ([ratio] if information else []) + [figure(working.score)]),
+                Equation("split information", self._sum(sizes, information)),
+                Equation("gain ratio", [*ratio, self._figure(score)]),
             ]
         return equations
 
     def sections(self) -> list[Section]:
-        return [self._term_by_term(), self._divergence()]
+        # The mean divergence is the gain only if every row has a branch.
+        return [self.term_by_term(), *([] if self.working.stopped else [self._divergence()])]
 
     def equivalents(self) -> list[tuple[str, str, str]]:
         """Each measure's name, its value and who reports it."""
@@ -163,51 +190,82 @@ class Steps:
             for key, value in self.working.equivalents.items()
         ]
 
-    def _term_by_term(self) -> Section:
+    def term_by_term(self) -> Section:
+        impurities = [self.working.impurity, *self.working.impurities[self.shown].tolist()]
         equations = []
-        term = self._gini_term if self.working.criterion is Criterion.GINI else self._entropy_term
-        for row in self.rows:
-            node = row.summary
-            if node.counts is None:
-                squares, rows = (
-                    self.figure(leaf_errors(node)),
-                    self.notation.number(count(node.size)),
-                )
-                stages = [self.notation.fraction.format(squares, rows), self.figure(node.variance)]
-            else:
-                terms = self.working.terms(node)
-                stages = self._sum(node.counts, term, terms, float(terms.sum()))
+        for row, impurity in zip(self.rows, impurities, strict=True):
+            counts = row.summary.counts
+            stages = self._variance(row.summary) if counts is None else self._sum(counts, impurity)
             equations.append(Equation(row.name, stages))
         return Section(f"Each {self.measure}, term by term", _RULES[self.measure], equations)
 
+    def _variance(self, node: Summary) -> list[str]:
+        squares = leaf_errors(node)
+        digits = fewest_digits(
+            self._least,
+            lambda d: d.gives(d.operand(squares) / d.size(node.size), node.variance),
+            is_sum=False,
+        )
+        over = self._over(digits.operand(squares), digits.size(node.size))
+        return [over, self._figure(digits.result(node.variance))]
+
     def _divergence(self) -> Section:
-        working, notation, parent = self.working, self.notation, self.parent
-        equations = []
-        for index, row in zip(self.shown, self.rows[1:], strict=True):
-            node, result = row.summary, self.figure(working.divergences.item(index))
-            if node.counts is None or parent.counts is None:
-                means = (notation.number(prediction(self.tree, each)) for each in (node, parent))
-                signed = (f"({mean})" if mean.startswith("-") else mean for mean in means)
-                written = notation.square.format(f"~{notation.minus}~".join(signed))
-            else:
-                listed = largest(node.counts, MOST_TERMS)
-                terms = [self._divergence_term(node, each) for each in listed]
-                written = " + ".join(
-                    terms + self._more(int(np.count_nonzero(node.counts)) - len(listed))
-                )
-            equations.append(Equation(row.name, [written, result]))
+        working, values = self.working, self.working.divergences
+        total = float(working.shares @ values)
+        digits = fewest_digits(self._least, lambda d: d.gives(self._weighted_sum(values, d), total))
+        written_out = self._kullback_leibler if self.tree.classes else self._shift
+        places = digits.places + digits.extra
+        equations = [
+            Equation(row.name, written_out(row.summary, values.item(index), places))
+            for index, row in zip(self.shown, self.rows[1:], strict=True)
+        ]
+        weighted = self._weighted(values, total, digits)
         if not self.tree.classes:
-            equations.append(Equation("gain", self._weighted(working.divergences, working.gain)))
             note = "The gain is also the mean squared distance that the split moves the mean."
+            equations.append(Equation("gain", weighted))
             return Section("The gain as the spread of the means", note, equations)
-        bits = working.equivalents["bits"]
-        equations.append(Equation("information gain", self._weighted(working.divergences, bits)))
+        equations.append(Equation("information gain", weighted))
         note = (
             "A branch's Kullback-Leibler divergence says how far its probabilities p have moved "
             "from those before the split, q: add up p log₂(p/q). Weighted by size, their mean is "
             "the information gain."
         )
         return Section("The gain as a divergence", note, equations)
+
+    def _shift(self, node: Summary, squared: float, places: int) -> list[str]:
+        """The squared distance from the parent's mean to a branch's."""
+        least = least_places(math.sqrt(self.working.impurity))
+
+        def means(digits: Digits) -> list[Decimal]:
+            return [rounded(each.mean, least + digits.extra) for each in (node, self.parent)]
+
+        digits = fewest_digits(
+            places, lambda d: d.gives((means(d)[0] - means(d)[1]) ** 2, squared), is_sum=False
+        )
+        texts = map(self._figure, means(digits))
+        signed = (f"({text})" if text.startswith("-") else text for text in texts)
+        square = self.notation.square.format(f"~{self.notation.minus}~".join(signed))
+        return [square, self._figure(digits.result(squared))]
+
+    def _kullback_leibler(self, node: Summary, divergence: float, places: int) -> list[str]:
+        inside, before = node.probabilities(), self.parent.probabilities()
+        listed = largest(inside, MOST_TERMS)
+        others = np.setdiff1d(inside.nonzero()[0], listed)
+        rest = float(inside[others] @ np.log2(inside[others] / before[others]))
+
+        def pairs(digits: Digits) -> list[tuple[Decimal, Decimal]]:
+            return [(digits.share(inside.item(at)), digits.share(before.item(at))) for at in listed]
+
+        def comes_out(digits: Digits) -> bool:
+            terms = (float(p) * math.log2(p / q) for p, q in pairs(digits))
+            return digits.gives(Decimal(sum(terms)) + digits.operand(rest), divergence)
+
+        digits = fewest_digits(places, comes_out, is_sum=False)
+        log = self.notation.log.format
+        terms = [f"{self._figure(p)}~{log(self._over(p, q))}" for p, q in pairs(digits)]
+        if len(others):
+            terms.append(self._from_the_rest(digits.operand(rest)))
+        return [" + ".join(terms), self._figure(digits.result(divergence))]
 
     def _entropy_term(self, p: str, is_first: bool) -> str:
         return f"{self.notation.minus}{'' if is_first else '~'}{p}~{self.notation.log.format(p)}"
@@ -216,39 +274,56 @@ class Steps:
         notation = self.notation
         return f"{'' if is_first else '+~'}{p}~{notation.times}~(1~{notation.minus}~{p})"
 
-    def _divergence_term(self, node: Summary, index: int) -> str:
-        notation = self.notation
-        p, q = (
-            notation.number(short_number(each.probabilities().item(index)))
-            for each in (node, self.parent)
-        )
-        return f"{p}~{notation.log.format(notation.fraction.format(p, q))}"
+    def _from_the_rest(self, figure: Decimal) -> str:
+        text = f"({self._figure(figure)})" if figure < 0 else self._figure(figure)
+        return f"{text}~{self.notation.words.format('from the rest')}"
 
-    def _more(self, number: int) -> list[str]:
-        return [self.notation.words.format(f"{number:,}~more")] if number else []
-
-    def _sum(
-        self, sizes: Floats, term: Callable[[str, bool], str], values: Floats, total: float
-    ) -> list[str]:
-        """A term for each size above zero, then the terms' values, then their total."""
+    def _sum(self, sizes: Floats, total: float) -> list[str]:
+        """An impurity's term for each size above zero, then the terms' values, then their total."""
         listed, whole = largest(sizes, MOST_TERMS), float(sizes.sum())
         rest = int(np.count_nonzero(sizes)) - len(listed)
-        terms = [term(self.fraction(sizes.item(at), whole), at == listed[0]) for at in listed]
-        figures = values[listed].tolist()
-        if rest:
-            figures.append(total - values[listed].sum())
-        added = [" + ".join(map(self.figure, figures))] if len(figures) > 1 else []
-        return [" + ".join([" ".join(terms), *self._more(rest)]), *added, self.figure(total)]
+        term_of = TERMS[self.working.criterion]
+        others = float(term_of(np.delete(sizes, listed) / whole).sum())
 
-    def _weighted(self, values: Floats, total: float) -> list[str]:
+        def figures(digits: Digits) -> list[Decimal]:
+            shares = [float(digits.size(sizes.item(at)) / digits.size(whole)) for at in listed]
+            values = term_of(np.array(shares)).tolist()
+            return [digits.operand(value) for value in ([*values, others] if rest else values)]
+
+        digits = fewest_digits(self._least, lambda d: d.gives(sum(figures(d), Decimal()), total))
+        term = self._gini_term if self.working.criterion is Criterion.GINI else self._entropy_term
+        terms = " ".join(
+            term(self._over(digits.size(sizes.item(at)), digits.size(whole)), at == listed[0])
+            for at in listed
+        )
+        if rest:
+            terms += " + " + self.notation.words.format(f"{rest:,}~more")
+        added = [" + ".join(map(self._figure, figures(digits)))] if len(listed) > 1 else []
+        return [terms, *added, self._figure(digits.result(total))]
+
+    def _weighted_terms(self, values: Floats, digits: Digits) -> list[tuple[Decimal, Decimal]]:
+        """Each listed branch's rows and value, as printed."""
+        branches = self.working.trial.branches
+        return [
+            (digits.size(branches[at].size), digits.operand(values.item(at))) for at in self.shown
+        ]
+
+    def _weighted_rest(self, values: Floats, digits: Digits) -> Decimal:
+        return digits.operand(float(np.delete(self.working.shares * values, self.shown).sum()))
+
+    def _weighted_sum(self, values: Floats, digits: Digits) -> Decimal:
+        """What a reader gets from the printed terms."""
+        products = (rows * value for rows, value in self._weighted_terms(values, digits))
+        listed = sum(products, Decimal()) / (digits.size(self.divided) or 1)
+        return listed + self._weighted_rest(values, digits)
+
+    def _weighted(self, values: Floats, total: float, digits: Digits) -> list[str]:
         """Each branch's value times its share of the rows, then their total."""
-        branches: Sequence[Summary] = self.working.trial.branches
+        whole, times = digits.size(self.divided), self.notation.times
         terms = [
-            f"{self.fraction(branches[at].size, self.divided)}~{self.notation.times}~"
-            + self.figure(values.item(at))
-            for at in self.shown
+            f"{self._over(rows, whole)}~{times}~{self._figure(value)}"
+            for rows, value in self._weighted_terms(values, digits)
         ]
         if self.hidden:
-            rest = np.delete(self.working.shares * values, self.shown).sum()
-            terms.append(f"{self.figure(rest)}~{self.notation.words.format('from the rest')}")
-        return [" + ".join(terms), self.figure(total)]
+            terms.append(self._from_the_rest(self._weighted_rest(values, digits)))
+        return [" + ".join(terms), self._figure(digits.result(total))]

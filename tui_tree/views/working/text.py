@@ -78,9 +78,9 @@ def _cells(steps: Steps, detail: str) -> list[list[Span]]:
         column = [(f"p({clipped(tree.classes[index], 14)})", f"class:{index}")]
         for node in nodes:
             assert node.counts is not None
-            text = steps.fraction(node.counts.item(index), node.size)
+            text, decimal = steps.probability(node.counts.item(index), node.size)
             if detail == "decimals":
-                text = f" {text} = {node.probabilities()[index]:.3f}"
+                text = f" {text} = {decimal}"
             column.append((text, f"class:{index}" if node.counts[index] else "dim"))
         table.append(column)
     table.append([(steps.measure, "dim"), *((row.impurity, "bold") for row in steps.rows)])
