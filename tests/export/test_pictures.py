@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from tests.export.models import CASES, chain, grown, split_by_hand, unsplit
+from tui_tree.export import svg
 from tui_tree.export.formats import FORMATS, export
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -37,9 +38,9 @@ def test_labels_and_cuts_appear_as_they_are(name):
 
 def test_svg_holds_text_as_text(awkward):
     picture = ElementTree.fromstring(export(awkward, "svg"))
-    assert set(SHOWN) <= {text.text for text in picture.iter(f"{SVG}text")}
+    assert {"it's?", *VALUES} <= {text.text for text in picture.iter(f"{SVG}text")}
     tags = {element.tag.removeprefix(SVG) for element in picture.iter()}
-    assert tags == {"svg", "title", "rect", "text", "path", "g"}
+    assert tags == {"svg", "title", "rect", "text", "tspan", "path", "g"}
 
 
 @pytest.mark.parametrize("source", ["golf", "titanic", "iris", "mushroom", "penguins", "cars"])
@@ -56,6 +57,34 @@ def test_svg_boxes_stay_on_the_page_and_apart(source):
     assert all(x > 0 and y > 0 and right < width and foot < height for x, y, right, foot in boxes)
     for a, b in combinations(boxes, 2):
         assert a[2] < b[0] or b[2] < a[0] or a[3] < b[1] or b[3] < a[1]
+
+
+def texts_in(element):
+    return ["".join(text.itertext()) for text in element.iter(f"{SVG}text")]
+
+
+def test_svg_has_questions_in_the_nodes_and_answers_between_them():
+    picture = ElementTree.fromstring(export(grown("golf"), "svg"))
+    nodes = [texts_in(group) for group in picture.findall(f"{SVG}g")]
+    assert nodes[:2] == [["Outlook?", "14 rows [9+, 5−]"], ["○ Yes 100%", "4 rows [4+, 0−]"]]
+    outside = [text.text for text in picture.findall(f"{SVG}text")]
+    assert outside[-7:] == ["Overcast", "Rain", "Strong", "Weak", "Sunny", "High", "Normal"]
+    assert "counts are [Yes +, No −]" in outside[1]
+
+
+def test_svg_can_leave_the_counts_out():
+    picture = ElementTree.fromstring(svg.write(grown("golf"), with_counts=False))
+    assert "14 rows" in texts_in(picture)
+    assert "[" not in "".join(texts_in(picture))
+
+
+def test_even_a_wide_svg_hangs_downwards():
+    model = grown("cars", max_depth=6)
+    groups = ElementTree.fromstring(export(model, "svg")).findall(f"{SVG}g")
+    tops = [float(re.findall(r"[-\d.]+", group.get("transform"))[1]) for group in groups]
+    assert all(
+        tops[parent] < top for parent, top in zip(model.tree.parents[1:], tops[1:], strict=True)
+    )
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
