@@ -8,6 +8,9 @@ import time
 from functools import partial
 from pathlib import Path
 
+from tui_tree.ui.desk import Desk
+from tui_tree.ui.host import Host
+
 from benchmarks import tables
 from benchmarks.timing import best, heading, row, written
 from tui_tree.export.formats import FORMATS
@@ -15,8 +18,6 @@ from tui_tree.reading.read import read
 from tui_tree.storage.autosave import Autosave
 from tui_tree.ui.access import Access
 from tui_tree.ui.actions import ACTIONS
-from tui_tree.ui.desk import Desk
-from tui_tree.ui.host import Host
 from tui_tree.ui.jobs import Jobs
 from tui_tree.workspace.state import begin, source_of
 

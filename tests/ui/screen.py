@@ -82,17 +82,19 @@ class Screen:
                     break
                 await asyncio.sleep(0.005)
             if paint and not self.has_quit:
+                for node in (*app.screen.walk_children(), app.screen):
+                    await self._reach(node.call_later)
                 await self._reach(app.screen.call_after_refresh)
 
     async def _reach(self, call):
         reached = asyncio.Event()
         if call(reached.set):
-            await self._unless_quitting(reached.wait())
+            await self._unless_quitting(reached.wait(), call.__self__)
 
-    async def _unless_quitting(self, waiting):
+    async def _unless_quitting(self, waiting, node=None):
         task = asyncio.ensure_future(waiting)
         for _ in range(PATIENCE * 20):
-            if task.done() or self.has_quit:
+            if task.done() or self.has_quit or (node and not node.is_running):
                 task.cancel()
                 return
             await asyncio.wait([task], timeout=0.05)

@@ -133,17 +133,15 @@ class TreeLines:
     def _line(
         self, number: int, guide: str, label: str, style: str, figures: list[Line], width: int
     ) -> Line:
-        def room() -> int:
-            return width - len(guide) - sum(map(line_width, figures)) - (GAP - 1 if figures else 0)
-
-        while figures and width_of(label) > room():
-            figures = figures[1:]
-        if width_of(label) > room():
+        wanted = width_of(label)
+        room = width - len(guide) - sum(map(line_width, figures)) - (GAP - 1 if figures else 0)
+        while figures and wanted > room:
+            room += line_width(figures.pop(0)) + (0 if figures else GAP - 1)
+        if wanted > room:
+            room += len(guide[:-2])
             guide = guide[-2:]
-        label = self._shortened(number, label, room())
-        gap = " " * (GAP - 1) if figures else ""
-        cells = [span for figure in figures for span in figure]
-        return [(guide, "dim"), (fit(label, room()) + gap, style), *cells]
+        label = fit(self._shortened(number, label, room), room + (GAP - 1 if figures else 0))
+        return [(guide, "dim"), (label, style), *(span for figure in figures for span in figure)]
 
     def _shortened(self, number: int, label: str, width: int) -> str:
         """A long label gives up some of the attribute's name, as its value matters more."""

@@ -104,7 +104,7 @@ ACTIONS = (
            testing.hold_out),
     _view("results", ("r",), TEST, "Results: accuracy, confusion matrix, cross-validation",
           loaders.results),
-    _view("prune", ("X",), TEST, "Plot error against size to see overfitting, and prune",
+    _view("prune", ("X",), TEST, "Plot the fit against size to see overfitting, and prune",
           loaders.pruning),
     _view("leaves", ("L",), TEST, "The leaf table: each segment's rule, size and lift",
           loaders.segments),

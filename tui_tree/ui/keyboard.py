@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -79,14 +80,32 @@ class Keyboard:
             self._admitted = await self._typed.get()
             if app.focused is not focused or not focused:
                 await self._settle()  # Slow work may have opened a dialog meanwhile.
-            had_message, app.message = app.message, []
-            app.post_message(self._admitted)
-            await _drained(app)
-            await self._settle()
-            if had_message:
-                app.call_later(app.update)
+            async with self._one_frame():
+                had_message, app.message = app.message, []
+                app.post_message(self._admitted)
+                await _drained(app)
+                await self._settle()
+                if had_message and not app.message:
+                    app.call_later(app.update)
+                    await _drained(app)
             focused = app.focused
             self._typed.task_done()
+
+    @asynccontextmanager
+    async def _one_frame(self) -> AsyncIterator[None]:
+        """Paint nothing until every widget has caught up."""
+        app = self.app
+        screen, size, focused = app.screen, app.size, app.focused
+        with app.batch_update():
+            yield
+            if not app.screen_stack:
+                return
+            if app.focused is not focused or app.main.footer.is_changing:
+                for node in (app.main.footer, *app.screen.walk_children(DOMNode), app.screen):
+                    await _drained(node)
+        if (app.screen, app.size) != (screen, size):
+            app.screen.refresh()  # These paint at once, which the batch has swallowed.
+        app.screen.check_idle()
 
     async def _settle(self) -> None:
         """Follow the key from the widget with the focus up to the app, and then any new focus."""
@@ -104,6 +123,7 @@ class Keyboard:
 async def _drained(node: DOMNode) -> None:
     """Wait until a widget has handled the messages that it has now, or is gone."""
     reached = asyncio.get_running_loop().create_future()
-    if node.call_later(reached.set_result, None):
+    # Textual inspects each callback, which is slow for a built-in method.
+    if node.call_later(lambda: reached.set_result(None)):
         ends = [reached] if node is node.app else [reached, node.task]
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)

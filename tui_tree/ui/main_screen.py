@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, TypeVar
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.screen import Screen
+from textual.widget import Widget
 
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.widgets.margins import Header, KeyFooter, Status
@@ -24,6 +26,8 @@ V = TypeVar("V", bound=View)
 
 class MainScreen(Screen[None], inherit_bindings=False):
     app: ExplorerApp
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
+    """The two panes concerned repaint themselves."""
     tree_pane: TreePane
     ranking: RankingPane
     rows: RowsPane

@@ -25,13 +25,13 @@ def asking_first(
 
     def run(app: ExplorerApp) -> None:
         autosaver = app.autosaver
-        if isinstance(app.dialog, _Unsaved):
-            return
         # This waits for a save that is under way, so that keys typed ahead stay in order.
         autosaver.flush()
         problem, work = autosaver.problem, autosaver.unsaved
         if not (problem and work):
             action(app)
+            return
+        if isinstance(app.dialog, _Unsaved):
             return
 
         def save() -> None:

@@ -10,6 +10,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.text import Text
 from textual.geometry import Region, Size
+from textual.reactive import Reactive
 from textual.selection import Selection
 from textual.strip import Strip
 from textual.widget import Widget
@@ -61,6 +62,8 @@ class Lines(Widget):
     """Only the lines in sight are ever made, so the size of the data doesn't matter."""
 
     app: ExplorerApp
+    # Nothing scrolls it, so a new size needs no second layout and frame.
+    virtual_size = Reactive(Size(0, 0), repaint=False)
 
     def __init__(self) -> None:
         super().__init__()

@@ -7,6 +7,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from textual.app import ComposeResult
+from textual.geometry import Size
+from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Footer
 
 from tui_tree.describing.reasons import IMPURITY_NAMES
@@ -155,15 +158,34 @@ class KeyFooter(Footer):
 
     def __init__(self) -> None:
         super().__init__(show_command_palette=False, compact=True)
+        self._names: list[tuple[str, str]] = []
+        self.is_changing = False
 
     def on_resize(self) -> None:
         self.screen.refresh_bindings()
 
+    def bindings_changed(self, screen: Screen[Any]) -> None:
+        """Making the keys anew takes longer than a frame, so it is done only if they differ."""
+        if (names := self._fitting()) != self._names:
+            self._names, self.is_changing = names, True
+            super().bindings_changed(screen)
+
     def compose(self) -> ComposeResult:
-        keys: dict[str, Any] = {getattr(key, "key_display", ""): key for key in super().compose()}
-        if not (keys and self.app.opened):
-            return
+        keys = {getattr(key, "key_display", ""): key for key in super().compose()}
+        self.is_changing = False
+        for name, does in self._names:
+            if key := keys.get(name):
+                # A key that found out its own size would be painted twice.
+                key.set_reactive(Widget.virtual_size, Size(width_of(f"{name} {does}"), 1))
+                yield key
+
+    def _fitting(self) -> list[tuple[str, str]]:
+        """Each key that there is room for, and what it does."""
+        if not self.app.opened:
+            return []
         main, leading = self.app.main, []
+        shown = [each.binding for each in main.active_bindings.values() if each.binding.show]
+        keys = {self.app.get_key_display(binding): binding for binding in shown}
         own = [name for name, key in keys.items() if not key.action.startswith("perform")]
         if main.has_view and main.active is not main.lower:
             leading.append("3")
@@ -175,12 +197,12 @@ class KeyFooter(Footer):
         def width(name: str) -> int:
             return width_of(name) + width_of(keys[name].description) + 3
 
-        room = self.app.size.width - sum(map(width, last))
+        room, first = self.app.size.width - sum(map(width, last)), []
         for name in dict.fromkeys([*own, *leading, *usual]):
             if (room := room - width(name)) < 0:
                 break
-            yield keys[name]
-        yield from (keys[name] for name in last)
+            first.append(name)
+        return [(name, keys[name].description) for name in (*first, *last)]
 
 
 def _progress_line(job: Job) -> Line:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tui_tree.describing.class_counts import counts_legend
 from tui_tree.describing.tree_lines import TreeLines, path_lines, wanted_width
 from tui_tree.drawing.bars import class_legend
 from tui_tree.drawing.lines import Line
@@ -37,6 +38,8 @@ class TreePane(View, ListPane):
 
     def legend(self) -> Line:
         tree = self.explorer.tree
+        if self.explorer.shows_counts and (legend := counts_legend(tree)):
+            return legend
         return class_legend(tree.classes) or [("─●─", "accent"), (" mean ± deviation", "")]
 
     def length(self) -> int:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from tui_tree.views.diagram.chart import Diagram
-
 from tui_tree.describing.class_counts import counts_legend
 from tui_tree.drawing.bars import class_legend
 from tui_tree.drawing.lines import Line, indented
@@ -11,6 +9,7 @@ from tui_tree.ui.explorer import NODE_COST, Explorer
 from tui_tree.ui.keyboard import bound, bound_pair
 from tui_tree.ui.widgets.lines import Page
 from tui_tree.ui.widgets.pane import View, notice
+from tui_tree.views.diagram.chart import Diagram
 
 MARGIN = 4
 """Lines and cells that are kept in sight around the selected node, where there is room."""
