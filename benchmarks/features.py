@@ -1,6 +1,6 @@
 """Every other feature, at two sizes, through the explorer and the command line."""
 
-import queue
+import asyncio
 import subprocess
 import sys
 import tempfile
@@ -8,24 +8,18 @@ import time
 from functools import partial
 from pathlib import Path
 
-from tui_tree.ui.desk import Desk
-from tui_tree.ui.host import Host
-
 from benchmarks import tables
 from benchmarks.timing import best, heading, row, written
+from tests.ui.screen import exploring, key_event
 from tui_tree.export.formats import FORMATS
+from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
-from tui_tree.storage.autosave import Autosave
-from tui_tree.ui.access import Access
-from tui_tree.ui.actions import ACTIONS
-from tui_tree.ui.jobs import Jobs
-from tui_tree.workspace.state import begin, source_of
+from tui_tree.workspace.state import begin
 
 SIZES = (100_000, 1_000_000)
 ESC = "escape"
 # Each job's keys, and then the keys that tidy up after it.
 KEYS = {
-    "Rank the root": (["1"], []),
     "Split, and save the work": (["s"], []),
     "Go to a new node": (["down"], []),
     "Go to a visited node": (["up"], []),
@@ -45,7 +39,8 @@ KEYS = {
     "Misclassified rows": (["M"], ["M"]),
     "The leaf table": (["L"], ["L", "home"]),
     "Results and ten folds": (["r", "enter"], ["r"]),
-    "Error against size, and prune": (["X", "enter"], [ESC]),
+    "The diagram": (["d"], [ESC]),
+    "The fit against size, and prune": (["X", "enter"], [ESC]),
     "Undo": (["u"], []),
 }
 COMMANDS = {
@@ -63,42 +58,43 @@ def mixed(rows):
     return tables.with_gaps(tables.with_categories(tables.floats(rows, classes=3), 1, 40).round(4))
 
 
-class Driven:
-    """The explorer without a terminal, drawing a frame after each key and each finished job."""
+async def timed(screen, keys):
+    """The seconds until all the work is done, and the longest that the screen was held up."""
+    start, pauses = time.perf_counter(), [0]
 
-    def __init__(self, frame, folder):
-        self.steps = queue.SimpleQueue()
-        self.desk = Desk(Host(Jobs(self.steps.put), Access()), ACTIONS, Autosave(folder))
-        workspace = begin(read(frame), choices={"max_depth": 8, "splits": "binary"})
-        source_of(workspace.reading)  # Opening a file takes its fingerprint, to find earlier work.
-        self.desk.open(workspace)
-
-    def press(self, keys):
-        """The seconds until all the work is done, and the longest that the screen was held up."""
-        start, pauses = time.perf_counter(), [0]
-
-        def answer(step):
+    async def watch():
+        while True:
             before = time.perf_counter()
-            self.desk.attempt(step)
-            self.desk.frame(120, 40)
+            await asyncio.sleep(0.001)
             pauses.append(time.perf_counter() - before)
 
-        for key in keys:
-            answer(partial(self.desk.press, key))
-            while self.desk.host.jobs.running:
-                answer(self.steps.get())
-        return time.perf_counter() - start, max(pauses)
+    watching = asyncio.create_task(watch())
+    for key in keys:
+        screen.app.post_message(key_event(key))
+        await screen.settle(paint=False)
+    seconds = time.perf_counter() - start
+    await asyncio.sleep(0.05)  # The last frame.
+    watching.cancel()
+    return seconds, max(pauses)
+
+
+async def explorer_times(rows, folder):
+    start = {"roles": Roles("y"), "choices": {"max_depth": 8, "splits": "binary"}}
+    found = []
+    async with exploring(mixed(rows), (120, 40), {"work_folder": folder}, **start) as screen:
+        for keys, tidy in KEYS.values():
+            found.append(await timed(screen, keys))
+            await screen.press(*tidy)
+    return found
 
 
 def explorer():
     heading("In the explorer, at 120x40", "Job", "100,000 × 20", "1,000,000 × 20", "Longest pause")
     with tempfile.TemporaryDirectory() as folder:
-        desks = [Driven(mixed(rows), Path(folder)) for rows in SIZES]
-        for job, (keys, tidy) in KEYS.items():
-            times, pauses = zip(*(desk.press(keys) for desk in desks), strict=True)
-            row(job, *map(written, times), written(max(pauses)))
-            for desk in desks:
-                desk.press(tidy)
+        sizes = [asyncio.run(explorer_times(rows, Path(folder))) for rows in SIZES]
+    for job, *results in zip(KEYS, *sizes, strict=True):
+        times, pauses = zip(*results, strict=True)
+        row(job, *map(written, times), written(max(pauses)))
 
 
 def commands():

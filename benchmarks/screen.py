@@ -3,16 +3,22 @@
 Run it from the checkout: python -m benchmarks.screen
 """
 
+import os
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from benchmarks import tables
+from benchmarks.timing import BESIDE, beside, heading, row, written
 from tests.ui.terminal.session import DOWN, PATIENCE, UP, Session
 from tui_tree.reading.bundled import BUNDLED
+from tui_tree.ui.terminal.driver import ASK_FOR_RECEIPT
+from tui_tree.ui.terminal.sequences import RECEIPT
 
 MUSHROOM = BUNDLED["mushroom"].path
 TOOLS = Path(sys.executable).parent
@@ -20,6 +26,24 @@ RANKED = b"0.906"
 """The gain of mushroom's best attribute."""
 SIZE = (80, 24)
 QUIET = 0.05
+OTHER_KEYS = {
+    "Highlight another attribute": "][",
+    "Unsplit, or split": "xs",
+    "Go to another pane": "21",
+    "Open or close a view": "ww",
+    "Open or close the help": "??",
+}
+MARKS_FRAMES, FRAME = "\x1b[?2026;2$y", b"\x1b[?2026h"
+"""A terminal's word that it paints whole frames, and what then starts each."""
+
+
+@dataclass(frozen=True)
+class Repaint:
+    """Medians, over several presses."""
+
+    seconds: float
+    size: float
+    frames: float
 
 
 @contextmanager
@@ -69,47 +93,80 @@ def launch_times(runs: int = 7) -> tuple[float, float]:
     return median(ours), median(theirs)
 
 
-def key_times(path: str | Path = MUSHROOM, presses: int = 60) -> tuple[float, float]:
-    """Median seconds from a cursor key to the last byte of the repaint, here and in VisiData.
+def answered(descriptor: int, data: bytes) -> bytes:
+    """Send the receipts that the data asks for at once, as a terminal does."""
+    asking = ASK_FOR_RECEIPT.encode()
+    os.write(descriptor, RECEIPT.encode() * data.count(asking))
+    return data.replace(asking, b"")
 
-    Here the cursor moves between two nodes that it has visited, which repaints all three panes.
-    """
-    with fresh_home() as home:
-        with Session([TOOLS / "tui-tree", path], SIZE, **home) as session:
-            session.wait_for("┏━")
-            session.press("" if "1 leaf" in session.text else "\r", "1 leaf")
-            session.press("s", "leaves")
-            ours = _cursor_time(session, DOWN + UP, presses)
-        with Session(_visidata(path), SIZE, **home) as session:
-            session.wait_for(" rows", absent="loading")
-            theirs = _cursor_time(session, "jk", presses)
-    return ours, theirs
+
+@contextmanager
+def exploring(path: str | Path, size: tuple[int, int] = SIZE) -> Iterator[Session]:
+    with fresh_home() as home, Session([TOOLS / "tui-tree", path], size, **home) as session:
+        session.wait_for("┏━")
+        session.press(MARKS_FRAMES + ("" if "1 leaf" in session.text else "\r"), "1 leaf")
+        yield session
+
+
+def visidata_key(path: str | Path) -> Repaint:
+    with fresh_home() as home, Session(_visidata(path), SIZE, **home) as session:
+        session.wait_for(" rows", absent="loading")
+        return repaint(session, "j", "k")
 
 
 def _visidata(path: str | Path) -> list[str | Path]:
     return [TOOLS / "vd", "--motd-url=", path]
 
 
-def _cursor_time(session: Session, down_and_up: str, presses: int) -> float:
-    half = len(down_and_up) // 2
-    keys = (down_and_up[:half], down_and_up[half:])
-    for key in keys:
+def repaint(session: Session, there: str, back: str, presses: int = 60) -> Repaint:
+    """From a key to the last byte of its repaint, going to and fro between two visited places."""
+    for key in (there, back):
         session.settle(1)
         session.send(key)
     session.settle(1)
-    times = []
+    found = []
     for press in range(presses):
-        start = time.perf_counter()
-        session.send(keys[press % 2])
-        data, end = session.receive(PATIENCE), time.perf_counter()
-        while more := session.receive(QUIET):
-            data, end = data + more, time.perf_counter()
-        times.append(end - start)
+        start, data = time.perf_counter(), b""
+        session.send(back if press % 2 else there)
+        while more := session.receive(QUIET if data else PATIENCE):
+            data, end = data + answered(session.fd, more), time.perf_counter()
+        found.append((end - start, len(data), data.count(FRAME)))
         session.show(data)
         time.sleep(QUIET)
-    return median(times)
+    return Repaint(*map(median, zip(*found, strict=True)))
+
+
+def report() -> None:
+    heading("Launch, in a pseudo-terminal at 80x24", *BESIDE)
+    ours, theirs = launch_times()
+    beside("Launch to a ranking, mushroom", ours, "VisiData", theirs, 1 / 1.5)
+    heading("A cursor key", "Data", "tui-tree", "VisiData", "Speed-up", "Bytes", "Frames")
+    with tempfile.TemporaryDirectory() as folder:
+        rows, leaves = Path(folder, "rows.csv"), Path(folder, "leaves.csv")
+        tables.floats(1_000_000).round(4).to_csv(rows, index=False)
+        tables.floats(300_000, 4, classes=0).to_csv(leaves, index=False)
+        for name, path, keys, sign in (
+            ("mushroom", MUSHROOM, "s", "9 leaves"),
+            ("1,000,000 rows", rows, "s", "2 leaves"),
+            ("300,000 leaves, all open", leaves, "a", "300,000 leaves"),
+        ):
+            with exploring(path) as session:
+                session.press(keys, sign, absent="cancels")
+                if path is leaves:
+                    session.press("+" * 99, "Every level is open")
+                    session.send("G" + UP * 5)
+                    session.settle(10)  # The work is being saved.
+                key = repaint(session, DOWN, UP)
+            peer = visidata_key(path).seconds
+            times = written(key.seconds), written(peer), f"{peer / key.seconds:.2f}×"
+            row(name, *times, f"{key.size:,.0f}", f"{key.frames:g}")
+    heading("Other keys, on mushroom", "Key", "Time", "Bytes", "Frames")
+    with exploring(MUSHROOM) as session:
+        session.press("s", "9 leaves")
+        for name, keys in OTHER_KEYS.items():
+            key = repaint(session, *keys, presses=20)
+            row(name, written(key.seconds), f"{key.size:,.0f}", f"{key.frames:g}")
 
 
 if __name__ == "__main__":
-    for name, (ours, theirs) in {"Launch": launch_times(), "Key": key_times()}.items():
-        print(f"{name:<7} tui-tree {ours * 1000:6.1f} ms   VisiData {theirs * 1000:6.1f} ms")
+    report()

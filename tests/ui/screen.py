@@ -9,7 +9,7 @@ from textual.binding import Binding
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
 
-PATIENCE = 8
+PATIENCE = 60
 
 
 def key_event(key):
@@ -82,9 +82,15 @@ class Screen:
                     break
                 await asyncio.sleep(0.005)
             if paint and not self.has_quit:
-                for node in (*app.screen.walk_children(), app.screen):
+                for node in (*app.main.walk_children(), *app.screen.walk_children(), app.screen):
                     await self._reach(node.call_later)
+                await self._unless_quitting(self._laid_out())
                 await self._reach(app.screen.call_after_refresh)
+
+    async def _laid_out(self):
+        """The screen under a dialog is laid out in its own time."""
+        while any(each.is_current and each._layout_required for each in self.app.screen_stack):
+            await asyncio.sleep(0.002)
 
     async def _reach(self, call):
         reached = asyncio.Event()

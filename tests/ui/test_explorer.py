@@ -283,7 +283,7 @@ async def test_very_deep_and_very_large_trees_display(frame):
     async with exploring(pd.DataFrame({"x": x, "y": rows % 2}), roles=Y) as screen:
         assert f"{len(rows):,} leaves" in await screen.press("a")
         await screen.press_at_once("L", "end", "enter", "escape", "1")
-        screen.line_with("▸", "> 999.75" if frame == "chain" else "x = 9v")
+        screen.line_with("▸", "> 999.75" if frame == "chain" else "x = 99")
 
 
 async def test_keys_do_nothing_unseen_in_a_window_that_is_too_small():

@@ -148,10 +148,10 @@ async def test_pruning_is_one_undo_step_and_owns_up_to_removing_hand_splits():
         explorer = screen.app.explorer
         assert "grow the tree first" in await screen.press("X")
         await screen.press("s", "a", "end")
-        screen.line_with("9 leaves", "error: training 0.0%", "cross-validated", "in use")
+        screen.line_with("9 leaves", "accuracy: training 100.0%", "cross-validated", "in use")
         await screen.press("home", "down", "enter")
         assert len(explorer.tree.leaves) == 2
-        screen.line_with("error: training 33.3%", "cross-validated 33.3%", "in use")
+        screen.line_with("accuracy: training 66.7%", "cross-validated 66.7%", "in use")
         assert "by hand" not in screen.text
         assert "removing 1 split made by hand" in await screen.press("left", "enter")
         await screen.press("u", "u")
@@ -176,7 +176,7 @@ async def test_every_chart_fits_any_room_and_saves_as_svg(
         view = screen.app.main.lower
         for _ in range(4):
             for width, height in [(58, 3), (58, 6), (78, 11), (138, 24)]:
-                lines = view.draw(width, height)
+                lines = view.draw(width, height).lines
                 assert len(lines) <= height
                 assert max(map(line_width, lines[1:])) <= width
             picture = ElementTree.fromstring(view.picture()[1](lambda _: None))

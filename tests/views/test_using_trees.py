@@ -62,7 +62,7 @@ async def test_small_leaves_hide_and_a_rule_can_be_read_whole():
         assert "6 of 14 have 100 rows" in await screen.press("+", "+")
         await screen.press(" ")
         for condition in ("Sex = Female", "Class = 1st", "Age = Adult"):
-            screen.line_with(f"┃ {condition}   ")
+            screen.line_with(f"┃  {condition}   ")
         assert "Leaves · 14 " in await screen.press("escape", "+", "+")
 
 
@@ -78,7 +78,7 @@ async def test_a_typed_row_stops_early_and_follows_the_settings():
         screen.line_with("Predicts buy (buy 66.7%, skip 33.3%)")
         screen.line_with("Stopped early", "item = pad")
         assert screen.app.explorer.number == 1
-        await screen.press("A", "up", *["down"] * 5, "right", "enter")
+        await screen.press("A", *["down"] * 5, "right", "enter")
         screen.line_with("buy 60.0%", "Laplace")
         await screen.press("enter", "tab", "ctrl+u", *"INK", "enter")
         screen.line_with("Predicts skip")

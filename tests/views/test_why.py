@@ -16,10 +16,10 @@ def written(tmp_path, text):
 async def test_the_working_tells_the_story_without_scrolling_and_follows_the_selection():
     async with exploring("golf") as screen:
         await screen.press("w")
-        screen.line_with("Outlook = Sunny", "3/5 = 0.600", "2/5 = 0.400", "0.971")
-        screen.line_with("4/14 × 0.000 + 5/14 × 0.971 + 5/14 × 0.971 = 0.694")
-        screen.line_with("gain", "0.940 − 0.694 = 0.247")
-        assert "0.940 − 0.788 = 0.152" in await screen.press("]")
+        screen.line_with("Outlook = Sunny", "3/5 = 0.600", "2/5 = 0.400", "0.97095")
+        screen.line_with("4/14 × 0.00000 + 5/14 × 0.97095 + 5/14 × 0.97095 = 0.69354")
+        screen.line_with("gain", "0.94029 − 0.69354 = 0.24675")
+        assert "0.9403 − 0.7885 = 0.1518" in await screen.press("]")
         assert "0.971 − 0.000 = 0.971" in await screen.press("[", "s", "down", "down")
         assert "rpart's improve" in await screen.press("3", "end")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -64,7 +65,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
         work_folder: Path | None = None,
         light: bool = False,
     ) -> None:
-        super().__init__()
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.start, self.access = start, access or Access()
         self.actions = {action.name: action for action in (*more_actions, *ACTIONS)}
         self.jobs = Jobs(self)
@@ -133,6 +134,9 @@ class ExplorerApp(App[None], inherit_bindings=False):
         # Another window may take the terminal's focus, but the pane that has the keys keeps them.
         if not (isinstance(event, events.AppBlur) or self.keyboard.holds(event)):
             await super().on_event(event)
+
+    def delay_update(self, delay: float = 0.05) -> None:
+        """The palette would wait, to hide its closing. A key's whole effect is one frame anyway."""
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
         with self.attempt():

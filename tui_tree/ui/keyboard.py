@@ -105,7 +105,8 @@ class Keyboard:
                     await _drained(node)
         if (app.screen, app.size) != (screen, size):
             app.screen.refresh()  # These paint at once, which the batch has swallowed.
-        app.screen.check_idle()
+        for each in app.screen_stack:
+            each.check_idle()
 
     async def _settle(self) -> None:
         """Follow the key from the widget with the focus up to the app, and then any new focus."""

@@ -145,7 +145,8 @@ async def test_the_palette_and_picker_refuse_a_typed_path(access, folder, action
             await screen.press("enter")
         assert "mine.csv" in screen.text and "../" not in screen.text
         await screen.type("../../seats.csv")
-        assert REFUSED in await screen.press("enter")
+        await screen.press("enter")
+        screen.line_with(REFUSED)
         assert "secret" not in screen.text
 
 

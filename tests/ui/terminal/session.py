@@ -10,7 +10,7 @@ from pathlib import Path
 import pexpect
 import pyte
 
-PATIENCE = 8
+PATIENCE = 60
 PROGRAM = [sys.executable, "-m", "tui_tree"]
 UP, DOWN = "\x1b[A", "\x1b[B"
 

@@ -22,6 +22,12 @@ def colour_codes(output):
     return {code for found in re.findall(rb"\x1b\[([\d;]*)m", output) for code in found.split(b";")}
 
 
+def after_leaving(session):
+    """What was printed on the shell's own screen."""
+    assert LEFT in session.output
+    return re.sub(rb"\x1b\[\?\d+[hl]", b"", session.output.rpartition(LEFT)[2])
+
+
 def assert_work_is_offered(data, leaves):
     with explorer(data) as again:
         again.wait_for("resumes your earlier work", leaves)
@@ -48,7 +54,7 @@ def test_a_whole_visit_leaves_the_terminal_as_it_was():
         session.press("\x1b[<0;10;5M\x1b[<0;10;5m", "1,731")
         session.send("q")
         assert session.status() == 0
-        assert session.output.partition(LEFT)[2].startswith(b"Your tree is kept.")
+        assert after_leaving(session).startswith(b"Your tree is kept.")
         assert termios.tcgetattr(session.fd)[3] & termios.ECHO
 
 
@@ -88,13 +94,20 @@ def test_ascii_where_the_locale_is_not_utf8(locale, is_ascii):
     with explorer("iris", **unset | locale) as session:
         session.wait_for(READY)
         assert session.output.isascii() == is_ascii
+        assert session.screen.display[2].startswith("+= 1 Tree =" if is_ascii else "┏━ 1 Tree ━")
 
 
 def test_no_color_sends_no_colour_and_16_colours_send_no_more():
     with explorer("iris", NO_COLOR="1") as plain, explorer("iris", TERM="xterm") as basic:
         plain.wait_for(READY)
         basic.wait_for(READY)
-    assert colour_codes(plain.output) == {b"0", b"1", b"7"}
+    assert colour_codes(plain.output) == {
+        b"0",
+        b"1",
+        b"7",
+        b"39",
+        b"49",
+    }  # The last are the defaults.
     assert b"35" in colour_codes(basic.output)
     assert not colour_codes(basic.output) & {b"38", b"48"}
 
@@ -182,7 +195,7 @@ def test_work_that_is_given_up_is_not_called_kept(unsaved):
     unsaved.press("\x03", "Quit and lose it")
     unsaved.send(DOWN + DOWN + "\r")
     assert unsaved.status() == 0
-    assert unsaved.output.endswith(LEFT)
+    assert after_leaving(unsaved) == b""
 
 
 def test_a_final_save_that_fails_is_reported(unsaved):

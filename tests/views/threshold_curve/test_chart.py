@@ -23,7 +23,7 @@ def chart():
 def test_the_gain_is_a_solid_line_of_three_steps(chart):
     rows = [row[GUTTER:] for row in plain(chart.lines(1, [], GUTTER + 31, 9)).splitlines()]
     assert re.fullmatch(" {10}┏━+●━+┓", rows[0])
-    assert rows[2].endswith("┗━━━━━━━━━")
+    assert rows[3].endswith("┗━━━━━━━━━")
     assert rows[4].startswith("━━━━━━━━━━┛")
 
 

@@ -31,7 +31,8 @@ class FilePicker(Picker):
         cancelled: Callable[[], object] = lambda: None,
     ) -> None:
         self.purpose, self.chosen, self.cancelled = purpose, chosen, cancelled
-        super().__init__("", self._go_to(app, app.access.home()))
+        options = self._go_to(app, app.access.home())
+        super().__init__(self.heading, options)
 
     def _go_to(self, app: ExplorerApp, folder: Path) -> list[Option]:
         paths = app.access.listing(folder)

@@ -11,6 +11,9 @@ from tui_tree.drawing.lines import Line, wrapped
 from tui_tree.ui.modals.dialog import BACK, Dialog
 from tui_tree.ui.widgets.pane import TextPane
 
+AROUND = 7
+"""The lines of a dialog's frame and margins."""
+
 
 class Scrolled(TextPane):
     """Lines from a function of the width."""
@@ -23,7 +26,7 @@ class Scrolled(TextPane):
         return self._lines(width)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self.lines(width - 2))
+        return min(len(self.lines(width - 2)), viewport.height - AROUND)
 
 
 class TextDialog(Dialog):

@@ -58,6 +58,8 @@ def to_ascii(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _swap(character: str) -> str:
+    if character.isascii():
+        return character
     if character in _SWAPS:
         return _SWAPS[character]
     if "\u2800" <= character <= "\u28ff":

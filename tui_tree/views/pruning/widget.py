@@ -1,4 +1,4 @@
-"""Error against size, to see overfitting and to prune."""
+"""The fit against size, to see overfitting and to prune."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class PruningView(ChartView):
 
     def title(self) -> str:
         workspace = self.explorer.workspace
-        measure = "Error" if workspace.tree.classes else "RMSE"
+        measure = "Accuracy" if workspace.tree.classes else "RMSE"
         method = f"{FOLDS}-fold cross-validation"
         if self._whole.has_splits_by_hand:
             method += f" of {workspace.settings.algorithm} at each size"
@@ -135,7 +135,7 @@ class PruningView(ChartView):
 
     def picture(self) -> tuple[str, Callable[[Progress], str]]:
         chart, index = self._chart(), self._index
-        return "error-against-size", lambda _: chart.svg(index)
+        return "fit-against-size", lambda _: chart.svg(index)
 
 
 def _by_hand(tree: Tree) -> int:
