@@ -52,7 +52,8 @@ def screenshot():
 def _cells(text, style, column, row):
     """Each character has its own place and blocks are rectangles, so that any font lines up."""
     left, top = MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT
-    colour, ground = style.color.triplet.hex, style.bgcolor.triplet.hex
+    colour = style.color.triplet.hex if style.color else DARK.foreground
+    ground = style.bgcolor.triplet.hex
     parts, letters = [], []
     if ground != DARK.background:
         parts.append(svg.rect(left, top, len(text) * CELL_WIDTH, CELL_HEIGHT, fill=ground))

@@ -212,11 +212,12 @@ async def test_help_palette_zoom_theme_and_mouse():
         await screen.press("z")
 
         def ground():
-            return next(iter(screen.strips[5])).style.bgcolor.triplet.red
+            reds = [part.style.bgcolor.triplet.red for strip in screen.strips for part in strip]
+            return min(reds), max(reds)
 
-        dark = ground()
+        darkest, lightest = ground()
         await screen.press("T")
-        assert ground() > 200 > dark
+        assert ground()[0] > 200 > 100 > lightest > darkest
         await screen.click(10, screen.lines.index(screen.line_with("Outlook = Sunny")))
         screen.line_with("Rows · 5 · Outlook = Sunny")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tui_tree.describing.class_counts import class_counts
 from tui_tree.describing.outline import joints, node_label
@@ -35,18 +36,27 @@ def wanted_width(tree: Tree, numbers: Sequence[int]) -> int:
 def path_lines(tree: Tree, number: int, first_shown: int, width: int, most: int) -> list[Line]:
     """The conditions on the way to a node that come before the first node in sight."""
     lineage = tree.lineage(number)
-    hidden = lineage[1 : bisect_left(lineage, first_shown)]
-    if not hidden or most < 1:
-        return []
-    if len(hidden) <= 4 * most:
-        text = " › ".join(node_label(tree, each) for each in hidden) + " ›"
-        if len(lines := wrapped(text, width, "accent")) <= most:
+    last_hidden = lineage[max(bisect_left(lineage, first_shown) - 1, 0)]
+    return _path_lines(tree, last_hidden, width, most) if last_hidden and most > 0 else []
+
+
+@lru_cache(maxsize=16)
+def _path_lines(tree: Tree, number: int, width: int, most: int) -> list[Line]:
+    if tree.depths[number] <= 4 * most:
+        texts: list[str] = []
+        for step in (f"{node_label(tree, each)} ›" for each in tree.lineage(number)[1:]):
+            if texts and width_of(joined := f"{texts[-1]} {step}") <= width:
+                texts[-1] = joined
+            else:
+                texts.append(step)
+        lines = [line for text in texts for line in wrapped(text, width, "accent")]
+        if len(lines) <= most:
             return lines
     # Merged, a path has one condition for each column.
-    lines = wrapped(rule(tree.path(hidden[-1]))[-width * (most + 1) :] + " ›", width - 1, "accent")
-    return (
-        lines if len(lines) <= most else [[("…", "dim"), *lines[-most]], *lines[1 - most :]][:most]
-    )
+    lines = wrapped(rule(tree.path(number))[-width * (most + 1) :] + " ›", width - 1, "accent")
+    if len(lines) <= most:
+        return lines
+    return [[("…", "dim"), *lines[-most]], *lines[1 - most :]][:most]
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,7 @@ class Explorer:
         self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._stopped: dict[str, Hashable] = {}
         self._asked: set[str] = set()
+        self._viewed: tuple[UndoState | None, NodeView | None] = None, None
 
     @property
     def workspace(self) -> Workspace:
@@ -128,14 +129,18 @@ class Explorer:
     @property
     def view(self) -> NodeView | None:
         """The selected node's rows and ranking; None while they are being worked out."""
+        if self._viewed[0] is self.now:  # Every pane asks, and a deep node's key is slow to hash.
+            return self._viewed[1]
         train, steps, scoring = self.workspace.train, self.steps, self.workspace.settings.scoring
-        return self.fetch(
+        view = self.fetch(
             "ranking",
             (train, steps, scoring),
             lambda progress: node_view(train, steps, scoring, progress),
             self.ranking_cost,
             "Ranking",
         )
+        self._viewed = self.now if view else None, view
+        return view
 
     @property
     def highlighted(self) -> Entry | None:

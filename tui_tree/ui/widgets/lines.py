@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
+from textual.filter import LineFilter
 from textual.geometry import Region, Size
 from textual.reactive import Reactive
 from textual.selection import Selection
@@ -43,11 +46,11 @@ def text_of(line: Line, looks: Looks) -> Text:
 
 
 @lru_cache(maxsize=512)
-def _strip(line: tuple[Span, ...], width: int, looks: Looks) -> Strip:
+def _strip(line: tuple[Span, ...], width: int, looks: Looks, ground: Style) -> Strip:
     """Blanks take on their neighbour's style where that looks the same, to save escape codes."""
     segments: list[Segment] = []
     for text, words in fit_line(list(line), width):
-        style = style_of(looks, words)
+        style = ground + style_of(looks, words)
         last = segments[-1].style if segments else None
         if last is not None and (last.bgcolor, last.reverse) == (style.bgcolor, style.reverse):
             if last == style or text.isspace():
@@ -70,6 +73,7 @@ class Lines(Widget):
         self.page = Page([])
         self.auto_links = False
         self._drawn_at = Size()
+        self._ground = Style()
         self._is_painting = False
 
     def draw(self, width: int, height: int) -> Page:
@@ -88,15 +92,20 @@ class Lines(Widget):
     def render_lines(self, crop: Region) -> list[Strip]:
         if self.size != self._drawn_at and self.size.area:
             self.page, self._drawn_at = self.draw(*self.size), self.size
+        self._ground = Style(bgcolor=self.background_colors[1].rich_color)
         self._is_painting = True
         try:
             return super().render_lines(crop)
         finally:
             self._is_painting = False
 
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """The styles already suit the theme. Only the frame may have colours to take away."""
+        return super().get_line_filters() if self.app.no_color else ()
+
     def render_line(self, y: int) -> Strip:
         line = self.page.lines[y] if y < len(self.page.lines) else []
-        strip = _strip(tuple(line), self.size.width, self.app.looks)
+        strip = _strip(tuple(line), self._drawn_at.width, self.app.looks, self._ground)
         if self.text_selection and (span := self.text_selection.get_span(y)):
             start, end = (cell_len(strip.text[: None if at < 0 else at]) for at in span)
             chosen = Segment(strip.crop(start, end).text, style_of(self.app.looks, "cursor"))
