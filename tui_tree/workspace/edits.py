@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tui_tree.engine.learn import learn
@@ -12,6 +12,7 @@ from tui_tree.engine.seen import Seen
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Node, Tree, split_node
 from tui_tree.reading.options import ColumnFormat
+from tui_tree.workspace.spellings import respelled
 from tui_tree.workspace.state import Workspace
 
 
@@ -36,7 +37,7 @@ def grown(workspace: Workspace, below: int = 0, progress: Progress = unwatched) 
     return replace(start, tree=learn(start.train, start.settings, progress, start.tree, below))
 
 
-def with_splits_of(workspace: Workspace, tree: Tree, formats: Iterable[ColumnFormat]) -> Workspace:
+def with_splits_of(workspace: Workspace, tree: Tree, formats: Sequence[ColumnFormat]) -> Workspace:
     """A tree counted on this data, less its splits on what is no longer such an attribute."""
     kinds = {column.name: column.kind.value for column in workspace.train.attributes}
     usable = {format.name for format in formats if kinds.get(format.name) == format.kind}
@@ -46,7 +47,8 @@ def with_splits_of(workspace: Workspace, tree: Tree, formats: Iterable[ColumnFor
         if node.split and not usable.issuperset(node.split.columns)
     ]
     kept = _without_splits(replace(workspace, tree=tree), stale)
-    return replace(kept, tree=kept.tree.recounted(workspace.train))
+    tree = respelled(kept.tree, formats, workspace.table)
+    return replace(kept, tree=tree.recounted(workspace.train))
 
 
 def _automatic(tree: Tree, below: int) -> list[int]:

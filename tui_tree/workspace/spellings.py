@@ -1,0 +1,57 @@
+"""A tree's categories, spelled as its data now spells them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from tui_tree.engine.conditions import AllOf, Condition, Not, OneOf
+from tui_tree.engine.splits import Split
+from tui_tree.engine.table import Column, Table
+from tui_tree.engine.tree import Node, Tree, assemble
+from tui_tree.reading.cell_parser import known_words, read_category
+from tui_tree.reading.options import ColumnFormat
+
+Spellings = Mapping[object, list[str]]
+"""For a level as it was, the levels that now mean it."""
+
+
+def respelled(tree: Tree, formats: Iterable[ColumnFormat], table: Table) -> Tree:
+    """The commonest spelling stands for a word, so it can change with the rows or their counts."""
+    used = set(tree.columns)
+    changed = {
+        format_.name: spellings
+        for format_ in formats
+        if format_.name in used and (spellings := _changed(format_, table[format_.name]))
+    }
+    if not changed:
+        return tree
+
+    def rebuild(number: int, children: tuple[Node, ...]) -> Node:
+        node = tree.nodes[number]
+        if not node.split:
+            return node
+        branches = tuple(_respelled(branch, changed) for branch in node.split.branches)
+        return replace(node, split=Split(branches), children=children)
+
+    return replace(tree, root=assemble(tree.children, rebuild))
+
+
+def _changed(before: ColumnFormat, column: Column) -> Spellings:
+    words = known_words(before.any_case, before.boolean)
+    now: dict[object, list[str]] = {}
+    for level in column.levels:
+        now.setdefault(read_category(level, words), []).append(level)
+    return {old: levels for old, levels in now.items() if levels != [old]}
+
+
+def _respelled(condition: Condition, changed: Mapping[str, Spellings]) -> Condition:
+    match condition:
+        case Not(part):
+            return Not(_respelled(part, changed))
+        case AllOf(parts):
+            return AllOf(tuple(_respelled(part, changed) for part in parts))
+        case OneOf(column, values) if column in changed:
+            levels = (new for old in values for new in changed[column].get(old, [str(old)]))
+            return replace(condition, values=tuple(sorted(set(levels))))
+    return condition
