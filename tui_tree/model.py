@@ -35,6 +35,8 @@ class Model:
     held_rows: HeldRows | None = None
     case_weight: float = 1.0
     """As for the training data."""
+    piped_test: bool = False
+    """Its test file was a pipe or a DataFrame, and so can't be read again."""
 
     @property
     def is_test_seen(self) -> bool:

@@ -92,6 +92,9 @@ class Session:
         errors = curve.cv_error if curve.test_error is None else curve.test_error
         return pruned_to(now, curve, int(errors.argmin()))
 
+    def prune_by_the_test_curve_and_start_again(self):
+        return started_again(self.prune_by_the_test_curve())
+
     def cross_validate(self):
         train = self.now.train
         self.check(pooled(cross_validate(train, self.now.settings)).accuracy, len(train.rows))
@@ -132,6 +135,7 @@ class Session:
         often = [self.split_by_hand, self.grow, self.hold_out, self.save_and_reopen]
         seldom = [self.unsplit, self.test_on_a_file, self.start_again, self.change_settings]
         seldom += [self.change_a_column, self.prune_by_the_test_curve, self.cross_validate]
+        seldom += [self.prune_by_the_test_curve_and_start_again]
         with suppress(UserError):
             self.now = self.chance.choice(often * 3 + seldom)()
         if self.now.test and not self.now.is_test_seen:
@@ -144,3 +148,14 @@ def test_random_work_never_beats_chance(seed, tmp_path):
     for _ in range(40):
         session.step()
     assert session.figures >= 3
+
+
+def test_starting_again_keeps_none_of_the_luck_of_a_size(tmp_path):
+    """The luck is too slight to show in one figure, so many are pooled."""
+    right = rows = 0
+    for seed in range(60):
+        session = Session(tmp_path, seed)
+        session.now = grown(with_choices(session.now, {"test": 0.3, "splits": "binary"}))
+        evaluation = own_test(session.prune_by_the_test_curve_and_start_again()).evaluation
+        right, rows = right + evaluation.accuracy * evaluation.size, rows + evaluation.size
+    assert is_chance(right / rows, rows)

@@ -11,11 +11,12 @@ import tui_tree
 from tests.cli.running import CASES, run, run_json
 from tests.workspace.noise import coin_flips, is_chance
 from tui_tree.engine.learn import size_curve
+from tui_tree.engine.table import Kind
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
 from tui_tree.storage.saved import load_model, model_text, save_model
-from tui_tree.workspace.columns import Role, with_role, with_task
+from tui_tree.workspace.columns import Role, with_kind, with_role, with_task
 from tui_tree.workspace.edits import grown, with_split, without_split
 from tui_tree.workspace.node import node_view
 from tui_tree.workspace.reopening import reopened
@@ -24,6 +25,7 @@ from tui_tree.workspace.testing import pruned_to, started_again, with_choices, w
 
 pytestmark = pytest.mark.filterwarnings("ignore::tui_tree.DataWarning")
 NOISE = coin_flips()
+ZERO, A = "eJxjYIAAAAAIAAE=", ["a", "numeric"]
 COUNT_WORDS = CASES / "reading" / "count_words.csv"
 
 
@@ -256,7 +258,9 @@ def test_predictions_can_mark_the_rows_held_out():
         ("held_out", "keys", ""),
         ("held_out", "bits", 64),
         ("held_out", "weights", "eJwDAAAAAAE="),
-        ("seen", "samples", [{"columns": [], "bits": 8, "keys": "eJxjYIAAAAAIAAE="}]),
+        ("seen", "samples", [{"columns": [], "bits": 8, "keys": ZERO, "counts": ZERO}]),
+        ("seen", "samples", [{"columns": [A, A], "bits": 8, "keys": ZERO, "counts": ZERO}]),
+        ("seen", "chose_size", 1),
         ("seen", "test_rows", "no"),
     ],
 )
@@ -274,3 +278,94 @@ def test_weights_dont_make_chance_look_like_drift(target):
     coin_flips(seed=4).to_csv("new.csv", index=False)
     nodes = run("evaluate", "t.json", "new.csv", "--nodes").out.partition("Each node")[2]
     assert nodes.count("!") <= 2  # One is in the key below the table.
+
+
+@pytest.mark.parametrize("then", ["at once", "reopened", "a column changed", "other rows"])
+def test_starting_again_drops_a_size_that_the_test_rows_picked(then):
+    coin_flips(seed=1).to_csv("d.csv", index=False)
+    workspace = grown(begin(read("d.csv"), choices={"test": 0.3, "splits": "binary"}))
+    curve = size_curve(workspace.tree, workspace.train, workspace.test, workspace.settings)
+    picked = pruned_to(workspace, curve, int(curve.test_error.argmin()))
+    if then == "reopened":
+        save_model(picked.model, "t.json")
+        picked = reopened(load_model("t.json"))
+    if then == "a column changed":
+        picked = with_task(picked, "classify")
+    again = with_choices(picked, {"test": 0.31}) if then == "other rows" else started_again(picked)
+    assert not again.is_test_seen
+    assert len(picked.tree.leaves) < len(again.tree.leaves) == len(grown(again).tree.leaves)
+
+
+def cities(usual, other):
+    rows = [(usual, "yes")] * 6 + [(other, "yes")] * 4 + [("Rome", "no")] * 8 + [("Oslo", "no")] * 7
+    return pd.DataFrame(rows, columns=["city", "y"])
+
+
+@pytest.mark.parametrize("split", ["city", "city = Paris", "city != Paris", "city in Paris, Oslo"])
+def test_a_branch_follows_its_value_to_another_spelling(split):
+    cities("Paris", "paris").to_csv("d.csv", index=False)
+    before = by_hand(begin(read("d.csv")), split)
+    save_model(before.model, "t.json")
+    cities("paris", "Paris").to_csv("d.csv", index=False)
+    after = reopened(load_model("t.json"))
+    sizes = [[node.summary.size for node in each.tree.nodes] for each in (before, after)]
+    assert sizes[0] == sizes[1]
+    save_model(after.model, "t.json")
+    assert tui_tree.load("t.json").evaluate(cities("PARIS", "Paris"))["stopped_early"] == 0
+
+
+def test_and_when_a_count_makes_another_spelling_the_commonest():
+    frame = cities("Paris", "paris").assign(n=[1] * 6 + [5] * 4 + [1] * 15)
+    counted = with_role(by_hand(begin(read(frame), Roles("y")), "city"), "n", Role.COUNT)
+    assert sorted(node.summary.size for node in counted.tree.nodes) == [7, 8, 26, 41]
+
+
+@pytest.mark.parametrize("was", [Kind.NUMERIC, Kind.CATEGORICAL])
+@pytest.mark.parametrize("form", ["{}", "${}.50"])
+def test_earlier_rows_are_known_after_a_column_changes_kind(was, form):
+    for name, frame in (("d.csv", NOISE), ("new.csv", coin_flips(seed=8))):
+        frame.assign(year=frame.year.map(form.format)).to_csv(name, index=False)
+    save_model(by_hand(with_kind(begin(read("d.csv")), "year", was)).model, "t.json")
+    other = Kind.CATEGORICAL if was is Kind.NUMERIC else Kind.NUMERIC
+    changed = with_kind(reopened(load_model("t.json"), "new.csv"), "year", other)
+    assert with_test_file(changed, "d.csv").is_test_seen
+    save_model(changed.model, "t.json")
+    assert run_json("evaluate", "t.json", "d.csv")["is_training_data"]
+
+
+def test_held_out_rows_are_found_when_new_rows_change_a_kind():
+    tree = tui_tree.grow("d.csv", test=0.3, ignore="year")
+    tree.save("t.json")
+    pd.concat([NOISE, coin_flips(300, 9).assign(year="unknown")]).to_csv("d.csv", index=False)
+    workspace = reopened(load_model("t.json"))
+    assert workspace.table["year"].is_categorical and not workspace.is_test_seen
+    assert list(workspace.test.rows) == list(np.flatnonzero(tree.held_out()))
+
+
+@pytest.mark.parametrize("dropped", ["id", "y"])
+def test_a_column_that_held_out_rows_are_known_by_is_named_if_it_has_gone(dropped):
+    frame = NOISE.assign(id=range(len(NOISE)))
+    tree = tui_tree.grow(frame, "y", test=0.3)
+    with pytest.raises(tui_tree.UserError, match=f"lacks '{dropped}'"):
+        tree.held_out(frame.drop(columns=dropped))
+
+
+def test_evaluate_says_why_it_has_no_figure_for_the_held_out_rows():
+    tui_tree.grow(NOISE.assign(id=range(len(NOISE))), "y", test=0.3).save("t.json")
+    record = run_json("evaluate", "t.json", "d.csv")
+    assert record["is_training_data"] and "lacks 'id'" in " ".join(record["notes"])
+
+
+def test_a_tree_that_was_tested_on_a_frame_asks_for_it():
+    tui_tree.grow("d.csv", test_file=coin_flips(seed=3)).save("t.json")
+    with pytest.raises(tui_tree.UserError, match="tested on a pipe or a DataFrame"):
+        tui_tree.load("t.json").evaluate()
+
+
+def test_its_own_data_saved_again_has_its_training_rows():
+    tui_tree.grow("d.csv", test=0.3).save("t.json")
+    NOISE[::-1].to_csv("again.csv", index=False, sep=";")
+    assert "training rows" in run("evaluate", "t.json", "again.csv").out
+    assert run_json("evaluate", "t.json", "again.csv")["training"]["rows"] == 280
+    pd.concat([NOISE, coin_flips(1, 9)]).to_csv("more.csv", index=False)
+    assert "other rows" in run("evaluate", "t.json", "more.csv").out

@@ -35,7 +35,7 @@ def why_identifier(column: Column, rows: Rows | slice, repeats: Ints | None) -> 
         return None
     if _counts_up(values[:_GLANCE]) and _counts_up(values):
         return "identifier: counts the rows"
-    if _is_named_like_an_id(column.name) and are_whole(values):
+    if is_named_like_an_id(column.name) and are_whole(values):
         filled_values = np.sort(values[~np.isnan(values)])
         if len(filled_values) >= FEWEST_VALUES and np.diff(filled_values).all():
             return "identifier: differs in every row"
@@ -46,6 +46,6 @@ def _counts_up(values: Floats) -> bool:
     return bool((np.diff(values) == 1).all())
 
 
-def _is_named_like_an_id(name: str) -> bool:
+def is_named_like_an_id(name: str) -> bool:
     words = [word.lower() for word in _WORD.findall(name)]
     return bool(words) and (words[-1] in _ID_WORDS or words[0] == "id")

@@ -6,6 +6,7 @@ import hashlib
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -106,6 +107,17 @@ class Reading:
                 return ColumnReader(self._sheet, index, self.options, like=like).read().column
         return self.table.by_name.get(name)
 
+    def find_as(self, name: str, kind: Kind) -> Column | None:
+        """A column as if it had been given a kind; None if it isn't there, or can't be read so."""
+        column = self.find(name)
+        if column is None or column.kind is kind:
+            return column
+        index = self._indices()[name]
+        with suppress(UserError):
+            like = self._like.get(index)
+            return ColumnReader(self._sheet, index, self.options, kind, like).read().column
+        return None
+
     def with_kinds(self, options: ReadOptions) -> Reading:
         """The same cells with other lists of categorical, numeric and date columns."""
         if self._by_lines:
@@ -144,11 +156,14 @@ class Reading:
         shared = {i: read.sharing(earlier._columns[i]) for i, read in self._columns.items()}
         return replace(self, _columns=shared)
 
+    def _indices(self) -> dict[str, int]:
+        names = enumerate(self._sheet.names)
+        return {self._like[i].name if i in self._like else name: i for i, name in names}
+
     def _asked(self) -> dict[int, Kind]:
         asked: dict[int, Kind] = {}
         listed = [(name, kind) for kind in Kind for name in getattr(self.options, kind.value)]
-        names = self._sheet.names if listed else ()
-        indices = {self._like[i].name if i in self._like else n: i for i, n in enumerate(names)}
+        indices = self._indices() if listed else {}
         for typed, kind in listed:
             name = match_name(typed, indices)
             if asked.setdefault(indices[name], kind) is not kind:

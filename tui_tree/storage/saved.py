@@ -58,6 +58,7 @@ def model_text(model: Model) -> str:
         "classes": model.tree.classes,
         "source": model.source,
         "test_file": model.test_file,
+        "piped_test": model.piped_test,
         "settings": model.settings,
         "roles": model.roles,
         "options": model.options,
@@ -154,7 +155,7 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
         )
     one_of([1, VERSION], version, "the version")
     sections = _SECTIONS if version == 1 else (*_SECTIONS, "case_weight", "seen", "held_out")
-    with_keys(record, ["format", "version", *sections], ["test_file"], "the file")
+    with_keys(record, ["format", "version", *sections], ["test_file", "piped_test"], "the file")
     formats = checked(tuple[ColumnFormat, ...], record["columns"], "a column")
     for column in formats:
         one_of(list(Kind), column.kind, f"the kind of {column.name!r}")
@@ -179,6 +180,7 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
         read_seen(record.get("seen")),
         read_held(record.get("held_out")),
         case_weight,
+        checked(bool, record.get("piped_test", False), "'piped_test'"),
     )
 
 

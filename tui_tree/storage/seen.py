@@ -10,21 +10,29 @@ from typing import Any
 
 import numpy as np
 
-from tui_tree.engine.seen import MOST_BITS, HeldRows, Keys, Sample, Seen
+from tui_tree.engine.hashes import MOST_BITS, Keys
+from tui_tree.engine.samples import SAVED_TARGET_BITS, Sample, Tally
+from tui_tree.engine.seen import HeldRows, Seen
+from tui_tree.engine.table import Kind
 from tui_tree.storage.records import Damaged, from_record, require
 
 
 @dataclass(frozen=True)
 class _Sample:
-    columns: tuple[str, ...]
+    columns: tuple[tuple[str, Kind], ...]
     bits: int
     keys: str
+    counts: str
+    held: str | None = None
+    complete: bool = False
+    measured: bool = False
 
 
 @dataclass(frozen=True)
 class _Seen:
     test_rows: bool
     samples: tuple[_Sample, ...]
+    chose_size: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,8 +45,21 @@ class _Held:
 def seen_record(seen: Seen | None) -> object:
     if not seen:
         return None
-    samples = (_Sample(each.columns, each.bits, _keys_text(each.keys)) for each in seen.samples)
-    return _Seen(seen.test_rows, tuple(samples))
+    return _Seen(seen.test_rows, tuple(map(_sample_record, seen.samples)), seen.chose_size)
+
+
+def _sample_record(sample: Sample) -> _Sample:
+    keys, counts = sample.whole.keys, sample.whole.counts
+    held = counts - sample.used.counts_of(keys)
+    return _Sample(
+        sample.columns,
+        sample.bits,
+        _keys_text(keys),
+        _packed(counts.astype("<i8")),
+        _packed(held.astype("<i8")) if held.any() else None,
+        sample.is_complete,
+        sample.is_measured,
+    )
 
 
 @lru_cache(maxsize=1)
@@ -54,9 +75,20 @@ def read_seen(record: Any) -> Seen | None:
     if record is None:
         return None
     saved = from_record(_Seen, record, "'seen'")
-    samples = [Sample(s.columns, s.bits, _read_keys(s.keys, s.bits)) for s in saved.samples]
-    require(samples and all(each.columns for each in samples), "'seen' lacks a sample of rows")
-    return Seen(saved.test_rows, tuple(samples))
+    require(saved.samples, "'seen' lacks a sample of rows")
+    return Seen(saved.test_rows, tuple(map(_read_sample, saved.samples)), saved.chose_size)
+
+
+def _read_sample(saved: _Sample) -> Sample:
+    require(len(saved.columns) > 1, "a sample of rows lacks its columns")
+    keys, counts = _read_keys(saved.keys, saved.bits), _unpacked(saved.counts, "<i8")
+    held = np.zeros_like(counts) if saved.held is None else _unpacked(saved.held, "<i8")
+    is_sound = len(keys) == len(counts) == len(held) and (counts > 0).all()
+    require(is_sound and (held >= 0).all(), "a sample's counts don't fit its rows")
+    used, whole = Tally.of(keys, counts - held), Tally.of(keys, counts)
+    return Sample(
+        saved.columns, saved.bits, SAVED_TARGET_BITS, used, whole, saved.complete, saved.measured
+    )
 
 
 def read_held(record: Any) -> HeldRows | None:

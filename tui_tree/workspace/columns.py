@@ -9,7 +9,6 @@ from enum import StrEnum
 import numpy as np
 
 from tui_tree.engine.algorithms import ALGORITHMS
-from tui_tree.engine.seen import Seen
 from tui_tree.engine.settings import Algorithm, Pruning, Settings
 from tui_tree.engine.table import Floats, Kind
 from tui_tree.engine.tree import stump
@@ -88,7 +87,7 @@ def with_columns(
     parts = parts_for(whole, settings) if is_dealt_afresh else parts
     changed = Workspace(prepared, settings, parts, stump(parts.train))
     if is_same_target:
-        seen = Seen(workspace.seen.test_rows or is_dealt_afresh, workspace.seen.samples)
+        seen = replace(workspace.seen, test_rows=workspace.seen.test_rows or is_dealt_afresh)
         formats = workspace.reading.formats
         changed = with_splits_of(replace(changed, seen=seen), workspace.tree, formats)
     if workspace.test_reading and workspace.test_reading.location:

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from tui_tree.engine.conditions import meets, tests_in
+from tui_tree.engine.copies import holds_copies, shares_identifiers
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.holdout import apart, held_share
-from tui_tree.engine.seen import COMPARED_CASES, SAVED_CASES, HeldRows, Sample
+from tui_tree.engine.samples import Sample
+from tui_tree.engine.seen import HeldRows
 from tui_tree.engine.settings import Settings
-from tui_tree.engine.table import Column, Floats
+from tui_tree.engine.table import Column, Floats, Kind
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label
 from tui_tree.language.parse import parse_condition
+from tui_tree.reading.identifiers import is_named_like_an_id, why_identifier
 from tui_tree.reading.read import Reading
+
+FEWEST_IDS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +53,8 @@ class Parts:
             # Format 1 parted rows that don't stand for separate cases.
             is_parted = self.train.weights is not None and self.train.weights[self.test.rows].any()
             return bool(is_parted and self.whole.counts is None)
-        trained = Sample.of(self.train, self._telling(), COMPARED_CASES)
-        return holds_any([trained], self.test_reading, self.test)
+        trained = Sample.of(self.train, self.train, self._telling(), to_save=False)
+        return holds_any([trained], self.test_reading, self.test) or self._shares_identifiers()
 
     def held_out_column(self, is_seen: bool) -> dict[str, np.ndarray]:
         """By its name: whether each row is held out or, under a count, how many of its cases."""
@@ -64,17 +69,41 @@ class Parts:
 
     @cached_property
     def train_sample(self) -> Sample:
-        return Sample.of(self.train, self._telling(), SAVED_CASES)
+        return Sample.of(self.train, self.whole, self._telling())
 
     def test_sample(self) -> Sample:
         assert self.test
         columns = [self.test.table[column.name] for column in self._telling()]
-        return Sample.of(self.test, columns, SAVED_CASES)
+        return Sample.of(self.test, self.test, columns)
 
     def _telling(self) -> list[Column]:
         """The columns that a case is known by in other data, where it may have another number."""
         attributes, set_aside = self.whole.attributes, self.whole.set_aside
-        return [column for column in attributes if column.name not in set_aside] or list(attributes)
+        telling = [column for column in attributes if column.name not in set_aside]
+        return [*(telling or attributes), self.whole.table[self.whole.target.name]]
+
+    def _shares_identifiers(self) -> bool:
+        """Whether the test file has training rows under the same identifiers."""
+        assert self.test and self.test_reading
+        for identifier in _identifiers(self.whole):
+            ours = [identifier, *(each for each in self._telling() if each is not identifier)]
+            theirs = columns_named(self.test_reading, ((each.name, each.kind) for each in ours))
+            # A lone attribute that decides the target is no identifier, whatever its name.
+            if theirs and ours[2:] and shares_identifiers(self.train, ours, self.test, theirs):
+                return True
+        return False
+
+
+def _identifiers(whole: Dataset) -> Iterator[Column]:
+    """Also those that aren't set aside: for being ignored, or repeated by counts or copies."""
+    attributes = set(whole.attributes)
+    for column in whole.table.columns:
+        if column.name != whole.target.name and (
+            column.name in whole.set_aside
+            or (column not in attributes and why_identifier(column, whole.rows, None))
+            or (is_named_like_an_id(column.name) and len(np.unique(column.values)) >= FEWEST_IDS)
+        ):
+            yield column
 
 
 def parts_for(whole: Dataset, settings: Settings) -> Parts:
@@ -106,16 +135,22 @@ def _meeting(whole: Dataset, text: str) -> Parts:
     return parts
 
 
-def columns_named(reading: Reading, names: Iterable[str]) -> list[Column] | None:
-    """None unless the data has them all."""
-    found = [reading.find(name) for name in names]
+def columns_named(reading: Reading, names: Iterable[tuple[str, Kind]]) -> list[Column] | None:
+    """Each read as the kind given. None unless the data has them all."""
+    found = [reading.find_as(name, kind) for name, kind in names]
     return list(filter(None, found)) if all(found) else None
 
 
 def holds_any(samples: Iterable[Sample], reading: Reading, dataset: Dataset) -> bool:
     """Whether some of a reading's rows, the dataset's, are cases of any of the samples."""
     return any(
-        sample.is_among(dataset, columns)
+        holds_copies(sample, dataset, columns)
         for sample in samples
         if (columns := columns_named(reading, sample.columns))
     )
+
+
+def is_exactly(sample: Sample, reading: Reading, dataset: Dataset) -> bool:
+    """Whether the dataset has each line that the sample's tree used as often, and no other."""
+    columns = columns_named(reading, sample.columns)
+    return columns is not None and sample.used.equals(sample.tally_in(dataset, columns))

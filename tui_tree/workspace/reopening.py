@@ -12,9 +12,9 @@ from tui_tree.engine.grow import choose
 from tui_tree.engine.holdout import apart, held_share
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.seen import Seen
-from tui_tree.engine.settings import Pruning
-from tui_tree.engine.table import Floats
-from tui_tree.engine.tree import stump
+from tui_tree.engine.settings import Pruning, Settings
+from tui_tree.engine.table import Floats, Kind
+from tui_tree.engine.tree import Tree, stump
 from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.read import Reading, Source, read
@@ -50,7 +50,7 @@ def reopened(
 def held_again(model: Model, reading: Reading, whole: Dataset) -> Floats | None:
     """The weight that was held out of each row, if those rows can be found in this data."""
     if model.held_rows:
-        columns = columns_named(reading, (column.name for column in model.formats))
+        columns = columns_named(reading, ((each.name, Kind(each.kind)) for each in model.formats))
         return model.held_rows.among(whole, columns) if columns else None
     if model.seen or not model.settings.test or not model.is_from(reading.fingerprint):
         return None
@@ -73,16 +73,18 @@ def parts_again(model: Model, reading: Reading, whole: Dataset) -> tuple[Parts, 
         if parts.held is None or not model.settings.test_where or not model.seen:
             return parts, parts.held is not None
         new = apart(whole, parts.held if found.held is None else parts.held * (found.held == 0))[1]
-        return parts, not _are_new(new, model.seen, reading)
+        return parts, not _are_new(new, whole, model.seen, reading)
     return Parts(whole, whole), False
 
 
-def _are_new(rows: Dataset, seen: Seen, reading: Reading) -> bool:
+def _are_new(rows: Dataset, whole: Dataset, seen: Seen, reading: Reading) -> bool:
     """Unless the training rows are all still there, these could be some of them, edited."""
     if not len(rows.rows):
         return True
-    columns = columns_named(reading, seen.samples[0].columns)
-    has_only_grown = columns is not None and seen.samples[0].is_all_in(columns)
+    trained = seen.samples[0]
+    if not (columns := columns_named(reading, trained.columns)):
+        return False
+    has_only_grown = bool(trained.tally_in(whole, columns).counts_of(trained.used.keys).all())
     return has_only_grown and not holds_any(seen.samples, reading, rows)
 
 
@@ -102,14 +104,22 @@ def _reading_for(model: Model, data: Source | Reading | None, progress: Progress
 
 def _seen_before(model: Model, reading: Reading) -> Seen:
     """On its own data, the first sample is of the rows that the tree is counted on again."""
-    samples = model.seen.samples if model.seen else ()
-    return Seen(samples=samples[1:] if model.is_from(reading.fingerprint) else samples)
+    if not model.seen:
+        was_tested = bool(model.settings.test or model.test_file)
+        return Seen(chose_size=was_tested and _is_cut(model.tree, model.settings))
+    samples = model.seen.samples[1:] if model.is_from(reading.fingerprint) else model.seen.samples
+    return replace(model.seen, test_rows=False, samples=samples)
+
+
+def _is_cut(tree: Tree, settings: Settings) -> bool:
+    """Whether a person picked the size. In format 1, they did so by any test rows."""
+    return settings.prune is Pruning.NONE and any(node.pruned for node in tree.nodes)
 
 
 def _is_by_algorithm(workspace: Workspace) -> bool:
     """Whether the training rows alone lead to a tree. Format 1 gives no other way to tell."""
     tree, train, settings = workspace.tree, workspace.train, workspace.settings
-    if settings.prune is Pruning.NONE and any(node.pruned for node in tree.nodes):
+    if _is_cut(tree, settings):
         return False
     reached = [(tree.nodes[number], cases) for number, cases in tree.flow(train.table, train.cases)]
     inner = [(node, cases) for node, cases in reached if node.split]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -93,7 +93,7 @@ class Workspace:
 
     @cached_property
     def model(self) -> Model:
-        reading = self.reading
+        reading, samples = self.reading, (self.parts.train_sample, *self.seen.samples)
         return Model(
             self.tree,
             self.settings,
@@ -102,9 +102,10 @@ class Workspace:
             reading.formats,
             source_of(reading),
             self.test_reading.location if self.test_reading else None,
-            Seen(self.is_test_seen, (self.parts.train_sample, *self.seen.samples)),
+            replace(self.seen, test_rows=self.is_test_seen, samples=samples),
             self.parts.held_rows,
             self.train.case_weight,
+            bool(self.test_reading and not self.test_reading.location),
         )
 
     def rows_shown(self, steps: tuple[Step, ...]) -> Rows:

@@ -94,10 +94,15 @@ def regrown_if_seen(workspace: Workspace, progress: Progress = unwatched) -> Wor
 
 
 def started_again(workspace: Workspace, progress: Progress = unwatched) -> Workspace:
-    """A tree from the training rows alone: grown to no more leaves, if any of it was automatic."""
+    """A tree from the training rows alone, grown if any of the old one was automatic.
+
+    It gets no more leaves than the old one, unless test rows picked that number.
+    """
     old, train, settings = workspace.tree, workspace.train, workspace.settings
     tree = stump(train)
-    if _has_automatic_splits(old):
+    if workspace.seen.chose_size and (_has_automatic_splits(old) or not old.root.split):
+        tree = learn(train, settings, progress)
+    elif _has_automatic_splits(old):
         path = pruning_path(learn(train, settings, progress), settings.criterion)
         tree = path.at(path.alphas_for(np.array([len(old.leaves)])).item())
     return replace(workspace, tree=tree, seen=Seen())
@@ -112,5 +117,5 @@ def pruned_to(workspace: Workspace, curve: SizeCurve, index: int) -> Workspace:
     seen = workspace.seen
     if curve.is_helped_by_test(index):
         of_file = [workspace.parts.test_sample()] if workspace.parts.test_reading else []
-        seen = Seen(True, (*seen.samples, *of_file))
+        seen = Seen(True, (*seen.samples, *of_file), chose_size=True)
     return replace(workspace, tree=curve.tree(index), seen=seen)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -17,7 +18,7 @@ from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.options import GUESS_FORM, ReadOptions
 from tui_tree.reading.read import Reading, Source
-from tui_tree.text import counted
+from tui_tree.text import and_more, counted
 from tui_tree.views.results.text import (
     HELD_OUT,
     SEEN,
@@ -27,7 +28,7 @@ from tui_tree.views.results.text import (
     evaluation_record,
 )
 from tui_tree.workspace.other_data import read_for
-from tui_tree.workspace.parts import Parts, holds_any
+from tui_tree.workspace.parts import Parts, holds_any, is_exactly
 from tui_tree.workspace.reopening import held_again, reopened
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import scored_dataset
@@ -53,13 +54,18 @@ class Evaluated:
     @cached_property
     def is_training_data(self) -> bool:
         """Whether it is the tree's own data, or holds rows that had a part in the tree."""
-        model = self.model
-        samples = model.seen.samples if model.seen else ()
+        samples = self.model.seen.samples if self.model.seen else ()
+        return self.is_own or holds_any(samples, self.reading, self.dataset)
+
+    @cached_property
+    def is_own(self) -> bool:
+        """Whether it is the tree's own data, though perhaps sorted or saved in another form."""
+        model, train = self.model, self.parts.train
         if model.is_from(self.reading.fingerprint):
             return True
-        # Rows that are much alike prove nothing one by one, but they do if all are accounted for.
-        is_reordered = self.parts.test and self.parts.train.size == model.tree.root.summary.size
-        return bool(is_reordered) or holds_any(samples, self.reading, self.dataset)
+        if not (model.seen and math.isclose(train.size, model.tree.root.summary.size)):
+            return False
+        return is_exactly(model.seen.samples[0], self.reading, train)
 
     @cached_property
     def parts(self) -> Parts:
@@ -69,7 +75,7 @@ class Evaluated:
     @cached_property
     def results(self) -> dict[str, Evaluation]:
         """On all the rows, and then on each part if some were held out."""
-        tree, is_own = self.model.tree, self.model.is_from(self.reading.fingerprint)
+        tree, is_own = self.model.tree, self.is_own
         if not (self.is_training_data and (parts := self.parts).test):
             return {TRAINING if is_own else "this data": self.evaluation}
         return {
@@ -93,7 +99,7 @@ class Evaluated:
         notes += notes_on_test(self.model, self.reading, self.dataset)
         if stopped := self.evaluation.stopped_early:
             notes.append(stopped_text(stopped))
-        if self.model.is_from(self.reading.fingerprint):
+        if self.is_own:
             notes.append(
                 "The tree was learned from this data, so the figures on all of it flatter."
             )
@@ -101,6 +107,8 @@ class Evaluated:
             notes.append(
                 "The tree was learned from rows that are in this data, so it is flattered."
             )
+        if self.is_training_data and not self.parts.test and self.model.held_rows:
+            notes += filter(None, [_lacking(self.model, self.reading)])
         return notes
 
 
@@ -166,13 +174,29 @@ def _require_held_rows(model: Model) -> None:
 
 def _with_held_rows(model: Model, reading: Reading) -> Evaluated:
     _require_held_rows(model)
-    if not reading.find(model.tree.target) or not (found := _on(model, reading)).parts.test:
-        raise UserError(f"The rows that were held out aren't in {reading.name}, or have changed.")
-    return found
+    if reading.find(model.tree.target) and (found := _on(model, reading)).parts.test:
+        return found
+    raise UserError(
+        _lacking(model, reading)
+        or f"The rows that were held out aren't in {reading.name}, or have changed."
+    )
+
+
+def _lacking(model: Model, reading: Reading) -> str | None:
+    """Which of the tree's columns have gone, if any."""
+    gone = [f"'{column.name}'" for column in model.formats if not reading.find(column.name)]
+    if not gone:
+        return None
+    return (
+        f"The rows that were held out are known by all their columns, and {reading.name} lacks "
+        f"{', '.join(gone[:EXAMPLES])}{and_more(len(gone) - EXAMPLES)}."
+    )
 
 
 def saved_test(model: Model, progress: Progress = unwatched) -> Tested:
     """A saved tree on its test file, or on the rows that were held out of its data."""
+    if model.piped_test:
+        raise UserError("This tree was tested on a pipe or a DataFrame. Give it that data again.")
     if model.test_file:
         model = model if model.seen or not model.source.location else _with_seen(model, None)
         found = evaluated(model, model.test_file or "", progress=progress)
