@@ -9,6 +9,7 @@ import pytest
 
 import tui_tree
 from tests.workspace.noise import coin_flips
+from tui_tree.workspace.reopening import reopened
 
 pytestmark = pytest.mark.filterwarnings("ignore::tui_tree.DataWarning")
 NOISE = coin_flips()
@@ -152,3 +153,15 @@ def test_the_held_out_rows_alone_are_not_training_data():
 def test_the_manual_says_how_few_copies_pass(copies, is_seen):
     test = pd.concat([NOISE[:copies], coin_flips(200 - copies, 3)])
     assert verdicts(NOISE, test)[0] is is_seen
+
+
+@pytest.mark.parametrize("form", [lambda frame: frame, grouped])
+def test_alike_training_rows_dont_stand_in_for_held_out_ones(form):
+    frame = form(words(1200, 5, values=4, columns=4))
+    tree = tui_tree.grow(frame, "y", test=0.2, count="n" if "n" in frame else None)
+    held = tree.held_out()
+    trained = frame.assign(n=frame.n - held) if "n" in frame else frame[~held]
+    record = tree.evaluate(trained)
+    assert record["is_training_data"] and "held_out" not in record
+    assert reopened(tree.model, trained).is_test_seen
+    assert not reopened(tree.model, frame[1:]).is_test_seen

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.hashes import Keys, bits_for, hashed
+from tui_tree.engine.hashes import Keys, bits_for, distinct, hashed
 from tui_tree.engine.samples import Sample
 from tui_tree.engine.table import Column, Floats, Ints
+
+MOST_STAND_INS = 0.02
 
 
 @dataclass(frozen=True)
@@ -45,16 +47,24 @@ class HeldRows:
         return cls(bits, keys[is_held], None if is_whole else weights)
 
     def among(self, dataset: Dataset, columns: Sequence[Column]) -> Floats | None:
-        """The weight held out of each row of some data; None unless most of the rows are there."""
+        """The weight held out of each row of some data; None unless most of the rows are there.
+
+        Where rows are alike, training rows stand in for held-out ones that have gone. Only those
+        that agree with the training rows are then found, which would flatter the tree.
+        """
         rows, keys = _numbered(columns, self.bits)
         _, own, theirs = np.intersect1d(self.keys, keys, assume_unique=True, return_indices=True)
-        if 2 * len(own) <= len(self.keys):
+        share_gone = 1 - len(own) / len(self.keys)
+        if share_gone >= 0.5 or share_gone * self._share_alike(keys) > MOST_STAND_INS:
             return None
         found, held = rows[theirs], np.zeros(len(rows))
         held[found] = 1 if dataset.weights is None else dataset.weights[found]
         if self.weights is not None:
             held[found] = np.minimum(held[found], self.weights[own])
         return held
+
+    def _share_alike(self, keys: Keys) -> float:
+        return 1 - len(distinct(keys >> np.uint64(64 - self.bits))) / len(keys)
 
 
 def _numbered(columns: Sequence[Column], bits: int) -> tuple[Ints, Keys]:
