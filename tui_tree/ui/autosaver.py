@@ -102,7 +102,8 @@ class Autosaver:
     def _save_soon(self) -> None:
         if waiting := self._waiting:
             size = sum(len(each.tree.nodes) + len(each.table.columns) for each in waiting)
-            self.jobs.start("save", "Saving", self.flush, lambda _: None, NODE_COST * size)
+            cells = sum(each.table.length * len(each.table.columns) for each in waiting)
+            self.jobs.start("save", "Saving", self.flush, lambda _: None, NODE_COST * size + cells)
 
     def _text(self, workspace: Workspace) -> str:
         if (checked := self._checked) and checked[0] is workspace:
