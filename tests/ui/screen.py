@@ -84,12 +84,12 @@ class Screen:
             if paint and not self.has_quit:
                 for node in (*app.main.walk_children(), *app.screen.walk_children(), app.screen):
                     await self._reach(node.call_later)
-                await self._unless_quitting(self._laid_out())
+                await self._unless_quitting(self._painted())
                 await self._reach(app.screen.call_after_refresh)
 
-    async def _laid_out(self):
-        """The screen under a dialog is laid out in its own time."""
-        while any(each.is_current and each._layout_required for each in self.app.screen_stack):
+    async def _painted(self):
+        """The screen under a dialog is painted in its own time."""
+        while any(each._update_timer._active.is_set() for each in self.app.screen_stack):
             await asyncio.sleep(0.002)
 
     async def _reach(self, call):

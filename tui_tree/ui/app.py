@@ -105,6 +105,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
         # Timers run only while they have work, so an idle explorer sends nothing.
         self._progress = self.set_interval(PROGRESS_EVERY, self.update, pause=True)
         self._retrying = self.set_interval(RETRY_EVERY, self._retry, pause=True)
+        self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh())
 
     def _retry(self) -> None:
         with self.attempt():

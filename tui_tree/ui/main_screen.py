@@ -131,8 +131,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def _share_room(self) -> None:
         width, styles = self.app.size.width, self.grid.styles
-        wanted = 0 if self.active is self.ranking else self.tree_pane.wanted_width
-        left = min(max(wanted, width * 52 // 100), width * 60 // 100)
+        left = min(max(self.tree_pane.wanted_width, width * 52 // 100), width * 60 // 100)
         shares = ("1fr", "1fr")
         if not self.is_zoomed:
             shares = (f"{left} 1fr", f"{self._upper_height(self.has_view)} 1fr")

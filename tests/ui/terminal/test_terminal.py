@@ -11,7 +11,7 @@ import time
 
 import pytest
 
-from tests.ui.terminal.session import DOWN, PROGRAM, UP, Session, explorer
+from tests.ui.terminal.session import DOWN, PROGRAM, UP, Session, explorer, wait_until
 from tui_tree.reading.bundled import BUNDLED
 
 READY = "q quit"
@@ -202,3 +202,37 @@ def test_a_final_save_that_fails_is_reported(unsaved):
     os.kill(unsaved.pid, signal.SIGTERM)
     assert unsaved.status() == 143
     assert b"Your latest work was not saved" in unsaved.output.partition(LEFT)[2]
+
+
+def test_no_alt_key_reply_or_split_sequence_edits_the_tree():
+    with explorer("golf") as session:
+        session.wait_for(READY)
+        replies = "\x1b[?62;22c\x1b]11;rgb:aaaa/aaaa/aaaa\x1b\\\x1bP>|an xterm\x1b\\\x1b[3n"
+        session.send("\x1bs\x1ba" + replies)
+        for part in ("\x1b", "[1;", "2S", "\x1b", "OS", "\x1b[", "3n"):
+            session.send(part)
+            session.settle(0.2)
+        session.press("SWind", "0.048")
+        session.press("\x1bb\x1b[1;3D\r", "2 leaves", "Wind = Weak")
+        session.press("uu", "nothing to undo")
+
+
+def test_a_key_paints_one_frame():
+    with explorer("mushroom") as session:
+        session.wait_for(READY)
+        session.press("\x1b[?2026;2$ys", "9 leaves")
+        for key in (DOWN, UP, "]", "x", "s", "2", "1", "w", "w"):
+            session.settle(0.5)
+            start = len(session.output)
+            session.send(key)
+            wait_until(lambda start=start: session.settle(0.3) or session.output[start:])
+            assert session.output[start:].count(b"\x1b[?2026h") == 1, key
+
+
+def test_ctrl_z_suspends_and_fg_returns():
+    with Session(["bash", "--norc"], PS1="ready>") as shell:
+        shell.press(shlex.join([*PROGRAM, "golf"]) + "\r", READY)
+        shell.press("s\x1a", "Stopped")
+        shell.press("echo $((6 * 7))\r", "42")
+        shell.press("clear; fg\r", "3 leaves", READY)
+        shell.press("x", "1 leaf")
