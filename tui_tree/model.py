@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from tui_tree.engine.conditions import OneOf, tests_in
+from tui_tree.engine.decisions import Policy
 from tui_tree.engine.seen import HeldRows, Seen
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.tree import Tree
@@ -37,6 +38,9 @@ class Model:
     """As for the training data."""
     piped_test: bool = False
     """Its test file was a pipe or a DataFrame, and so can't be read again."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tree", self.tree.under(Policy.of(self.settings)))
 
     @property
     def is_test_seen(self) -> bool:

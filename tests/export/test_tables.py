@@ -63,7 +63,8 @@ def test_rules_read_as_if_then():
 
 def test_a_mean_with_a_large_offset_keeps_the_digits_that_differ():
     tree = grown(STEPS, max_depth=0).tree
-    assert outcome(tree, Summary(2, None, 1e9 + 0.25, 0.25)) == "1,000,000,000.25 ± 0.50"
+    (node,) = tree.estimates_below(0, [Summary(2, None, 1e9 + 0.25, 0.25)])
+    assert outcome(tree, node) == "1,000,000,000.25 ± 0.50"
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from tui_tree.classroom.mistakes import mistakes
 from tui_tree.classroom.questions import Question, Topic, commonest
-from tui_tree.describing.prediction import prediction
+from tui_tree.describing.prediction import typical
 from tui_tree.describing.reasons import score_name
 from tui_tree.engine.impurity import impurity
 from tui_tree.engine.settings import Criterion
@@ -37,7 +37,7 @@ def choices(question: Question) -> list[str]:
     if question.topic is Topic.PREDICTION:
         leaves = [tree.nodes[leaf].summary for leaf in tree.leaves]
         if not tree.classes:
-            return list(dict.fromkeys(prediction(tree, leaf) for leaf in leaves))
+            return list(dict.fromkeys(typical(tree, leaf) for leaf in leaves))
         return list(tree.classes)
     is_choice = question.topic in (Topic.CUT, Topic.WINNER)
     return [choice_name(question, trial) for trial in question.trials if is_choice]
@@ -61,7 +61,7 @@ def right_answers(question: Question) -> list[str]:
         return [choice_name(question, t) for t in question.trials if question.is_best(t)]
     tree = question.tree
     leaf = tree.nodes[question.leaf].summary
-    return [tree.classes[code] for code in commonest(leaf)] or [prediction(tree, leaf)]
+    return [tree.classes[code] for code in commonest(leaf)] or [typical(tree, leaf)]
 
 
 def judge(question: Question, given: str) -> Judgement:
@@ -208,10 +208,10 @@ def _judge_prediction(question: Question, given: str) -> Judgement:
             key=lambda pair: abs(float(pair[1]) - pair[0].mean),
         )
         is_close = _is_rounding(number, nearest.mean, True) or _is_near(number, nearest.mean, True)
-        picked = prediction(tree, nearest) if is_close and given not in right else given
+        picked = typical(tree, nearest) if is_close and given not in right else given
     if picked in right:
         return Judgement(True, f"{' and '.join(right)} tie in that leaf." if right[1:] else "")
-    if picked == prediction(tree, tree.root.summary):
+    if picked == typical(tree, tree.root.summary):
         slip = f"That is the {question.statistic} of all the rows"
         return Judgement(False, f"{slip}, but only those in the leaf count.")
     return Judgement(False)

@@ -19,6 +19,7 @@ from tui_tree.classroom.results import (
     shared_questions,
 )
 from tui_tree.engine.algorithms import ALGORITHMS
+from tui_tree.engine.decisions import Policy
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.splits import Split
@@ -235,7 +236,9 @@ def _method(workspace: Workspace) -> str:
     changed = [
         f"{name.replace('_', '-')} {value}".removesuffix(".0")
         for name, value in asdict(settings).items()
-        if value != usual[name] and name != "laplace" and value is not Criterion.VARIANCE
+        if value != usual[name]
+        and name not in asdict(Policy.of(settings))
+        and value is not Criterion.VARIANCE
     ]
     ignored = [f"ignore {name}" for name in workspace.roles.ignore]
     used = [f"use {name}" for name in workspace.roles.use]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tui_tree.classroom.answers import choice_name
 from tui_tree.classroom.questions import Question, Topic
 from tui_tree.describing.outline import guide, node_label
-from tui_tree.describing.prediction import prediction
+from tui_tree.describing.prediction import typical
 from tui_tree.describing.reasons import IMPURITY_NAMES, score_name
 from tui_tree.engine.conditions import AllOf
 from tui_tree.engine.dataset import Summary
@@ -68,7 +68,7 @@ def _figures(question: Question, summary: Summary) -> dict[str, str]:
     figures, tree = {"rows": count(summary.size)}, question.tree
     everything = question.view.ranking.summary.counts
     if everything is None or summary.counts is None:
-        figures["mean"] = prediction(tree, summary)
+        figures["mean"] = typical(tree, summary)
         if question.topic is Topic.IMPURITY:
             figures["sum of squared distances from the mean"] = _precise(leaf_errors(summary))
         elif question.topic is not Topic.PREDICTION:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from tui_tree.classroom.differences import compare_with_algorithm
-from tui_tree.describing.prediction import prediction
+from tui_tree.describing.prediction import typical
 from tui_tree.drawing.lines import Line
 from tui_tree.engine.impurity import remaining
 from tui_tree.engine.ranking import Entry
@@ -182,7 +182,7 @@ class Tour:
             )
         node = explorer.node.summary
         return 8, (
-            f"All {count(node.size)} days here say {prediction(tree, node)}, so the entropy is 0. "
+            f"All {count(node.size)} days here say {typical(tree, node)}, so the entropy is 0. "
             "This leaf is *pure*, and needs no more questions. "
             f"{self._way_to(goal)} to go to {label(tree.path(goal)[-1])}, which is still mixed."
         )
@@ -210,7 +210,7 @@ class Tour:
     def _finished(self) -> str:
         tree = self.explorer.tree
         leaf = tree.leaves[-1]
-        answer = prediction(tree, tree.nodes[leaf].summary)
+        answer = typical(tree, tree.nodes[leaf].summary)
         return (
             f"Finished: all {len(tree.leaves)} leaves are pure. To predict a new day, follow its "
             f"branches: if {rule(tree.path(leaf))}, then {answer}. Press {{Q}} for a quiz, {{o}} "

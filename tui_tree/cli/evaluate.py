@@ -16,7 +16,6 @@ from tui_tree.views.drift.arithmetic import overlay
 from tui_tree.views.drift.text import MARK_MEANING, drift_lines, drift_records
 from tui_tree.views.results.arithmetic import evaluated, saved_test
 from tui_tree.views.results.text import SEEN, SEEN_TEXT, results_lines, tree_size
-from tui_tree.views.segments.arithmetic import usual_focus
 
 
 def run(options: Namespace) -> None:
@@ -53,7 +52,7 @@ def _on_data(model: Model, options: Namespace) -> None:
     lines = _lines(found.reading.name, tree, found.results, found.dataset.classes)
     if moved:
         lines += [[], [("Each node, as it was in training and as it is now", "")]]
-        lines += drift_lines(moved, range(len(tree.nodes)), usual_focus(tree))
+        lines += drift_lines(moved, range(len(tree.nodes)), tree.focus)
         lines += [[], [(MARK_MEANING, "")]]
     write(plain(lines))
 

@@ -41,6 +41,20 @@ def add_growing(parser: ArgumentParser) -> None:
     add("--test-file", metavar="DATA", help="test on another file instead")
     add("--seed", type=int, metavar="N", help="for held-out rows and folds; default: 0")
     add("--laplace", action="store_const", const=True, help="smooth the leaves' probabilities")
+    add("--shrinkage", type=float, metavar="N", help="pull a small node towards its parent")
+    add_stakes(parser)
+
+
+def add_stakes(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the class of interest").add_argument
+    add("--focus", metavar="CLASS", help="default: the rarer of two")
+    add("--cutoff", type=share, metavar="P", help="predict that class from this probability up")
+    add(
+        "--payoff",
+        metavar="ACTUAL:PREDICTED=VALUE",
+        action="append",
+        help="what an outcome earns, such as yes:yes=55; repeat it. One not given is 0",
+    )
 
 
 def share(text: str) -> float:

@@ -16,6 +16,7 @@ from tui_tree.text import counted, short_number
 
 def branch_lines(
     tree: Tree,
+    number: int,
     split: Split,
     branches: Sequence[Summary],
     criterion: Criterion,
@@ -23,24 +24,25 @@ def branch_lines(
     height: int,
     full_labels: bool = False,
 ) -> list[Line]:
-    """If they don't all fit, the largest branches are shown and the rest are counted."""
+    """For a split at a node. If they don't all fit, the largest are shown and the rest counted."""
     order = list(range(len(branches)))
     if len(order) > height:
         order = sorted(sorted(order, key=lambda index: -branches[index].size)[: max(height - 1, 1)])
     shown = [branches[index] for index in order]
+    nodes = tree.estimates_below(number, shown)
     labels = [(label if full_labels else branch_label)(split.branches[index]) for index in order]
     wanted = min(max(4, *map(width_of, labels)), width // 2)
     name = IMPURITY_NAMES[criterion] + " " if width >= 56 else ""
     mixes = [f"  {name}{short_number(value)}" for value in impurities(shown, criterion).tolist()]
     room = width - max(map(len, mixes))
-    columns = NodeColumns.fitting(tree, shown, room - wanted)
+    columns = NodeColumns.fitting(tree, nodes, room - wanted)
     if room - columns.width < min(wanted, 8):
         mixes, room = [""] * len(shown), width
-        columns = NodeColumns.fitting(tree, shown, room - wanted)
+        columns = NodeColumns.fitting(tree, nodes, room - wanted)
     label_width = max(min(room - columns.width, wanted + 1), 4)
     lines = [
-        [(fit(text, label_width), ""), *columns.line(summary), (mix, "dim")]
-        for text, summary, mix in zip(labels, shown, mixes, strict=True)
+        [(fit(text, label_width), ""), *columns.line(node), (mix, "dim")]
+        for text, node, mix in zip(labels, nodes, mixes, strict=True)
     ]
     if rest := len(branches) - len(shown):
         lines.append([(f"and {counted(rest, 'smaller branch', 'smaller branches')}", "dim")])

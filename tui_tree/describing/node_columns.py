@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from tui_tree.describing.prediction import certainty, prediction
 from tui_tree.drawing.bars import class_bar, spread_bar
 from tui_tree.drawing.lines import Line, fit, width_of
-from tui_tree.engine.dataset import Summary
-from tui_tree.engine.decisions import decision
+from tui_tree.engine.decisions import Estimate
 from tui_tree.engine.tree import Tree
 from tui_tree.text import count
 
@@ -23,14 +22,14 @@ class NodeColumns:
     certainty: int
 
     @classmethod
-    def fitting(cls, tree: Tree, summaries: Sequence[Summary], room: int) -> "NodeColumns":
+    def fitting(cls, tree: Tree, nodes: Sequence[Estimate], room: int) -> "NodeColumns":
         """As wide as `room` allows, with at least a short bar and the start of each name."""
-        size = max(len(count(summary.size)) for summary in summaries)
+        size = max(len(count(node.summary.size)) for node in nodes)
+        sure = max(4 if tree.classes else 0, *(width_of(certainty(tree, node)) for node in nodes))
         if tree.classes:
-            name, sure = min(max(map(width_of, tree.classes)), 16), 4
+            name = min(max(map(width_of, tree.classes)), 16)
         else:
-            name = max(len(prediction(tree, summary)) for summary in summaries)
-            sure = max(len(certainty(summary)) for summary in summaries)
+            name = max(len(prediction(tree, node)) for node in nodes)
         spare = room - size - sure - 4
         if tree.classes and name > 5:
             name = min(name, max(spare - 4, 4))
@@ -41,15 +40,15 @@ class NodeColumns:
     def width(self) -> int:
         return self.size + self.bar + self.name + self.certainty + 4
 
-    def line(self, summary: Summary) -> Line:
-        tree = self.tree
+    def line(self, node: Estimate) -> Line:
+        tree, summary = self.tree, node.summary
         size = (f" {count(summary.size):>{self.size}} ", "")
         if not summary.size:
             return [size, (fit("no rows", self.width - self.size - 2), "dim")]
-        sure = fit(certainty(summary), self.certainty, "right" if tree.classes else "left")
-        name = fit(prediction(tree, summary), self.name, "left" if tree.classes else "right")
+        sure = fit(certainty(tree, node), self.certainty, "right" if tree.classes else "left")
+        name = fit(prediction(tree, node), self.name, "left" if tree.classes else "right")
         if tree.classes:
-            drawn, style = class_bar(summary, self.bar), f"class:{decision(summary)}"
+            drawn, style = class_bar(summary, self.bar), f"class:{node.decision}"
         else:
             drawn, style = spread_bar(summary, tree.root.summary, self.bar), ""
         return [size, *drawn, (f" {name} {sure}", style)]

@@ -28,7 +28,7 @@ def outline_text(
     cells = [
         padded([guide(tree, number) + node_label(tree, number) for number in numbers]),
         [size.rjust(size_width) for size in sizes],
-        padded([outcome(tree, summary) if summary.size else "" for summary in summaries]),
+        padded([outcome(tree, tree.estimate(n)) if summaries[n].size else "" for n in numbers]),
         *(
             [padded([f"{test_word}: {_tested(test, number)}" for number in numbers])]
             if test

@@ -3,29 +3,31 @@
 import math
 
 from tui_tree.engine.dataset import Summary
-from tui_tree.engine.decisions import decision
+from tui_tree.engine.decisions import Estimate, majority
 from tui_tree.engine.tree import Tree
 from tui_tree.text import percent, short_number, visible
 
-
-def predicted(tree: Tree, summary: Summary) -> str | float:
-    """The class exactly as the data spells it, or the mean in full."""
-    return tree.classes[decision(summary)] if tree.classes else float(summary.mean)
+LONGEST_FOCUS = 10
 
 
 def answer(tree: Tree, number: int) -> str | float:
-    """What a row that stops at a node is given."""
-    return predicted(tree, tree.basis(number))
+    """What a row that stops at a node is given: the class as the data spells it, or a number."""
+    value = tree.predictions.item(number)
+    return tree.classes[value] if tree.classes else float(value)
 
 
-def prediction(tree: Tree, summary: Summary) -> str:
+def prediction(tree: Tree, node: Estimate) -> str:
     """`Yes`, or `23.45`."""
-    value = predicted(tree, summary)
-    return (
-        visible(value)
-        if isinstance(value, str)
-        else _mean(value, spread(summary) or spread(tree.root.summary))
-    )
+    if tree.classes:
+        return visible(tree.classes[node.decision])
+    return _mean(tree, node.values.item(), node.summary)
+
+
+def typical(tree: Tree, summary: Summary) -> str:
+    """Some cases' commonest class or their mean, however the tree would predict."""
+    if tree.classes:
+        return visible(tree.classes[majority(summary)])
+    return _mean(tree, summary.mean, summary)
 
 
 def spread(summary: Summary) -> float:
@@ -33,22 +35,27 @@ def spread(summary: Summary) -> float:
     return math.sqrt(summary.variance)
 
 
-def certainty(summary: Summary) -> str:
-    """`73%`, the predicted class's share of the rows, or `± 7.80`."""
-    if summary.counts is None:
-        return f"± {short_number(spread(summary), 2) if summary.variance else 0}"
-    return percent(float(summary.probabilities()[decision(summary)]))
+def certainty(tree: Tree, node: Estimate) -> str:
+    """`73%` for the predicted class, `27% No` for a chosen class of interest, or `± 7.80`."""
+    if not tree.classes:
+        return f"± {short_number(spread(node.summary), 2) if node.summary.variance else 0}"
+    if not tree.shows_focus:
+        return percent(node.values.item(node.decision))
+    name = visible(tree.classes[tree.focus or 0])
+    name = name if len(name) <= LONGEST_FOCUS else name[: LONGEST_FOCUS - 1] + "…"
+    return f"{percent(node.values.item(tree.focus or 0))} {name}"
 
 
-def outcome(tree: Tree, summary: Summary) -> str:
-    """`Yes 73%`, or `23.45 ± 7.80`."""
-    if not summary.size:
+def outcome(tree: Tree, node: Estimate) -> str:
+    """`Yes 73%`, `Yes, 27% No`, or `23.45 ± 7.80`."""
+    if not node.summary.size:
         return "no rows"
-    return f"{prediction(tree, summary)} {certainty(summary)}"
+    return f"{prediction(tree, node)}{',' if tree.shows_focus else ''} {certainty(tree, node)}"
 
 
-def _mean(mean: float, deviation: float) -> str:
+def _mean(tree: Tree, mean: float, summary: Summary) -> str:
     """Four digits, or as many more as it takes to show a spread that is small beside the mean."""
+    deviation = spread(summary) or spread(tree.root.summary)
     if not 0 < deviation < abs(mean) / 100:
         return short_number(mean)
     decimals = max(0, 1 - math.floor(math.log10(deviation)))

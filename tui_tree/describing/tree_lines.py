@@ -13,7 +13,6 @@ from tui_tree.describing.prediction import certainty, prediction
 from tui_tree.drawing.bars import class_bar, spread_bar
 from tui_tree.drawing.lines import Line, clipped, fit, line_width, shortened, width_of, wrapped
 from tui_tree.engine.conditions import Test
-from tui_tree.engine.decisions import decision
 from tui_tree.engine.evaluate import Fit
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import quoted, rule
@@ -25,6 +24,7 @@ SHORTEST_BAR, LONGEST_BAR, LONGEST_CLASS = 4, 24, 16
 FEWEST_LEVELS = 3
 GIVEN_UP = ("test size", "certainty", "bar", "test", "size", "counts", "prediction")
 """The columns, in the order that they make way for the conditions."""
+GIVEN_UP_FOR_FOCUS = ("test size", "bar", "test", "size", "counts", "prediction", "certainty")
 KEPT_FOR_INDENT = 3
 """The last few of those go only after the indent has shrunk."""
 
@@ -80,14 +80,15 @@ class TreeLines:
         # A condition that is too long for any choice of columns pushes only its own aside.
         longest = width - GAP - widths["prediction"] - 2 * FEWEST_LEVELS - 2
         levels = max(FEWEST_LEVELS, width // 6)
+        order = GIVEN_UP_FOR_FOCUS if self.tree.shows_focus else GIVEN_UP
         while True:
             guides = self._guides(numbers, levels, is_roomy=width >= 50)
             sizes = [(len(g), width_of(text)) for g, text in zip(guides, labels, strict=True)]
             wanted = max(indent + (size if size <= longest else 0) for indent, size in sizes)
             if (spare := width - wanted - (GAP - 1) - sum(widths.values())) >= 0:
                 break
-            going = next((name for name in GIVEN_UP if name in widths), None)
-            if levels > FEWEST_LEVELS and going in (*GIVEN_UP[-KEPT_FOR_INDENT:], None):
+            going = next((name for name in order if name in widths), None)
+            if levels > FEWEST_LEVELS and going in (*order[-KEPT_FOR_INDENT:], None):
                 levels -= 1
             elif going:
                 del widths[going]
@@ -108,16 +109,16 @@ class TreeLines:
         """Every column that there might be room for, from left to right."""
         tree = self.tree
         nodes = [tree.nodes[number].summary for number in numbers]
-        styles = [f"class:{decision(node)}" if tree.classes else "" for node in nodes]
         cells: dict[str, list[Line]] = {"size": [[(count(node.size), "")] for node in nodes]}
         if self.with_counts and tree.classes:
             cells = {"counts": [class_counts(tree, node) for node in nodes]}
         cells["bar"] = [[(" " * SHORTEST_BAR, "")]] * len(nodes)
         cells["prediction"], cells["certainty"] = [], []
-        for node, style in zip(nodes, styles, strict=True):
+        for node in map(tree.estimate, numbers):
+            style, has_rows = f"class:{node.decision}" if tree.classes else "", node.summary.size
             name = clipped(prediction(tree, node), LONGEST_CLASS)
-            cells["prediction"].append([(name, style)] if node.size else [("no rows", "dim")])
-            cells["certainty"].append([(certainty(node) if node.size else "", style)])
+            cells["prediction"].append([(name, style)] if has_rows else [("no rows", "dim")])
+            cells["certainty"].append([(certainty(tree, node) if has_rows else "", style)])
         if test := self.test:
             written = percent if tree.classes else short_number
             figures = map(test.figure, numbers)

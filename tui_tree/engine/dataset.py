@@ -37,10 +37,9 @@ class Summary:
             return self.variance == 0
         return bool(np.count_nonzero(self.counts) <= 1)
 
-    def probabilities(self, laplace: bool = False) -> Floats:
+    def probabilities(self) -> Floats:
         assert self.counts is not None
-        counts = self.counts + 1 if laplace else self.counts
-        return counts / (counts.sum() or 1.0)
+        return self.counts / (self.counts.sum() or 1.0)
 
 
 @dataclass(frozen=True, eq=False)

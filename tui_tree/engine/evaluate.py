@@ -75,11 +75,6 @@ def _share(part: float, whole: float) -> float | None:
     return float(part / whole) if whole else None
 
 
-def probabilities(tree: Tree, laplace: bool) -> Floats:
-    """[node, class]"""
-    return np.array([tree.basis(n).probabilities(laplace) for n in range(len(tree.nodes))])
-
-
 def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
     """The dataset's classes must begin with the tree's."""
     rows = dataset.rows
@@ -128,12 +123,16 @@ class Fit:
         return 1 - error if self.counted.classes else math.sqrt(error)
 
 
-def fit(tree: Tree, counted: Tree) -> Fit:
+def fit(tree: Tree, counted: Tree, losses: Floats | None = None) -> Fit:
+    """With `losses`, which are [actual, predicted], each error counts for its loss."""
     predicted = tree.predictions
     summaries = [node.summary for node in counted.nodes]
     sizes = np.array([summary.size for summary in summaries])
 
     def errors(guesses: np.ndarray) -> Floats:
+        if losses is not None:
+            counts = np.array([summary.counts for summary in summaries])
+            return np.asarray((counts * losses.T[guesses]).sum(axis=1))
         if tree.classes:
             pairs = zip(summaries, guesses.tolist(), strict=True)
             right = [s.counts.item(guess) for s, guess in pairs if s.counts is not None]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.decisions import Policy
 from tui_tree.engine.evaluate import Evaluation, evaluate, fit
 from tui_tree.engine.grow import grow_below
 from tui_tree.engine.holdout import folds
@@ -22,7 +23,7 @@ FOLDS = 10
 
 @dataclass(frozen=True, eq=False)
 class SizeCurve:
-    """Mean error against size, along a pruning path from the whole tree down."""
+    """Mean error, or loss if there are stakes, along a pruning path from the whole tree down."""
 
     path: PruningPath
     leaves: Floats
@@ -54,7 +55,7 @@ def learn(
     below: int = 0,
 ) -> Tree:
     """Grow and prune a new tree, or the part of `start` under a node. Splits by hand stay."""
-    start = start or stump(dataset)
+    start = (start or stump(dataset)).under(Policy.of(settings))
     growing = 1 / (FOLDS + 1) if settings.prune is Pruning.CV else 1.0
     tree = grow_below(dataset, start, below, settings, portion(progress, 0, growing))
     if settings.prune is Pruning.NONE or not tree.root.split:
@@ -90,7 +91,7 @@ def size_curve(
     path = pruning_path(tree, settings.criterion)
     errors = np.zeros(len(path.alphas))
     for fold, held, watch in _watched_folds(train, settings, progress):
-        grown = grow_below(fold, stump(fold), 0, settings, watch)
+        grown = grow_below(fold, stump(fold).under(tree.policy), 0, settings, watch)
         fold_path = pruning_path(grown, settings.criterion)
         tried = fold_path.alphas_for(path.leaves)
         if not tree.has_splits_by_hand:
@@ -133,5 +134,6 @@ def _curve(path: PruningPath, cv_error: Floats) -> SizeCurve:
 
 
 def _errors_along(path: PruningPath, counted: Tree, alphas: Floats) -> Floats:
-    errors = fit(path.tree, counted)
+    policy = path.tree.policy
+    errors = fit(path.tree, counted, policy.losses(counted.classes) if policy.has_stakes else None)
     return np.maximum(path.totals(errors.as_leaf, alphas, errors.stopping), 0)

@@ -10,7 +10,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from tui_tree.engine.decisions import leaf_errors
+from tui_tree.engine.evaluate import fit
 from tui_tree.engine.impurity import impurities
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.table import Floats
@@ -118,10 +118,9 @@ def prune_pessimistically(tree: Tree, kept: list[bool]) -> Tree:
     """
     errors = [0.0] * len(tree.nodes)
     expected = errors.copy()
-    cut = []
+    cut, as_leaves = [], _as_leaves(tree)
     for number, node in reversed(list(enumerate(tree.nodes))):
-        wrong = leaf_errors(node.summary)
-        as_leaf = _upper_limit(wrong, node.summary.size) if node.summary.size else 0.0
+        wrong, as_leaf = as_leaves[number]
         if not node.split:
             errors[number], expected[number] = wrong, as_leaf
         elif not kept[number] and (
@@ -133,6 +132,25 @@ def prune_pessimistically(tree: Tree, kept: list[bool]) -> Tree:
             errors[tree.parents[number]] += errors[number]
             expected[tree.parents[number]] += expected[number]
     return cut_back(tree, cut)
+
+
+def _as_leaves(tree: Tree) -> list[tuple[float, float]]:
+    """Each node's errors as a leaf, and their upper limit.
+
+    With stakes, an error counts for its loss, in units of the least loss, and those still expected
+    for the mean loss of a mistake with that prediction.
+    """
+    errors = fit(tree, tree).as_leaf
+    sizes = [node.summary.size for node in tree.nodes]
+    limits = np.array(
+        [n and _upper_limit(e, n) for e, n in zip(errors.tolist(), sizes, strict=True)]
+    )
+    if tree.policy.has_stakes and (losses := tree.policy.losses(tree.classes)).any():
+        losses /= losses[losses > 0].min()
+        each = (losses.sum(axis=0) / max(len(losses) - 1, 1))[tree.predictions]
+        lost = fit(tree, tree, losses).as_leaf
+        errors, limits = lost, lost + (limits - errors) * each
+    return list(zip(errors.tolist(), limits.tolist(), strict=True))
 
 
 def _upper_limit(errors: float, size: float) -> float:

@@ -53,6 +53,10 @@ class Settings:
     laplace: bool = False
     test_where: str | None = None
     """In place of a share, the condition that the held-out rows meet."""
+    shrinkage: float = 0.0
+    focus: str | None = None
+    cutoff: float | None = None
+    payoff: tuple[tuple[str, str, float], ...] = ()
 
     @property
     def holds_out(self) -> tuple[float, int] | str | None:

@@ -8,17 +8,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.conditions import Condition
 from tui_tree.engine.dataset import Dataset, Summary
-from tui_tree.engine.decisions import decide
+from tui_tree.engine.decisions import Estimate, Policy, rarer
 from tui_tree.engine.parallel import THREADS, for_each
 from tui_tree.engine.routing import Step, conditions_of, follow, route
 from tui_tree.engine.splits import Split
-from tui_tree.engine.table import Ints, Mask, Rows, Table
+from tui_tree.engine.table import Floats, Ints, Mask, Rows, Table
 from tui_tree.errors import UserError
 
 MOST_COUNTS = 100_000_000
@@ -45,11 +46,12 @@ class Tree:
     target: str
     classes: tuple[str, ...]
     """Empty for a numeric target."""
+    policy: Policy = field(default_factory=Policy)
 
     def __reduce__(self) -> tuple[Callable[..., Tree], tuple[object, ...]]:
         """Flat, since pickling and copying recurse into nested nodes."""
         childless = [replace(node, children=()) for node in self.nodes]
-        return _unflattened, (childless, self.children, self.target, self.classes)
+        return _unflattened, (childless, self.children, self.target, self.classes, self.policy)
 
     @cached_property
     def _outline(self) -> tuple[list[Node], list[int], list[int], list[int]]:
@@ -113,17 +115,55 @@ class Tree:
             deciders.append(number if node.summary.size else deciders[self.parents[number]])
         return deciders
 
-    def basis(self, number: int) -> Summary:
-        """The counts that a node's prediction is made from."""
-        return self.nodes[self.deciders[number]].summary
+    def under(self, policy: Policy) -> Tree:
+        return self if policy == self.policy else replace(self, policy=policy)
+
+    @cached_property
+    def focus(self) -> int | None:
+        """The class of interest: the one that was chosen, or else the rarer of two."""
+        name = self.policy.focus
+        return self.classes.index(name) if name in self.classes else rarer(self.root.summary)
+
+    @property
+    def shows_focus(self) -> bool:
+        """Whether a class of interest was chosen, so that nodes give its probability."""
+        return self.policy.focus in self.classes
+
+    @cached_property
+    def _values(self) -> Floats:
+        own = self.policy.own_values([self.nodes[number].summary for number in self.deciders])
+        if not self.policy.shrinkage:
+            return own
+        values, parents, depths = own.copy(), np.array(self.parents), np.array(self.depths)
+        sizes = np.array([node.summary.size for node in self.nodes])
+        for level in np.split(depths.argsort(), np.bincount(depths).cumsum())[1:-1]:
+            above = parents[level]
+            values[level] = self.policy.shrunk(own[level], own[above], values[above], sizes[above])
+        return values
+
+    @property
+    def estimates(self) -> Floats:
+        """Each node's probabilities, as [node, class], or else the number that it predicts."""
+        return self._values if self.classes else self._values[:, 0]
 
     @cached_property
     def predictions(self) -> np.ndarray:
-        """Each node's class index or mean."""
-        summaries = [self.nodes[number].summary for number in self.deciders]
-        if not self.classes:
-            return np.array([summary.mean for summary in summaries])
-        return decide(np.array([summary.counts for summary in summaries]))
+        """Each node's class index or number."""
+        return self.policy.decide(self._values, self.classes) if self.classes else self.estimates
+
+    def estimate(self, number: int) -> Estimate:
+        decision = self.predictions.item(number) if self.classes else 0
+        return Estimate(self.nodes[number].summary, self._values[number], decision)
+
+    def estimates_below(self, number: int, branches: Sequence[Summary]) -> list[Estimate]:
+        """What a node's branches would predict, were it split so."""
+        policy, parent = self.policy, self.nodes[number].summary
+        own = policy.own_values([parent, *(each if each.size else parent for each in branches)])
+        values = policy.shrunk(own[1:], own[:1], self._values[number], np.array([parent.size]))
+        decided = (
+            policy.decide(values, self.classes) if self.classes else np.zeros(len(values), int)
+        )
+        return list(map(Estimate, branches, values, decided.tolist()))
 
     @cached_property
     def is_split(self) -> Mask:
@@ -230,7 +270,8 @@ class Tree:
         def rebuild(number: int, children: tuple[Node, ...]) -> Node:
             return replace(self.nodes[number], summary=summaries[number], children=children)
 
-        return Tree(assemble(self.children, rebuild), dataset.target.name, dataset.classes)
+        root = assemble(self.children, rebuild)
+        return Tree(root, dataset.target.name, dataset.classes, self.policy)
 
 
 def stump(dataset: Dataset) -> Tree:
@@ -263,8 +304,5 @@ def assemble(
     return built[0]
 
 
-def _unflattened(
-    nodes: list[Node], children: list[list[int]], target: str, classes: tuple[str, ...]
-) -> Tree:
-    root = assemble(children, lambda number, below: replace(nodes[number], children=below))
-    return Tree(root, target, classes)
+def _unflattened(nodes: list[Node], children: list[list[int]], *rest: Any) -> Tree:
+    return Tree(assemble(children, lambda at, below: replace(nodes[at], children=below)), *rest)

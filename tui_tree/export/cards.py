@@ -6,7 +6,6 @@ from tui_tree.describing.outline import node_label
 from tui_tree.describing.prediction import outcome
 from tui_tree.drawing.palette import class_colour
 from tui_tree.drawing.svg import MUTED, PAPER, RULE
-from tui_tree.engine.decisions import decision
 from tui_tree.engine.tree import Tree
 from tui_tree.text import counted
 
@@ -28,12 +27,12 @@ def cards(tree: Tree) -> list[Card]:
     """One for each node. Leaves take their class's colour, and the other nodes stay plain."""
     made = []
     for number, node in enumerate(tree.nodes):
-        summary = node.summary
-        colour = class_colour(decision(summary) if tree.classes else 0) if summary.size else MUTED
+        summary, estimate = node.summary, tree.estimate(number)
+        colour = class_colour(estimate.decision) if summary.size else MUTED
         fill, outline = (PAPER, RULE) if node.children else (_tint(colour), colour)
         heading = node_label(tree, number)
         rows = counted(summary.size, "row")
-        made.append(Card(heading, outcome(tree, summary), rows, colour, fill, outline))
+        made.append(Card(heading, outcome(tree, estimate), rows, colour, fill, outline))
     return made
 
 

@@ -36,8 +36,10 @@ def _takes_every_row(split: Split) -> bool:
 
 def _conclusion(tree: Tree, number: int) -> str:
     summary, value = tree.nodes[number].summary, answer(tree, number)
-    decider = tree.basis(number)
-    shown = quoted_value(value) if tree.classes else prediction(tree, decider)
-    figures = f"{counted(summary.size, 'row')}, {certainty(summary)}" if summary.size else "no rows"
+    node = tree.estimate(number)
+    shown = quoted_value(value) if tree.classes else prediction(tree, node)
+    figures = (
+        f"{counted(summary.size, 'row')}, {certainty(tree, node)}" if summary.size else "no rows"
+    )
     place = "node" if tree.children[number] else "leaf"
     return f"{quoted(tree.target)} = {shown}  [{place} {number}: {figures}]"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from tui_tree.describing.prediction import answer, spread
 from tui_tree.engine.conditions import Condition, merged
-from tui_tree.engine.decisions import decision
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import rule
 
@@ -42,7 +41,7 @@ def segments(tree: Tree, focus_class: str | int | None = None) -> list[Segment]:
         if not summary.size:
             found.append(Segment(*common))
         elif tree.classes:
-            index = decision(summary) if focus is None else focus
+            index = tree.predictions[number] if focus is None else focus
             share = float(summary.probabilities()[index])
             lift = _ratio(share, float(whole.probabilities()[index]))
             found.append(Segment(*common, share, lift))

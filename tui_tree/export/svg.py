@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from tui_tree.describing.class_counts import class_counts, counts_legend
-from tui_tree.describing.prediction import spread
+from tui_tree.describing.prediction import outcome, prediction, spread
 from tui_tree.describing.split_question import question_and_answers
 from tui_tree.drawing import svg
 from tui_tree.drawing.lines import Line, plain
 from tui_tree.drawing.palette import class_colour, class_mark
 from tui_tree.drawing.tree_layout import middles
 from tui_tree.engine.dataset import Summary
-from tui_tree.engine.decisions import decision
+from tui_tree.engine.decisions import Estimate
 from tui_tree.engine.tree import Tree
 from tui_tree.export.cards import Card, cards
 from tui_tree.model import Model
@@ -91,7 +91,7 @@ def _boxes(tree: Tree, with_counts: bool) -> list[_Box]:
             answers.update(zip(tree.children[number], below, strict=True))
             title = _wrapped(question, WIDEST_TEXT, TITLE_SIZE)
         else:
-            title = [_outcome(tree, node.summary, card)]
+            title = [_outcome(tree, tree.estimate(number))]
         foot = [(card.rows, "")]
         if with_counts and tree.classes and node.summary.size:
             foot = [(f"{card.rows} ", ""), *class_counts(tree, node.summary)]
@@ -100,11 +100,12 @@ def _boxes(tree: Tree, with_counts: bool) -> list[_Box]:
     return boxes
 
 
-def _outcome(tree: Tree, summary: Summary, card: Card) -> str:
-    if not (tree.classes and summary.size):
-        return card.outcome
-    name, _, share = card.outcome.rpartition(" ")
-    return f"{class_mark(decision(summary))} {svg.shortened(name, WIDEST_ANSWER)} {share}"
+def _outcome(tree: Tree, node: Estimate) -> str:
+    if not (tree.classes and node.summary.size):
+        return outcome(tree, node)
+    name = prediction(tree, node)
+    rest = outcome(tree, node).removeprefix(name)
+    return f"{class_mark(node.decision)} {svg.shortened(name, WIDEST_ANSWER)}{rest}"
 
 
 def _wrapped(text: str, room: float, size: float) -> list[str]:

@@ -187,7 +187,8 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
 def _read_settings(record: Any) -> Settings:
     settings = from_record(Settings, record, "the settings")
     limits = (settings.max_depth or 0, settings.min_leaf, settings.test, settings.seed)
-    require(min(limits) >= 0 and settings.test < 1, "a setting is out of range")
+    is_in_range = min(*limits, settings.shrinkage) >= 0 and 0 <= (settings.cutoff or 0) <= 1
+    require(is_in_range and settings.test < 1, "a setting is out of range")
     return settings
 
 

@@ -8,8 +8,10 @@ from numbers import Real
 from typing import Any
 
 from tui_tree.engine.algorithms import ALGORITHMS
+from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
 from tui_tree.errors import UserError, match_name
+from tui_tree.workspace.stakes import STAKES, with_stakes
 
 CHOICES = tuple(field.name for field in fields(Settings))
 _NAMED: dict[str, type[StrEnum]] = {
@@ -20,11 +22,24 @@ _NAMED: dict[str, type[StrEnum]] = {
 }
 
 
+def settings_for(
+    choices: Mapping[str, Any], dataset: Dataset, base: Settings = Settings()
+) -> Settings:
+    return with_stakes(settings_from(choices, dataset.is_regression, base), choices, dataset)
+
+
 def settings_from(
     choices: Mapping[str, Any], is_regression: bool, base: Settings = Settings()
 ) -> Settings:
-    """`base` with the choices that aren't None. Naming an algorithm brings in its defaults."""
-    given = {name: _checked(name, value) for name, value in choices.items() if value is not None}
+    """`base` with the choices that aren't None, but for the stakes.
+
+    Naming an algorithm brings in its defaults.
+    """
+    given = {
+        name: _checked(name, value)
+        for name, value in choices.items()
+        if value is not None and name not in STAKES
+    }
     if "algorithm" in given:
         preset = ALGORITHMS[given["algorithm"]].defaults
         base = replace(

@@ -18,6 +18,7 @@ from tui_tree.reading.roles import Prepared, prepare
 from tui_tree.workspace.choices import settings_from
 from tui_tree.workspace.edits import with_splits_of
 from tui_tree.workspace.parts import Parts, parts_for
+from tui_tree.workspace.stakes import without_stakes
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import regrown_if_seen, with_test_file
 
@@ -82,6 +83,8 @@ def with_columns(
     prepared = prepare(reading, roles)
     whole, is_same_target = prepared.dataset, prepared.roles.target == workspace.roles.target
     settings = _suited(workspace.settings, whole.is_regression)
+    if not is_same_target or whole.classes != workspace.whole.classes:
+        settings = without_stakes(settings)
     parts = Parts.holding(whole, _held_still(workspace, prepared) if is_same_target else None)
     is_dealt_afresh = not parts.test and bool(settings.holds_out)
     parts = parts_for(whole, settings) if is_dealt_afresh else parts

@@ -10,7 +10,6 @@ from itertools import count
 import numpy as np
 
 from tui_tree.describing.stops import stopped_text, values_text
-from tui_tree.engine.evaluate import probabilities
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.table import Floats, Ints, Mask, Rows
 from tui_tree.export.spreadsheet import to_csv
@@ -39,7 +38,7 @@ class Predicted:
 
     def probabilities(self) -> Floats:
         """[row, class]"""
-        return probabilities(self.model.tree, self.model.settings.laplace).take(self.stops, axis=0)
+        return self.model.tree.estimates.take(self.stops, axis=0)
 
     @cached_property
     def stopped_early(self) -> Mask:
@@ -74,7 +73,7 @@ class Predicted:
         tree = self.model.tree
         if not tree.classes:
             return {"prediction": tree.predictions, "leaf": np.arange(len(tree.nodes))}
-        shares = probabilities(tree, self.model.settings.laplace).T
+        shares = tree.estimates.T
         return {
             "prediction": np.array(tree.classes, object)[tree.predictions],
             **{

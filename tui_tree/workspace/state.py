@@ -11,6 +11,7 @@ import numpy as np
 
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.decisions import Policy
 from tui_tree.engine.evaluate import Fit, fit
 from tui_tree.engine.impurity import remaining
 from tui_tree.engine.routing import Step, follow
@@ -22,7 +23,7 @@ from tui_tree.model import Model, Source
 from tui_tree.reading.options import Note, Roles
 from tui_tree.reading.read import Reading
 from tui_tree.reading.roles import Prepared, prepare
-from tui_tree.workspace.choices import settings_from
+from tui_tree.workspace.choices import settings_for
 from tui_tree.workspace.parts import Parts, parts_for
 
 
@@ -33,6 +34,9 @@ class Workspace:
     parts: Parts
     tree: Tree
     seen: Seen = field(default_factory=Seen)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tree", self.tree.under(Policy.of(self.settings)))
 
     @property
     def reading(self) -> Reading:
@@ -124,6 +128,6 @@ def begin(
 ) -> Workspace:
     """A workspace whose tree is one leaf. `choices` are named as the fields of Settings."""
     prepared = prepare(reading, roles)
-    settings = settings_from(choices or {}, prepared.dataset.is_regression)
+    settings = settings_for(choices or {}, prepared.dataset)
     parts = parts_for(prepared.dataset, settings)
     return Workspace(prepared, settings, parts, stump(parts.train))

@@ -19,7 +19,7 @@ from tui_tree.errors import UserError
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Reading, Source
 from tui_tree.reading.roles import dataset_like
-from tui_tree.workspace.choices import settings_from
+from tui_tree.workspace.choices import settings_for
 from tui_tree.workspace.other_data import read_for
 from tui_tree.workspace.parts import Parts, holds_any, parts_for
 from tui_tree.workspace.state import Workspace
@@ -28,7 +28,7 @@ from tui_tree.workspace.state import Workspace
 def with_choices(
     workspace: Workspace, choices: Mapping[str, Any], progress: Progress = unwatched
 ) -> Workspace:
-    settings = settings_from(choices, workspace.train.is_regression, workspace.settings)
+    settings = settings_for(choices, workspace.whole, workspace.settings)
     return with_settings(workspace, settings, progress)
 
 

@@ -102,7 +102,9 @@ def type_split(app: ExplorerApp) -> None:
         tree = explorer.tree
         return [
             heading,
-            *branch_lines(tree, trial.split, trial.branches, criterion, width, 6, True),
+            *branch_lines(
+                tree, explorer.number, trial.split, trial.branches, criterion, width, 6, True
+            ),
         ]
 
     def accept(text: str) -> None:

@@ -9,7 +9,6 @@ from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.keyboard import bound
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.ui.widgets.pane import View
-from tui_tree.views.segments.arithmetic import usual_focus
 
 FOCUS_KEY = bound("f", "change_focus", "Follow another class", "class")
 
@@ -23,7 +22,7 @@ class FocusView(View):
     def focus_class(self) -> int | None:
         """A class's index, or None for each node's own."""
         tree = self.explorer.tree
-        return self._followed_classes.get((tree.target, tree.classes), usual_focus(tree))
+        return self._followed_classes.get((tree.target, tree.classes), tree.focus)
 
     def action_change_focus(self) -> None:
         tree = self.explorer.tree

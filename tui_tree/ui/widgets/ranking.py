@@ -162,7 +162,15 @@ class RankingPane(View, ListPane):
             criterion = explorer.workspace.settings.criterion
             room = height - 1 - len(below)
             below = (
-                branch_lines(explorer.tree, trial.split, trial.branches, criterion, width - 2, room)
+                branch_lines(
+                    explorer.tree,
+                    explorer.number,
+                    trial.split,
+                    trial.branches,
+                    criterion,
+                    width - 2,
+                    room,
+                )
                 + below
             )
         return lines + indented(below)

@@ -186,8 +186,8 @@ class RowsPane(View, ListPane):
         reached = tree.flow(
             self.explorer.workspace.table, Cases(np.array([row])), self.explorer.number
         )
-        summary = tree.basis(max(number for number, _ in reached))
-        return f"{MISSING} → {prediction(tree, summary)}", "dim"
+        node = tree.estimate(max(number for number, _ in reached))
+        return f"{MISSING} → {prediction(tree, node)}", "dim"
 
     def _is_held_out(self, row: int) -> bool:
         held = self.explorer.workspace.parts.held

@@ -37,6 +37,7 @@ def split_name(split: Split) -> str:
 
 def compare_lines(
     tree: Tree,
+    number: int,
     pinned: Counted,
     other: Counted | str,
     criterion: Criterion,
@@ -57,7 +58,7 @@ def compare_lines(
     for index, side in enumerate(sides):
         trial = side.trial
         name = [("" if index else "pinned  ", "accent"), (split_name(trial.split), "bold")]
-        branches = branch_lines(tree, trial.split, trial.branches, criterion, half, depth)
+        branches = branch_lines(tree, number, trial.split, trial.branches, criterion, half, depth)
         blank: list[Line] = [[]] * (depth - len(branches) + (gaps > 0))
         scores = [_score_line(sides, index, each, winners, half) for each in criteria]
         halves.append([name, *branches, *blank, *scores] if room >= 2 else [name, *scores])

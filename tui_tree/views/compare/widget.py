@@ -80,4 +80,6 @@ class CompareView(View):
         if rival and rival.split == pinned.split:
             other = HOW_TO_PICK
         criterion = explorer.workspace.settings.criterion
-        return compare_lines(explorer.tree, pinned, other, criterion, width, height)
+        return compare_lines(
+            explorer.tree, explorer.number, pinned, other, criterion, width, height
+        )

@@ -7,8 +7,7 @@ from tui_tree.describing.prediction import certainty, prediction
 from tui_tree.drawing.lines import Line, clipped, fit, line_width, restyled, width_of, wrapped
 from tui_tree.drawing.palette import class_fill
 from tui_tree.drawing.strokes import HEAVY, LIGHT, ROUND
-from tui_tree.engine.dataset import Summary
-from tui_tree.engine.decisions import decision
+from tui_tree.engine.decisions import Estimate
 from tui_tree.engine.tree import Tree
 from tui_tree.text import counted
 
@@ -57,36 +56,37 @@ class Box:
         ]
 
 
-def leaf_box(tree: Tree, summary: Summary, with_counts: bool) -> Box:
+def leaf_box(tree: Tree, node: Estimate, with_counts: bool) -> Box:
+    summary = node.summary
     if not summary.size:
         return Box([], [[("no rows", "dim")]], [], "dim")
     counts = class_counts(tree, summary) if with_counts else []
-    style = f"class:{decision(summary)}" if tree.classes else "dim"
+    style = f"class:{node.decision}" if tree.classes else "dim"
     return Box(
-        [], [_prediction(tree, summary)], counts or [(counted(summary.size, "row"), "dim")], style
+        [], [_prediction(tree, node)], counts or [(counted(summary.size, "row"), "dim")], style
     )
 
 
-def question_box(
-    tree: Tree, summary: Summary, question: str, with_counts: bool, hidden: int
-) -> Box:
+def question_box(tree: Tree, node: Estimate, question: str, with_counts: bool, hidden: int) -> Box:
     """A shut node counts the nodes that it hides, and has its own prediction in their place."""
+    summary = node.summary
     head = class_counts(tree, summary) if with_counts else []
     body: list[Line] = [[(text, "bold")] for text in broken(question, WIDEST_QUESTION)]
     if not hidden:
         return Box(head, body, [])
     if not head and summary.size:
-        head = [(" ", ""), *_prediction(tree, summary), (" ", "")]
+        head = [(" ", ""), *_prediction(tree, node), (" ", "")]
     return Box(head, body, [(f" ▸ {hidden:,} more ", "accent")])
 
 
-def _prediction(tree: Tree, summary: Summary) -> Line:
+def _prediction(tree: Tree, node: Estimate) -> Line:
     if not tree.classes:
-        return [(prediction(tree, summary), "bold")]
-    index = decision(summary)
-    name = clipped(prediction(tree, summary), WIDEST_CLASS)
+        return [(prediction(tree, node), "bold")]
+    index = node.decision
+    name = clipped(prediction(tree, node), WIDEST_CLASS)
     line = [(f"{class_fill(index)} {name}", f"class:{index} bold")]
-    return line if summary.is_pure else [*line, (f" {certainty(summary)}", "")]
+    is_sure = node.values[index] == 1 and not tree.shows_focus
+    return line if is_sure else [*line, (f" {certainty(tree, node)}", "")]
 
 
 def broken(text: str, width: int) -> list[str]:

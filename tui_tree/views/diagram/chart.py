@@ -103,11 +103,11 @@ class Diagram:
 
     def _box(self, number: int) -> Box:
         """Made again each time that it is drawn, so that a large tree takes little memory."""
-        tree, summary = self._tree, self._tree.nodes[number].summary
+        tree, node = self._tree, self._tree.estimate(number)
         if number not in self._questions:
-            return leaf_box(tree, summary, self._with_counts)
+            return leaf_box(tree, node, self._with_counts)
         hidden = tree.ends[number] - number - 1 if number in self._folded else 0
-        return question_box(tree, summary, self._questions[number], self._with_counts, hidden)
+        return question_box(tree, node, self._questions[number], self._with_counts, hidden)
 
     def _reach(self, number: int) -> tuple[int, int]:
         """Where a node starts and stops, with its answer and the arms to its children."""

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_tree.engine.dataset import Summary
-from tui_tree.engine.decisions import decision
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
 from tui_tree.model import Model
@@ -56,7 +55,7 @@ class Overlay:
 
     def class_at(self, number: int, focus: int | None) -> int:
         """With no class in focus, each node is followed by the one that it predicts."""
-        return decision(self.tree.basis(number)) if focus is None else focus
+        return self.tree.predictions.item(number) if focus is None else focus
 
     def target_move(self, number: int, focus: int | None) -> Move:
         """In a class's share of the node, or in its mean."""

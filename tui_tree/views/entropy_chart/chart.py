@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tui_tree.describing.prediction import prediction
+from tui_tree.describing.prediction import typical
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.drawing import figure, svg
 from tui_tree.drawing.bars import class_bar, shared_out
@@ -154,7 +154,7 @@ class EntropyChart:
             canvas.write(_centred(xs[:-1], name), axis, [(name, "bold")])
         if self.tree.classes:
             canvas.write(xs.start, axis + 1, class_bar(bar.summary, max(room, 1)))
-        mean = "" if self.tree.classes else prediction(self.tree, bar.summary)
+        mean = "" if self.tree.classes else typical(self.tree, bar.summary)
         for y, text in enumerate([mean, percent(bar.end - bar.start)], axis + 1):
             if len(text) <= room:
                 canvas.write(_centred(xs[:-1], text), y, [(text, "")])
@@ -219,7 +219,7 @@ class EntropyChart:
                 if part:
                     parts.append(svg.rect(x, foot + 6, part * room, 10, fill=class_colour(index)))
                 x += part * room
-        elif svg.text_width(mean := f"mean {prediction(self.tree, bar.summary)}") < room:
+        elif svg.text_width(mean := f"mean {typical(self.tree, bar.summary)}") < room:
             parts.append(figure.words(middle, foot + 16, mean, fill=svg.MUTED))
         parts.append(
             figure.words(middle, foot + 35, svg.shortened(bar.name, room + 6), font_weight="bold")

@@ -16,7 +16,6 @@ from tui_tree.drawing.palette import class_colour, class_mark
 from tui_tree.drawing.scales import Scale
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.decisions import decision
 from tui_tree.engine.routing import Step, conditions_of, follow
 from tui_tree.engine.table import Column, Floats, Ints
 from tui_tree.engine.tree import Tree
@@ -120,16 +119,13 @@ class PartitionChart:
         return min(self._extent(box)) > 0
 
     def _look(self, region: Region) -> int:
-        summary = self.tree.basis(region.number)
-        return int(
-            self.cloud.looks(np.array(decision(summary) if self.tree.classes else summary.mean))
-        )
+        return int(self.cloud.looks(np.array(self.tree.predictions[region.number])))
 
     def _name(self, region: Region) -> str:
         """What a region predicts or, if that is decided off the map, what decides it."""
         node = self.tree.nodes[self.tree.deciders[region.number]]
         if not node.split:
-            return prediction(self.tree, node.summary)
+            return prediction(self.tree, self.tree.estimate(region.number))
         return f"split by {node.split.columns[0]}" if region in self.elsewhere else ""
 
     def notes(self) -> list[str]:

@@ -120,16 +120,16 @@ class PredictionView(View, ListPane):
         walk, explorer = self.walk, self.explorer
         if walk.problem:
             return notice(f"{walk.problem} Press Enter to change it.", width)
-        tree, stop, laplace = explorer.tree, walk.numbers[-1], walk.workspace.settings.laplace
+        tree, stop = explorer.tree, walk.numbers[-1]
         is_known = self.row is not None and not self.typed
         truth = walk.workspace.train.target.cell(self.row or 0) if is_known else None
-        lines = wrapped(verdict_line(tree, stop, laplace, truth), width - 2)
+        lines = wrapped(verdict_line(tree, stop, truth), width - 2)
         if tree.children[stop]:
             lines += wrapped(early_text(tree, stop, walk.table, 0), width - 2, "bad")
         lines = indented([*lines, []][: max(height // 2, 1)])
         sight = self.in_sight(height - len(lines))
         shown = walk.numbers[sight.start : sight.stop]
-        steps = step_lines(tree, shown, walk.table, 0, laplace, width - 2)
+        steps = step_lines(tree, shown, walk.table, 0, width - 2)
         return self.listing(lines, sight, steps, width)
 
 

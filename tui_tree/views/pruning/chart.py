@@ -14,6 +14,7 @@ from tui_tree.drawing.scales import Scale
 from tui_tree.drawing.strokes import DOUBLE, HEAVY, LIGHT, Strokes
 from tui_tree.engine.learn import SizeCurve
 from tui_tree.engine.table import Floats
+from tui_tree.engine.tree import Tree
 from tui_tree.text import leaves_text, percent, short_number
 
 LOG_FROM_LEAVES = 30
@@ -36,13 +37,20 @@ class _Curve:
     """The colour and thickness of each line that draws it in SVG."""
 
 
+def measure_for(tree: Tree) -> str:
+    """With stakes, sizes are judged by what a case loses beside a perfect prediction."""
+    if tree.policy.has_stakes:
+        return "lost payoff" if tree.policy.payoff else "cost"
+    return "accuracy" if tree.classes else "RMSE"
+
+
 class PruningChart:
     """Sizes are numbered as in the curve: 0 is the whole tree."""
 
     def __init__(self, curve: SizeCurve, test_word: str) -> None:
         self.curve, self.best, self.test_word = curve, curve.best, test_word
-        self.is_share = bool(curve.path.tree.classes)
-        self.measure = "accuracy" if self.is_share else "RMSE"
+        self.measure = measure_for(curve.path.tree)
+        self.is_share = self.measure == "accuracy"
         self.train, self.cv = self._shown(curve.train_error), self._shown(curve.cv_error)
         self.test = None if curve.test_error is None else self._shown(curve.test_error)
         self._curves = [_Curve("training", self.train, LIGHT, "dim", [(svg.MUTED, 1.5)])]
@@ -60,7 +68,9 @@ class PruningChart:
 
     def _shown(self, errors: Floats) -> Floats:
         """The measure that the rest of the screen gives for a tree."""
-        return np.clip(1 - errors, 0, 1) if self.is_share else np.sqrt(errors)
+        if self.is_share:
+            return np.clip(1 - errors, 0, 1)
+        return errors if self.curve.path.tree.classes else np.sqrt(errors)
 
     def size(self, index: int) -> str:
         return leaves_text(round(self.curve.leaves[index]))

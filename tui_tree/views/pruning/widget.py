@@ -16,7 +16,7 @@ from tui_tree.ui.explorer import COLUMN_COST, Explorer
 from tui_tree.ui.keyboard import bound, bound_pair
 from tui_tree.ui.widgets.chart import SAVE, ChartView, NoChart
 from tui_tree.ui.widgets.lines import Page
-from tui_tree.views.pruning.chart import PruningChart
+from tui_tree.views.pruning.chart import PruningChart, measure_for
 from tui_tree.workspace.testing import pruned_to
 
 
@@ -39,11 +39,11 @@ class PruningView(ChartView):
 
     def title(self) -> str:
         workspace = self.explorer.workspace
-        measure = "Accuracy" if workspace.tree.classes else "RMSE"
+        measure = measure_for(workspace.tree)
         method = f"{FOLDS}-fold cross-validation"
         if self._whole.has_splits_by_hand:
             method += f" of {workspace.settings.algorithm} at each size"
-        return f"{measure} against size · {method}"
+        return f"{measure[0].upper()}{measure[1:]} against size · {method}"
 
     def legend(self) -> Line:
         try:

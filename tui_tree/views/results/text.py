@@ -58,7 +58,7 @@ def tree_size(tree: Tree) -> str:
 
 def score_lines(tree: Tree, results: Mapping[str, Evaluation]) -> list[Line]:
     """A line for each set of rows, beside what the root alone would score."""
-    guess = clipped(prediction(tree, tree.root.summary), NAME_WIDTH)
+    guess = clipped(prediction(tree, tree.estimate(0)), NAME_WIDTH)
     figures: dict[str, Callable[[Evaluation], str]]
     if tree.classes:
         figures = {

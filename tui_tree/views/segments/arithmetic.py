@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_tree.engine.decisions import decision
 from tui_tree.engine.table import Floats, Ints
 from tui_tree.engine.tree import Tree
 from tui_tree.workspace.state import Workspace
@@ -31,11 +30,6 @@ class LeafTable:
         keys, sizes = self.columns[sort_by], self.columns["rows"]
         order: Ints = np.lexsort((-sizes, -keys if descending else keys))
         return order[sizes[order] >= least_rows]
-
-
-def usual_focus(tree: Tree) -> int | None:
-    """Of two classes, people look for the rarer. Of more, each node goes by its own."""
-    return 1 - decision(tree.root.summary) if len(tree.classes) == 2 else None
 
 
 def leaf_table(workspace: Workspace, focus: int | None) -> LeafTable:

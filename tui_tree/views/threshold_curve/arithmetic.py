@@ -12,7 +12,7 @@ from tui_tree.engine.conditions import OneOf
 from tui_tree.engine.counting.batch import Batch
 from tui_tree.engine.counting.numbers import RangePlan, count_numbers
 from tui_tree.engine.dataset import Dataset, Summary
-from tui_tree.engine.decisions import decision
+from tui_tree.engine.decisions import majority
 from tui_tree.engine.impurity import ROUNDING, gain
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.ranking import branch_summaries, rank
@@ -133,7 +133,7 @@ def values_at(
     ranking = rank(dataset, cases, replace(scoring, splits=SplitStyle.BINARY), columns=[column])
     entry, parent = ranking.entries[0], ranking.summary
     leans = [
-        each.mean if each.counts is None else -each.probabilities()[decision(parent)]
+        each.mean if each.counts is None else -each.probabilities()[majority(parent)]
         for each in summaries
     ]
     order = np.argsort(leans, kind="stable").tolist()

@@ -24,13 +24,14 @@ def _name(values: Values, index: int) -> str:
 
 
 def value_lines(
-    tree: Tree, values: Values, groups: Sequence[int], shown: range, width: int
+    tree: Tree, number: int, values: Values, groups: Sequence[int], shown: range, width: int
 ) -> list[Line]:
     """A heading, then a line for each value shown, with its name in its group's column."""
     names = [_name(values, index) for index in shown]
     lanes = max(max(groups) + 1, 2)
     lane = min(max(*map(width_of, names), 7) + 3, 26, width * 5 // 9 // lanes)
-    figures = NodeColumns.fitting(tree, values.summaries, width - lane * lanes - 1)
+    nodes = tree.estimates_below(number, values.summaries)
+    figures = NodeColumns.fitting(tree, nodes, width - lane * lanes - 1)
     titles = [f"│ {'group ' if lane > 8 else ''}{name}" for name in GROUP_NAMES[:lanes]]
     lines = [
         [span for text in titles for span in [("│", "frame"), (fit(text[1:], lane - 1), "dim")]]
@@ -39,13 +40,16 @@ def value_lines(
         texts = [f" {name}" if group == groups[index] else "" for group in range(lanes)]
         cells = [fit(text, lane - 1) for text in texts]
         line = [span for cell in cells for span in [("│", "frame"), (cell, "")]]
-        lines.append([*line, ("│", "frame"), *figures.line(values.summaries[index])])
+        lines.append([*line, ("│", "frame"), *figures.line(nodes[index])])
     return [[*lines[0], ("│", "frame")], *lines[1:]]
 
 
-def groups_svg(tree: Tree, values: Values, groups: Sequence[int], where: str, verdict: Line) -> str:
+def groups_svg(
+    tree: Tree, number: int, values: Values, groups: Sequence[int], where: str, verdict: Line
+) -> str:
     """A bar for each of the largest values, as long as it has rows, gathered by group."""
     summaries = values.summaries
+    nodes = tree.estimates_below(number, summaries)
     largest = sorted(range(len(groups)), key=lambda index: -summaries[index].size)[:MOST_ON_A_SLIDE]
     shown = sorted({groups[index] for index in largest})
     pitch = min(80, (390 - 16 * len(shown)) / len(largest))
@@ -79,7 +83,7 @@ def groups_svg(tree: Tree, values: Values, groups: Sequence[int], where: str, ve
                         )
                     )
                 x += size * per_row
-            figures = f"{counted(summary.size, 'row')} · {outcome(tree, summary)}"
+            figures = f"{counted(summary.size, 'row')} · {outcome(tree, nodes[index])}"
             parts.append(svg.text(x + 8, baseline, svg.shortened(figures, 915 - x), fill=svg.MUTED))
             y += pitch
         y += 16

@@ -181,14 +181,23 @@ class CurveView(ChartView, ListPane):
             criterion = view.ranking.scoring.criterion
             is_grouped = isinstance(subject, Values)
             branches = branch_lines(
-                explorer.tree, split, trial.branches, criterion, width - 2, below, not is_grouped
+                explorer.tree,
+                explorer.number,
+                split,
+                trial.branches,
+                criterion,
+                width - 2,
+                below,
+                not is_grouped,
             )
             page.lines.extend(indented(branches))
         return page
 
     def _values(self, above: list[Line], values: Values, width: int, height: int) -> Page:
         shown = self.in_sight(height - 1)
-        heading, *lines = value_lines(self.explorer.tree, values, self._groups, shown, width - 2)
+        heading, *lines = value_lines(
+            self.explorer.tree, self.explorer.number, values, self._groups, shown, width - 2
+        )
         page = self.listing([*above, [(" ", ""), *heading]], shown, lines, width)
         page.lines.extend([[]] if len(lines) + 1 < height else [])
         return page
@@ -234,11 +243,12 @@ class CurveView(ChartView, ListPane):
         view, subject = self._current()
         tree, where, name = self.explorer.tree, self.where, subject.column.name
         verdict = self._verdict(view, subject, view.trial(self._split(subject)))
+        number = self.explorer.number
         groups, cuts = tuple(self._groups), sorted({self.cursor, *self._kept})
 
         def drawn(_: Progress) -> str:
             if isinstance(subject, Values):
-                return groups_svg(tree, subject, groups, where, verdict)
+                return groups_svg(tree, number, subject, groups, where, verdict)
             chart = CurveChart.of(subject, view.dataset, view.cases, FIGURE_BINS)
             return chart.svg(cuts, where, verdict, self._note(view, chart))
 

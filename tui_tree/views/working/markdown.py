@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from tui_tree.describing.prediction import prediction
+from tui_tree.describing.prediction import typical
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.tree import Tree
 from tui_tree.text import count, counted, visible
@@ -51,7 +51,7 @@ def _counts(steps: Steps) -> str:
     for row in steps.rows:
         node = row.summary
         cells = (
-            [prediction(tree, node)]
+            [typical(tree, node)]
             if node.counts is None
             else [f"${steps.fraction(node.counts.item(at), node.size)}$" for at in listed]
         )

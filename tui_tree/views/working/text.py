@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from tui_tree.describing.prediction import prediction
+from tui_tree.describing.prediction import typical
 from tui_tree.drawing.lines import (
     Line,
     Span,
@@ -73,7 +73,7 @@ def _cells(steps: Steps, detail: str) -> list[list[Span]]:
     tree, nodes = steps.tree, [row.summary for row in steps.rows]
     table = [[("rows", "dim"), *((count(node.size), "") for node in nodes)]]
     if not tree.classes:
-        table.append([("mean", "dim"), *((prediction(tree, node), "") for node in nodes)])
+        table.append([("mean", "dim"), *((typical(tree, node), "") for node in nodes)])
     for index in steps.classes if detail != "none" else ():
         column = [(f"p({clipped(tree.classes[index], 14)})", f"class:{index}")]
         for node in nodes:
