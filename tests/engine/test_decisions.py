@@ -47,8 +47,8 @@ def test_stakes_decide_the_prediction_and_are_saved(options, called, tmp_path):
 
 
 def test_nodes_give_the_rate_of_a_chosen_class():
-    assert "no, 40% yes" in str(grown(focus="yes"))
-    assert "yes, 40% yes" in str(grown(payoff=CALLS))
+    assert "40% yes → no" in str(grown(focus="yes"))
+    assert "40% yes → yes" in str(grown(payoff=CALLS))
     assert "no 60%" in str(grown())
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tui_tree.describing.prediction import certainty, prediction
+from tui_tree.describing.prediction import certainty, in_order, prediction
 from tui_tree.drawing.bars import class_bar, spread_bar
 from tui_tree.drawing.lines import Line, fit, width_of
 from tui_tree.engine.decisions import Estimate
@@ -30,7 +30,7 @@ class NodeColumns:
             name = min(max(map(width_of, tree.classes)), 16)
         else:
             name = max(len(prediction(tree, node)) for node in nodes)
-        spare = room - size - sure - 4
+        spare = room - size - sure - 3 - len(in_order(tree, "", ""))
         if tree.classes and name > 5:
             name = min(name, max(spare - 4, 4))
         shortest_bar = 3 if tree.classes else 0
@@ -38,7 +38,9 @@ class NodeColumns:
 
     @property
     def width(self) -> int:
-        return self.size + self.bar + self.name + self.certainty + 4
+        return (
+            self.size + self.bar + self.name + self.certainty + 3 + len(in_order(self.tree, "", ""))
+        )
 
     def line(self, node: Estimate) -> Line:
         tree, summary = self.tree, node.summary
@@ -51,4 +53,4 @@ class NodeColumns:
             drawn, style = class_bar(summary, self.bar), f"class:{node.decision}"
         else:
             drawn, style = spread_bar(summary, tree.root.summary, self.bar), ""
-        return [size, *drawn, (f" {name} {sure}", style)]
+        return [size, *drawn, (" " + in_order(tree, name, sure), style)]

@@ -47,10 +47,14 @@ def certainty(tree: Tree, node: Estimate) -> str:
 
 
 def outcome(tree: Tree, node: Estimate) -> str:
-    """`Yes 73%`, `Yes, 27% No`, or `23.45 ± 7.80`."""
+    """`Yes 73%`, `27% No → Yes`, or `23.45 ± 7.80`."""
     if not node.summary.size:
         return "no rows"
-    return f"{prediction(tree, node)}{',' if tree.shows_focus else ''} {certainty(tree, node)}"
+    return in_order(tree, prediction(tree, node), certainty(tree, node))
+
+
+def in_order(tree: Tree, predicted: str, sure: str) -> str:
+    return f"{sure} → {predicted}" if tree.shows_focus else f"{predicted} {sure}"
 
 
 def _mean(tree: Tree, mean: float, summary: Summary) -> str:

@@ -113,10 +113,12 @@ class TreeLines:
         if self.with_counts and tree.classes:
             cells = {"counts": [class_counts(tree, node) for node in nodes]}
         cells["bar"] = [[(" " * SHORTEST_BAR, "")]] * len(nodes)
-        cells["prediction"], cells["certainty"] = [], []
+        arrow = "→ " if tree.shows_focus else ""
+        for name in ("certainty", "prediction") if arrow else ("prediction", "certainty"):
+            cells[name] = []
         for node in map(tree.estimate, numbers):
             style, has_rows = f"class:{node.decision}" if tree.classes else "", node.summary.size
-            name = clipped(prediction(tree, node), LONGEST_CLASS)
+            name = arrow + clipped(prediction(tree, node), LONGEST_CLASS)
             cells["prediction"].append([(name, style)] if has_rows else [("no rows", "dim")])
             cells["certainty"].append([(certainty(tree, node) if has_rows else "", style)])
         if test := self.test:

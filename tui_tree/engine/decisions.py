@@ -79,6 +79,15 @@ class Policy:
                 table[classes.index(actual), classes.index(predicted)] = value
         return table
 
+    def break_even(self, classes: Sequence[str]) -> float | None:
+        """Of two classes, the probability above which it pays to predict the one of interest."""
+        if len(classes) != 2 or self.focus not in classes:
+            return None
+        focus, payoffs = classes.index(self.focus), self.payoffs(classes)
+        gains = payoffs[:, focus] - payoffs[:, 1 - focus]
+        if_right, if_wrong = gains.item(focus), gains.item(1 - focus)
+        return if_wrong / (if_wrong - if_right) if if_right > 0 > if_wrong else None
+
     def losses(self, classes: Sequence[str]) -> Floats:
         """[actual, predicted]: what is lost beside the best prediction. A cutoff implies costs."""
         if self.payoff:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from tui_tree.describing.class_counts import class_counts, counts_legend
-from tui_tree.describing.prediction import outcome, prediction, spread
+from tui_tree.describing.prediction import certainty, in_order, outcome, prediction, spread
 from tui_tree.describing.split_question import question_and_answers
 from tui_tree.drawing import svg
 from tui_tree.drawing.lines import Line, plain
@@ -103,9 +103,8 @@ def _boxes(tree: Tree, with_counts: bool) -> list[_Box]:
 def _outcome(tree: Tree, node: Estimate) -> str:
     if not (tree.classes and node.summary.size):
         return outcome(tree, node)
-    name = prediction(tree, node)
-    rest = outcome(tree, node).removeprefix(name)
-    return f"{class_mark(node.decision)} {svg.shortened(name, WIDEST_ANSWER)}{rest}"
+    name = f"{class_mark(node.decision)} {svg.shortened(prediction(tree, node), WIDEST_ANSWER)}"
+    return in_order(tree, name, certainty(tree, node))
 
 
 def _wrapped(text: str, room: float, size: float) -> list[str]:

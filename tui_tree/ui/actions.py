@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tui_tree.ui import loaders
-from tui_tree.ui.commands import moving, opening, settings, splitting, testing
+from tui_tree.ui.commands import moving, opening, settings, splitting, stakes, testing
 from tui_tree.ui.commands.unsaved import asking_first
 from tui_tree.ui.modals.help import MOVE, show_help
 from tui_tree.ui.widgets.pane import View
@@ -108,6 +108,8 @@ ACTIONS = (
           loaders.pruning),
     _view("leaves", ("L",), TEST, "The leaf table: each segment's rule, size and lift",
           loaders.segments),
+    Action("stakes", ("$",), TEST, "Choose the class of interest, its cutoff and the payoffs",
+           stakes.choose_stakes),
     Action("predict", ("p",), TEST, "Predict a row, and see its path",
            loaders.predict, view=loaders.prediction),
     Action("drift", ("D",), TEST, "Lay the tree over another file, to see what moved",

@@ -85,8 +85,9 @@ def _prediction(tree: Tree, node: Estimate) -> Line:
     index = node.decision
     name = clipped(prediction(tree, node), WIDEST_CLASS)
     line = [(f"{class_fill(index)} {name}", f"class:{index} bold")]
-    is_sure = node.values[index] == 1 and not tree.shows_focus
-    return line if is_sure else [*line, (f" {certainty(tree, node)}", "")]
+    if tree.shows_focus:
+        return [(f"{certainty(tree, node)} → ", ""), *line]
+    return line if node.values[index] == 1 else [*line, (f" {certainty(tree, node)}", "")]
 
 
 def broken(text: str, width: int) -> list[str]:
