@@ -28,7 +28,8 @@ class TreePane(View, ListPane):
         explorer, numbers = self.explorer, self.explorer.folding.numbers
         self.cursor = int(numbers.searchsorted(explorer.number))
         super().follow()
-        extra = (6 if explorer.workspace.test else 0) + (6 if explorer.shows_counts else 0)
+        wider = explorer.workspace.test, explorer.shows_counts, explorer.tree.shows_focus
+        extra = 6 * sum(map(bool, wider))
         if self._measured[0] is not numbers or self._measured[1] != extra:
             self._measured = numbers, extra
             self.wanted_width = wanted_width(explorer.tree, numbers[:200].tolist()) + extra
