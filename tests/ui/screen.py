@@ -8,6 +8,7 @@ from textual.binding import Binding
 
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
+from tui_tree.ui.widgets.lines import Lines
 
 PATIENCE = 60
 
@@ -71,6 +72,14 @@ class Screen:
         await self.pilot.resize_terminal(width, height)
         await self.settle()
 
+    async def drawn_afresh(self):
+        """The text, with nothing kept from an earlier frame."""
+        for lines in self.app.main.query(Lines):
+            lines.redraw()
+            lines.refresh()
+        await self.settle()
+        return self.text
+
     async def settle(self, paint=True, jobs=True):
         """Until the keys are answered, the jobs done and, with `paint`, the frame drawn."""
         app = self.app
@@ -124,7 +133,7 @@ class Screen:
     @property
     def chosen(self):
         """The highlighted answer in a dialog."""
-        return str(self.app.dialog.choices.highlighted_option.prompt)
+        return str(self.app.dialog.choices.highlighted_option.prompt).removeprefix("▸")
 
     def line_with(self, *parts):
         found = [line for line in self.lines if all(part in line for part in parts)]

@@ -85,7 +85,10 @@ async def test_random_keys(name, seed, tmp_path):
             await screen.press(chance.choice(KEYS))
             width, height = screen.app.size
             assert [cell_len(text) for text in screen.lines] == [width] * height
-            assert "\x1b" not in screen.text
+            shown = screen.text
+            assert "\x1b" not in shown
+            if chance.random() < 0.3 and not screen.app.dialog:
+                assert await screen.drawn_afresh() == shown
         await screen.resize(80, 24)
         await screen.close_dialogs()
         await screen.press("1", *"u" * len(explorer.past))

@@ -109,3 +109,9 @@ async def test_each_view_bears_the_smallest_screen_and_a_pure_leaf(key, at_a_pur
         await screen.press(key, "]", "3", "end", "home", "[", "1", "s", "down")
         await screen.resize(100, 36)
         assert at_a_pure_leaf in screen.text
+
+
+async def test_a_pinned_split_may_send_rows_down_only_one_branch():
+    async with exploring("golf") as screen:
+        await screen.press(*"sjj]=1gS", *"Temperature = Cool", "enter", "j", "j")
+        screen.line_with("has no branch for")

@@ -14,6 +14,7 @@ from tui_tree.reading.read import read
 from tui_tree.text import count, short_number
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.views.entropy_chart.widget import EntropyView
+from tui_tree.views.working.digits import for_gain, written
 from tui_tree.views.working.widget import WorkingView
 from tui_tree.workspace.node import NodeView, node_view
 from tui_tree.workspace.state import begin
@@ -128,9 +129,9 @@ class Tour:
     def _about_working(self, entry: Entry) -> str:
         trial = self.explorer.trial
         after = remaining(trial.branches, self.start.settings.criterion) if trial else 0.0
-        before, left, gain = map(short_number, (self.root.ranking.impurity, after, entry.score))
-        adds_up = short_number(float(before) - float(left)) == gain
-        gain += "" if adds_up else ", rounded"
+        digits = for_gain(self.root.ranking.impurity, after, entry.score)
+        before, left = (written(digits.operand(n)) for n in (self.root.ranking.impurity, after))
+        gain = written(digits.result(entry.score))
         return (
             "Each branch has its own entropy. Weighted by their rows, they average "
             f"{left}. The gain is the entropy that went away: {before} − {left} = {gain}. "

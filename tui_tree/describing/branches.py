@@ -31,17 +31,17 @@ def branch_lines(
     shown = [branches[index] for index in order]
     nodes = tree.estimates_below(number, shown)
     labels = [(label if full_labels else branch_label)(split.branches[index]) for index in order]
-    wanted = min(max(4, *map(width_of, labels)), width // 2)
+    wanted = min(max(4, *map(width_of, labels)), width // 2) + 1
     name = IMPURITY_NAMES[criterion] + " " if width >= 56 else ""
     mixes = [f"  {name}{short_number(value)}" for value in impurities(shown, criterion).tolist()]
     room = width - max(map(len, mixes))
     columns = NodeColumns.fitting(tree, nodes, room - wanted)
-    if room - columns.width < min(wanted, 8):
+    if room - columns.width < min(wanted, 12):
         mixes, room = [""] * len(shown), width
         columns = NodeColumns.fitting(tree, nodes, room - wanted)
-    label_width = max(min(room - columns.width, wanted + 1), 4)
+    label_width = max(min(room - columns.width, wanted), 4)
     lines = [
-        [(fit(text, label_width), ""), *columns.line(node), (mix, "dim")]
+        [(fit(text, label_width - 1) + " ", ""), *columns.line(node), (mix, "dim")]
         for text, node, mix in zip(labels, nodes, mixes, strict=True)
     ]
     if rest := len(branches) - len(shown):

@@ -22,9 +22,9 @@ GAP = 2
 """After a condition, so that its number never runs into a count."""
 SHORTEST_BAR, LONGEST_BAR, LONGEST_CLASS = 4, 24, 16
 FEWEST_LEVELS = 3
-GIVEN_UP = ("test size", "certainty", "bar", "test", "size", "counts", "prediction")
+GIVEN_UP = ("test size", "certainty", "bar", "test", "size", "prediction", "counts")
 """The columns, in the order that they make way for the conditions."""
-GIVEN_UP_FOR_FOCUS = ("test size", "bar", "test", "size", "counts", "prediction", "certainty")
+GIVEN_UP_FOR_FOCUS = ("test size", "bar", "test", "size", "prediction", "certainty", "counts")
 KEPT_FOR_INDENT = 3
 """The last few of those go only after the indent has shrunk."""
 
@@ -77,20 +77,24 @@ class TreeLines:
         widths = {name: max(map(line_width, each)) + 1 for name, each in cells.items()}
         if "test" in widths:
             widths["test"] = max(widths["test"], len(self.test_word) + 1)
-        # A condition that is too long for any choice of columns pushes only its own aside.
-        longest = width - GAP - widths["prediction"] - 2 * FEWEST_LEVELS - 2
-        levels = max(FEWEST_LEVELS, width // 6)
         order = GIVEN_UP_FOR_FOCUS if self.tree.shows_focus else GIVEN_UP
+        kept_longest = [name for name in order if name in widths][-1]
+        # A condition that is too long for any choice of columns pushes only its own aside.
+        longest = width - GAP - widths[kept_longest] + 1
+        levels = max(FEWEST_LEVELS, width // 6)
         while True:
             guides = self._guides(numbers, levels, is_roomy=width >= 50)
             sizes = [(len(g), width_of(text)) for g, text in zip(guides, labels, strict=True)]
-            wanted = max(indent + (size if size <= longest else 0) for indent, size in sizes)
+            wanted = max(
+                indent + (size if min(indent, 2 * FEWEST_LEVELS + 2) + size <= longest else 0)
+                for indent, size in sizes
+            )
             if (spare := width - wanted - (GAP - 1) - sum(widths.values())) >= 0:
                 break
             going = next((name for name in order if name in widths), None)
             if levels > FEWEST_LEVELS and going in (*order[-KEPT_FOR_INDENT:], None):
                 levels -= 1
-            elif going:
+            elif going and going != kept_longest:
                 del widths[going]
             else:
                 break
@@ -187,5 +191,8 @@ class TreeLines:
         if not self.test:
             return []
         tested = widths.get("test size", 0) + widths.get("test", 0)
+        if not self.tree.classes:  # The two figures are of different kinds.
+            text = "training mean" + (f" · {self.test_word} RMSE" if tested else "")
+            return [[(fit(text, width, "right"), "dim")]]
         text = fit("train", max(width - tested, 0), "right")
         return [[(text + (fit(self.test_word, tested, "right") if tested else ""), "dim")]]

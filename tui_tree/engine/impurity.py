@@ -10,6 +10,7 @@
 Each impurity is a sum of terms, so the gain can be added up one class at a time.
 """
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -84,7 +85,7 @@ def score(parent: Summary, branches: Sequence[Summary], criterion: Criterion) ->
     """What a split is ranked by."""
     gained = gain(parent, branches, criterion)
     if criterion is Criterion.GAIN_RATIO and gained:
-        return gained / split_information(branches)
+        return gained / (split_information(branches) or math.inf)
     return gained
 
 

@@ -27,7 +27,7 @@ from tui_tree.ui.jobs import Jobs
 from tui_tree.ui.keyboard import Keyboard, key_name, textual_names
 from tui_tree.ui.main_screen import MainScreen
 from tui_tree.ui.modals.dialog import Dialog, TooSmall
-from tui_tree.ui.theme import DARK, LIGHT, Looks, looks_of
+from tui_tree.ui.theme import DARK, LIGHT, THEMES, Looks, looks_of
 from tui_tree.workspace.state import Workspace
 
 if TYPE_CHECKING:
@@ -85,8 +85,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self._waiting: list[Dialog] = []
         self._arrivals: dict[str | None, Callable[[], None]] = {}
         self.animation_level = "none"
-        self.register_theme(DARK)
-        self.register_theme(LIGHT)
+        for theme in THEMES:
+            self.register_theme(theme)
         self.use_light(light)
         for action in self.actions.values():
             for key, named in zip(action.keys, textual_names(action.keys), strict=True):

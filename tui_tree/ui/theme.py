@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from rich.style import Style
 from textual.color import Color
-from textual.theme import Theme
+from textual.theme import BUILTIN_THEMES, Theme
 
 from tui_tree.drawing.palette import ANSI, ON_DARK, ON_LIGHT, class_colour
 
@@ -49,6 +49,11 @@ LIGHT = _theme(
     panel="#eeeef3",
     success="#17703c",
     error="#b3261e",
+)
+THEMES = (
+    DARK,
+    LIGHT,
+    *(replace(BUILTIN_THEMES[name], accent="ansi_magenta") for name in ("ansi-dark", "ansi-light")),
 )
 
 

@@ -29,3 +29,11 @@ async def test_every_cell_has_the_themes_ground():
         for keys in ("s", "w", "A"):
             await screen.press(keys)
             assert all(part.style.bgcolor for strip in screen.strips for part in strip)
+
+
+@pytest.mark.parametrize("keys", ["wsjw", "zsjjz"])
+async def test_a_pane_that_was_hidden_comes_back_up_to_date(keys):
+    async with exploring("golf") as screen:
+        await screen.press(*keys)
+        assert "Sunny     Hot" not in screen.text
+        assert screen.text == await screen.drawn_afresh()

@@ -56,5 +56,8 @@ async def test_class_counts_are_written_as_in_the_textbook():
         screen.line_with("Outlook = Sunny", "[2+, 3−]")
         screen.line_with("[Yes +, No −]")
         assert "[9+" not in await screen.press("#")
+    async with exploring("penguins") as screen:
+        await screen.press("a", "#")
+        screen.line_with("all rows", "[152, 68, 124]")
     async with exploring("cars") as screen:
         assert "no classes to count" in await screen.press("#")

@@ -48,6 +48,9 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self.follow()
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.follow)  # The hints depend on what now fits.
+
     def on_input_changed(self) -> None:
         self.app.update()
 

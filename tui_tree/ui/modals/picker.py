@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import OptionList
@@ -86,16 +87,25 @@ class Question(Dialog):
         self.listed = listed = options[first : first + MOST_LISTED]
         longest = max((width_of(option.name) for option in listed), default=0)
         width = min(longest, 36 if any(option.detail for option in listed) else 80)
-        lines = [[(fit(o.name, width), "bold"), ("  " + o.detail[:80], "dim")] for o in listed]
+        self._listing = [
+            [(fit(o.name, width), "bold"), ("  " + o.detail[:80], "dim")] for o in listed
+        ]
+        prompts = [self._prompt(at, at == selected - first) for at in range(len(listed))]
         self.choices.set_options(
-            text_of(line, self.app.looks) for line in lines or [[("Nothing matches.", "dim")]]
+            prompts or [text_of([("Nothing matches.", "dim")], self.app.looks)]
         )
         self.choices.highlighted = selected - first if listed else None
         self.call_after_refresh(self.choices.scroll_to_highlight)
 
     def action_move(self, step: int) -> None:
-        if (at := self.choices.highlighted) is not None:
-            self.choices.highlighted = max(0, min(at + step, len(self.listed) - 1))
+        if self.listed and (at := self.choices.highlighted) is not None:
+            self.choices.highlighted = new = max(0, min(at + step, len(self.listed) - 1))
+            for each in (at, new):
+                self.choices.replace_option_prompt_at_index(each, self._prompt(each, each == new))
+
+    def _prompt(self, at: int, is_chosen: bool) -> Text:
+        """The mark shows the cursor where there is no colour."""
+        return text_of([("▸" if is_chosen else " ", "accent"), *self._listing[at]], self.app.looks)
 
     def action_choose(self) -> None:
         if self.listed and (at := self.choices.highlighted) is not None:

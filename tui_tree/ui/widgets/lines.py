@@ -83,6 +83,9 @@ class Lines(Widget):
     def redraw(self) -> None:
         old, (width, height) = self.page, self.size
         if not (width and height):
+            # It was hidden, so all that it drew before is out of date.
+            self._drawn_at = Size()
+            self.refresh()
             return
         self.page, self._drawn_at = self.draw(width, height), self.size
         before, after = (page.lines + [[]] * height for page in (old, self.page))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tui_tree.describing.class_counts import counts_legend
 from tui_tree.drawing.bars import class_legend
 from tui_tree.drawing.lines import Line, indented
+from tui_tree.language.labels import rule
 from tui_tree.ui.explorer import NODE_COST, Explorer
 from tui_tree.ui.keyboard import bound, bound_pair
 from tui_tree.ui.widgets.lines import Page
@@ -42,7 +43,8 @@ class DiagramView(View):
         super().follow()
 
     def title(self) -> str:
-        return "Diagram"
+        path = self.explorer.path
+        return f"Diagram · {rule(path)}" if path else "Diagram"
 
     def legend(self) -> Line:
         tree = self.explorer.tree

@@ -25,7 +25,7 @@ from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import branch_label
 from tui_tree.text import percent, short_number
-from tui_tree.views.working.digits import fewest_digits, least_places, quotient, written
+from tui_tree.views.working.digits import for_gain, quotient, written
 
 SHADE, EXCESS = "#7b8698", "#c9675f"
 VISIBLE_SHARE = 0.005
@@ -70,10 +70,7 @@ class EntropyChart:
         self.highest = max([self.before, *broad]) or 1.0
 
     def sum(self) -> Line:
-        digits = fewest_digits(
-            least_places(self.before, self.gain),
-            lambda d: d.gives(d.operand(self.before) - d.operand(self.after), self.gain),
-        )
+        digits = for_gain(self.before, self.after, self.gain)
         gained, ratio = digits.result(self.gain), []
         if self.criterion is Criterion.GAIN_RATIO:
             needed, bits, score = quotient(self.gain, self.information, self.score, digits.places)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
 
-from tui_tree.drawing.lines import Line, clipped, fit_line, line_width, wrapped
+from tui_tree.drawing.lines import Line, clipped, fit_line, line_width, width_of
 from tui_tree.engine.progress import Progress
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.keyboard import bound, bound_pair
@@ -150,9 +150,13 @@ class PartitionView(ChartView):
         footing = [(" " + across, "bold"), (" → ", "dim")]
         if not has_notes:
             return Page([[*heading, ("  ", ""), *footing, *notes], *chart.lines(points, width)])
-        # The notes start beside one axis's name and run on beside the other's.
-        first, *rest = wrapped(notes, width - line_width(heading) - 3)
-        more = [(" " + text, style) for line in rest for text, style in line]
+        # A note that doesn't fit beside one axis's name goes beside the other's.
+        texts, room = chart.notes(), width - line_width(heading) - 3
+        fitting = max(
+            n for n in range(len(texts) + 1) if width_of(" · ".join(texts[:n])) <= max(room, 0)
+        )
+        first = [(" · ".join(texts[:fitting]), "dim")]
+        more = [(" " + " · ".join(texts[fitting:]), "dim")]
         last = [*fit_line(more, width - line_width(footing)), *footing]
         return Page([[*heading, ("   ", ""), *first], *chart.lines(points, width), last])
 

@@ -80,6 +80,13 @@ def fewest_digits(least: int, comes_out: Callable[[Digits], bool], is_sum: bool 
     return next(filter(comes_out, _choices(least, is_sum)), Digits(least))
 
 
+def for_gain(before: float, after: float, gain: float) -> Digits:
+    """The digits with which `before − after = gain` comes out."""
+    return fewest_digits(
+        least_places(before, gain), lambda d: d.gives(d.operand(before) - d.operand(after), gain)
+    )
+
+
 def _choices(least: int, is_sum: bool) -> Iterator[Digits]:
     if is_sum:
         yield from (Digits(least + more) for more in range(MOST_MORE + 1))
