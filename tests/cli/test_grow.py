@@ -19,7 +19,7 @@ def test_the_golf_tree_is_the_textbook_one():
     assert [line.split("=")[1].split()[0].lower() for line in leaves] == (
         ["overcast", "strong", "weak", "high", "normal"]
     )
-    assert words(out, "training rows") == ["14", "100.0%", "64.3%"]
+    assert words(out, "training rows") == ["14", "100.0%", "64.3%", "1.000", "0.000"]
     assert "--test" in out
 
 
@@ -43,7 +43,7 @@ def test_cross_validation_predicts_each_row_once(tmp_path):
     # With one row held out at a time, the other class is always the majority.
     (data := tmp_path / "d.csv").write_text("x,y\n" + "k,a\nk,b\n" * 5)
     out = run("grow", data, "--cross-validate").out
-    assert words(out, "cross-validation") == ["10", "0.0%", "0.0%"]
+    assert words(out, "cross-validation")[:3] == ["10", "0.0%", "0.0%"]
     assert "not this tree" in out
 
 

@@ -28,7 +28,7 @@ def cells(screen, *parts):
 async def test_results_of_the_split_on_sex():
     async with exploring("titanic", size=(80, 30)) as screen:
         await screen.press("s", "r")
-        assert cells(screen, "training rows", "2,201")[2:] == ["2,201", "77.6%", "67.7%"]
+        assert cells(screen, "training rows", "2,201")[2:5] == ["2,201", "77.6%", "67.7%"]
         assert cells(screen, "1,364") == ["No", "1,364", "126", "1,490", "91.5%", "78.8%"]
         assert "Your own splits are left out" in " ".join(screen.text.replace("┃", "").split())
         assert "By class, on cross-validation" in await screen.press("right")

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.decisions import leaf_errors
+from tui_tree.engine.decisions import leaf_errors, majority
+from tui_tree.engine.ordering import levels, ordered_pairs
 from tui_tree.engine.table import Floats, Ints
 from tui_tree.engine.tree import Tree
+
+LEAST_PROBABILITY = float(np.finfo(float).eps)
+"""Stands in for 0, whose log loss is infinite. It is scikit-learn's floor too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,15 @@ class Evaluation:
     """[true class, predicted class]"""
     spread: float
     """For a numeric target, the sum of squares about these cases' own mean."""
+    surprise: float = 0.0
+    """The sum of -ln(the probability of the true class)."""
+    ruled_out: float = 0.0
+    """Cases whose true class had a probability of 0."""
+    pairs_in_order: float = 0.0
+    pairs: float = 0.0
+    """Those of a case of the class of interest with a case of another."""
+    payoffs: Floats | None = None
+    """[true class, a class that the tree can predict]"""
 
     @property
     def accuracy(self) -> float:
@@ -48,6 +61,27 @@ class Evaluation:
     def r_squared(self) -> float | None:
         return 1 - self.error / self.spread if self.spread else None
 
+    @property
+    def log_loss(self) -> float:
+        return self.surprise / self.size
+
+    @property
+    def auc(self) -> float | None:
+        """None with no class of interest, or if it has all of the cases or none."""
+        return _share(min(self.pairs_in_order, self.pairs), self.pairs)
+
+    @property
+    def payoff(self) -> float:
+        assert self.confusion is not None and self.payoffs is not None
+        return float((self.confusion[:, : self.payoffs.shape[1]] * self.payoffs).sum())
+
+    @property
+    def best_for_all(self) -> tuple[int, float]:
+        """The one prediction that earns most if all of these cases get it, and what it earns."""
+        assert self.confusion is not None and self.payoffs is not None
+        earned = self.confusion.sum(axis=1) @ self.payoffs
+        return int(earned.argmax()), float(earned.max())
+
     def precision(self, index: int) -> float | None:
         assert self.confusion is not None
         return _share(self.confusion[index, index], self.confusion[:, index].sum())
@@ -68,6 +102,12 @@ def pooled(folds: Sequence[Evaluation]) -> Evaluation:
         np.sum(confusions, axis=0) if confusions else None,
         # A fold's own mean would be a poor yardstick, as it may hold a single row.
         baseline_error,
+        sum(fold.surprise for fold in folds),
+        sum(fold.ruled_out for fold in folds),
+        # Pairs stay within a fold: across folds, they would compare different trees.
+        sum(fold.pairs_in_order for fold in folds),
+        sum(fold.pairs for fold in folds),
+        folds[0].payoffs if folds else None,
     )
 
 
@@ -88,19 +128,53 @@ def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
         cells = actual * np.intp(count) + predicted[stops]
         confusion = np.bincount(cells, weights, count * count).reshape(count, count) * 1.0
 
-    def error(guesses: np.ndarray) -> float:
+    def error(guesses: np.ndarray | float) -> float:
         return float(
             (weights * (actual != guesses if tree.classes else (actual - guesses) ** 2)).sum()
         )
 
-    return Evaluation(
+    found = Evaluation(
         dataset.size,
         error(predicted[stops]),
-        error(predicted[0]),
+        error(majority(tree.root.summary) if tree.classes else predicted[0]),
         float(weights[tree.is_split[stops]].sum()),
         confusion,
         0.0 if tree.classes else leaf_errors(dataset.summarize(dataset.cases)),
     )
+    if not tree.classes:
+        return found
+    known = len(tree.classes)
+    given = np.where(
+        actual < known, tree.estimates[stops, np.minimum(actual, np.intp(known - 1))], 0
+    )
+    in_order, pairs = _pairs(tree, stops, actual, weights)
+    return replace(
+        found,
+        surprise=abs(float(weights @ np.log(given.clip(LEAST_PROBABILITY, 1)))),
+        ruled_out=float(weights[given <= 0].sum()),
+        pairs_in_order=in_order,
+        pairs=pairs,
+        payoffs=tree.policy.payoffs(dataset.classes)[:, :known] if tree.policy.payoff else None,
+    )
+
+
+def _pairs(tree: Tree, stops: Ints, actual: np.ndarray, weights: Floats) -> tuple[float, float]:
+    """Only the nodes are sorted, and not the rows."""
+    if tree.focus is None:
+        return 0.0, 0.0
+    distinct, level = levels(tree.estimates[:, tree.focus])
+    cells = 2 * level[stops] + (actual != tree.focus)
+    hits, others = np.bincount(cells, weights, 2 * len(distinct)).reshape(-1, 2).T
+    return ordered_pairs(hits * 1.0, others * 1.0)
+
+
+def stopping_counts(counted: Tree) -> Floats:
+    """[node, class]: the cases that end at each node, from a tree's own counts."""
+    counts = np.array([node.summary.counts for node in counted.nodes])
+    stopping = counts.copy()
+    np.subtract.at(stopping, counted.parents[1:], counts[1:])
+    stopping[stopping < 1e-9 * counts] = 0
+    return stopping
 
 
 @dataclass(frozen=True, eq=False)

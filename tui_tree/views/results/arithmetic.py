@@ -73,15 +73,22 @@ class Evaluated:
         return Parts.holding(self.dataset, held_again(self.model, self.reading, self.dataset))
 
     @cached_property
-    def results(self) -> dict[str, Evaluation]:
-        """On all the rows, and then on each part if some were held out."""
-        tree, is_own = self.model.tree, self.is_own
+    def datasets(self) -> dict[str, Dataset]:
+        """All the rows, and then each part if some were held out."""
+        is_own = self.is_own
         if not (self.is_training_data and (parts := self.parts).test):
-            return {TRAINING if is_own else "this data": self.evaluation}
+            return {TRAINING if is_own else "this data": self.dataset}
         return {
-            "this data": self.evaluation,
-            TRAINING if is_own else "other rows": evaluate(tree, parts.train),
-            SEEN if self.model.is_test_seen else HELD_OUT: evaluate(tree, parts.test),
+            "this data": self.dataset,
+            TRAINING if is_own else "other rows": parts.train,
+            SEEN if self.model.is_test_seen else HELD_OUT: parts.test,
+        }
+
+    @cached_property
+    def results(self) -> dict[str, Evaluation]:
+        return {
+            name: self.evaluation if part is self.dataset else evaluate(self.model.tree, part)
+            for name, part in self.datasets.items()
         }
 
     def record(self) -> dict[str, Any]:
@@ -119,7 +126,11 @@ class Tested:
     name: str
     """HELD_OUT or TEST_FILE; or SEEN, if they make no test."""
     evaluation: Evaluation
-    classes: tuple[str, ...]
+    dataset: Dataset
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.dataset.classes
 
     @property
     def notes(self) -> list[str]:
@@ -201,18 +212,18 @@ def saved_test(model: Model, progress: Progress = unwatched) -> Tested:
         model = model if model.seen or not model.source.location else _with_seen(model, None)
         found = evaluated(model, model.test_file or "", progress=progress)
         name = SEEN if model.is_test_seen or found.is_training_data else TEST_FILE
-        return Tested(name, found.evaluation, found.dataset.classes)
+        return Tested(name, found.evaluation, found.dataset)
     found = _with_held_rows(model, own_data(model, None, progress))
     assert found.parts.test
     name = SEEN if found.model.is_test_seen else HELD_OUT
-    return Tested(name, evaluate(model.tree, found.parts.test), found.dataset.classes)
+    return Tested(name, evaluate(model.tree, found.parts.test), found.parts.test)
 
 
 def own_test(workspace: Workspace) -> Tested:
     if not workspace.test:
         raise UserError(NOTHING_HELD)
     name = SEEN if workspace.is_test_seen else TEST_FILE if workspace.test_reading else HELD_OUT
-    return Tested(name, evaluate(workspace.tree, workspace.test), workspace.test.classes)
+    return Tested(name, evaluate(workspace.tree, workspace.test), workspace.test)
 
 
 def own_results(workspace: Workspace) -> dict[str, Evaluation]:

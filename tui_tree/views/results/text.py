@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import statistics
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tui_tree.describing.prediction import prediction
-from tui_tree.drawing.lines import Line, Span, clipped, columns, line_width
-from tui_tree.engine.evaluate import Evaluation
+from tui_tree.describing.prediction import typical
+from tui_tree.drawing.lines import Line, Span, clipped, columns, line_width, wrapped
+from tui_tree.engine.evaluate import LEAST_PROBABILITY, Evaluation
 from tui_tree.engine.settings import Pruning, Settings
 from tui_tree.engine.tree import Tree
 from tui_tree.text import NONE, count, leaves_text, percent, plain_count, short_number
@@ -45,6 +46,10 @@ def evaluation_record(
     return record | {
         "accuracy": evaluation.accuracy,
         "baseline_accuracy": evaluation.baseline_accuracy,
+        **({} if tree.focus is None else {"auc": evaluation.auc, "focus": classes[tree.focus]}),
+        "log_loss": evaluation.log_loss,
+        "ruled_out": plain_count(evaluation.ruled_out),
+        **(_payoff_record(tree, evaluation) if tree.policy.payoff else {}),
         "classes": list(classes),
         "confusion": [list(map(plain_count, row)) for row in evaluation.confusion.tolist()],
         "precision": {name: evaluation.precision(i) for i, name in enumerate(classes)},
@@ -52,31 +57,111 @@ def evaluation_record(
     }
 
 
+def _payoff_record(tree: Tree, evaluation: Evaluation) -> dict[str, Any]:
+    best, earned = evaluation.best_for_all
+    return {
+        "payoff": plain_count(evaluation.payoff),
+        "baseline_payoff": plain_count(earned),
+        "baseline_payoff_class": tree.classes[best],
+    }
+
+
 def tree_size(tree: Tree) -> str:
     return f"{leaves_text(len(tree.leaves))}, depth {max(tree.depths)}"
 
 
-def score_lines(tree: Tree, results: Mapping[str, Evaluation]) -> list[Line]:
-    """A line for each set of rows, beside what the root alone would score."""
-    guess = clipped(prediction(tree, tree.estimate(0)), NAME_WIDTH)
-    figures: dict[str, Callable[[Evaluation], str]]
-    if tree.classes:
-        figures = {
-            "accuracy": lambda each: percent(each.accuracy, 1),
-            f"baseline (always {guess})": lambda each: percent(each.baseline_accuracy, 1),
-        }
-    else:
-        figures = {
-            "RMSE": lambda each: short_number(each.rmse),
-            "R²": lambda each: NONE if each.r_squared is None else short_number(each.r_squared),
-            f"baseline RMSE (always {guess})": lambda each: short_number(each.baseline_rmse),
-        }
-    rows = [[(text, "dim") for text in ("on", "rows", *figures)]]
-    for name, each in results.items():
-        first, *others = (figure(each) for figure in figures.values())
-        main = (first, "" if name in (TRAINING, SEEN) else "bold")
-        rows.append([(name, ""), (count(each.size), ""), main, *((text, "") for text in others)])
-    return columns(rows, right=range(1, len(rows[0])))
+def amount(payoff: float) -> str:
+    is_whole = abs(payoff) < 1e15 and abs(payoff - round(payoff)) < 1e-9
+    return count(payoff) if is_whole else short_number(payoff)
+
+
+def auc_text(auc: float | None) -> str:
+    return NONE if auc is None else f"{auc:.3f}"
+
+
+class _Column(NamedTuple):
+    heading: str
+    narrow: tuple[str, str]
+    """The heading on two lines."""
+    cells: list[str]
+    is_main: bool = False
+
+
+def score_lines(tree: Tree, results: Mapping[str, Evaluation], width: int) -> list[Line]:
+    """A line for each set of rows, beside what one prediction for everyone would score."""
+    found = list(results.values())
+    sizes = _Column("rows", ("", "rows"), [count(each.size) for each in found])
+    scores = [sizes, *(_class_scores if tree.classes else _number_scores)(tree, found)]
+    payoffs = _payoff_scores(tree, found) if tree.policy.payoff else []
+
+    def table(shown: Sequence[_Column], is_narrow: bool) -> list[Line]:
+        headings = [("", "on"), *(each.narrow for each in shown)]
+        above = zip(*headings, strict=True) if is_narrow else [["on", *(c.heading for c in shown)]]
+        rows = [[(text, "dim") for text in line] for line in above]
+        for at, name in enumerate(results):
+            main = "" if name in (TRAINING, SEEN) else "bold"
+            rows.append([(name, ""), *((c.cells[at], main if c.is_main else "") for c in shown)])
+        return columns(rows, right=range(1, len(shown) + 1))
+
+    for is_narrow in (False, True):
+        if line_width((lines := table(scores + payoffs, is_narrow))[0]) <= width:
+            return lines
+    return [*table(scores, True), [], *table(payoffs, False)] if payoffs else lines
+
+
+def _baseline(guess: str, cells: list[str], name: str = "baseline") -> _Column:
+    return _Column(
+        f"{name} (always {clipped(guess, NAME_WIDTH)})", ("always", clipped(guess, 10)), cells
+    )
+
+
+def _number_scores(tree: Tree, found: Sequence[Evaluation]) -> list[_Column]:
+    explained = [NONE if e.r_squared is None else short_number(e.r_squared) for e in found]
+    baseline = [short_number(each.baseline_rmse) for each in found]
+    return [
+        _Column("RMSE", ("", "RMSE"), [short_number(each.rmse) for each in found], True),
+        _Column("R²", ("", "R²"), explained),
+        _baseline(typical(tree, tree.root.summary), baseline, "baseline RMSE"),
+    ]
+
+
+def _class_scores(tree: Tree, found: Sequence[Evaluation]) -> list[_Column]:
+    baseline = [percent(each.baseline_accuracy, 1) for each in found]
+    scores = [
+        _Column("accuracy", ("", "accuracy"), [percent(e.accuracy, 1) for e in found], True),
+        _baseline(typical(tree, tree.root.summary), baseline),
+    ]
+    if tree.focus is not None:
+        of = clipped(tree.classes[tree.focus], 10)
+        headings = (
+            (f"AUC of {of}", ("AUC of", of)) if len(tree.classes) > 2 else ("AUC", ("", "AUC"))
+        )
+        scores.append(_Column(*headings, [auc_text(each.auc) for each in found], True))
+    return [*scores, _Column("log loss", ("log", "loss"), [f"{e.log_loss:.3f}" for e in found])]
+
+
+def _payoff_scores(tree: Tree, found: Sequence[Evaluation]) -> list[_Column]:
+    earned = _Column("payoff", ("", "payoff"), [amount(each.payoff) for each in found], True)
+    best = [(tree.classes[at], amount(value)) for at, value in (e.best_for_all for e in found)]
+    if len({name for name, _ in best}) == 1:
+        return [earned, _baseline(best[0][0], [value for _, value in best], "payoff")]
+    cells = [f"{value} ({clipped(name, 10)})" for name, value in best]
+    return [earned, _Column("best for all", ("best", "for all"), cells)]
+
+
+def score_remarks(tree: Tree, results: Mapping[str, Evaluation]) -> list[str]:
+    """Why a log loss is so large, or an AUC is missing."""
+    remarks = []
+    ruled_out = [f"{count(e.ruled_out)} ({name})" for name, e in results.items() if e.ruled_out]
+    if ruled_out:
+        remarks.append(
+            f"Rows whose class had a probability of 0: {', '.join(ruled_out)}. Each counts for a "
+            f"log loss of {-math.log(LEAST_PROBABILITY):.0f}, in place of infinity. "
+            "Shrinkage avoids this for the classes that the tree knows."
+        )
+    if tree.focus is not None and any(each.auc is None for each in results.values()):
+        remarks.append(f"An AUC needs rows of '{tree.classes[tree.focus]}' beside other rows.")
+    return remarks
 
 
 def class_lines(classes: Sequence[str], evaluation: Evaluation, width: int) -> list[Line]:
@@ -142,7 +227,9 @@ def results_lines(
     tree: Tree, results: Mapping[str, Evaluation], detailed: str, classes: Sequence[str], width: int
 ) -> list[Line]:
     """All the scores, and then the classes of the `detailed` result."""
-    lines = score_lines(tree, results)
+    lines = score_lines(tree, results, width)
     if by_class := class_lines(classes, results[detailed], width):
         lines += [[], [(f"By class, on {detailed}", "heading")], *by_class]
+    for remark in score_remarks(tree, results):
+        lines += [[], *wrapped(remark, min(width, 100), "dim")]
     return lines

@@ -121,8 +121,8 @@ class ResultsView(View, TextPane):
         classes = workspace.test.classes if workspace.test and is_on_test else tree.classes
         lines = results_lines(tree, results, shown, classes, width)
         if folds and tree.classes:  # Their matrix pushes the full account out of sight.
-            regrown = f"  {workspace.settings.algorithm} regrown {len(folds)} times"
-            lines[len(results)].append((regrown, "dim"))
+            regrown = f"  ({workspace.settings.algorithm} regrown {len(folds)} times)"
+            lines.insert(lines.index([]), [(regrown, "dim")])
         if workspace.is_test_seen:
             lines += [[], *wrapped(SEEN_TEXT, width, "dim")]
         if folds is not None:
