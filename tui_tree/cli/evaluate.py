@@ -2,24 +2,30 @@
 
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from tui_tree.cli.console import tell, text_width, watching, write, write_json
 from tui_tree.cli.reading_options import reading_options
 from tui_tree.drawing.lines import Line, plain
+from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.evaluate import Evaluation
 from tui_tree.engine.tree import Tree
 from tui_tree.errors import UserError
+from tui_tree.export.spreadsheet import csv_table
 from tui_tree.model import Model
 from tui_tree.reading.options import ReadOptions
 from tui_tree.storage.saved import load_model
+from tui_tree.views.curves.arithmetic import Curves
 from tui_tree.views.drift.arithmetic import overlay
 from tui_tree.views.drift.text import MARK_MEANING, drift_lines, drift_records
 from tui_tree.views.results.arithmetic import evaluated, saved_test
-from tui_tree.views.results.text import SEEN, SEEN_TEXT, results_lines, tree_size
+from tui_tree.views.results.text import SEEN, SEEN_TEXT, TRAINING, results_lines, tree_size
 
 
 def run(options: Namespace) -> None:
     model = load_model(options.tree)
+    if options.curves and options.nodes and options.format != "json":
+        raise UserError("--curves writes CSV, which has no room for --nodes. Add --format json.")
     if options.data is None:
         _on_test_rows(model, options)
     else:
@@ -32,8 +38,11 @@ def _on_test_rows(model: Model, options: Namespace) -> None:
     with watching("Reading") as progress:
         tested = saved_test(model, progress)
     tell(tested.notes)
+    curves = _curves(model.tree, tested.name, tested.dataset) if options.curves else {}
     if options.format == "json":
-        write_json(tested.record(model.tree) | {"notes": tested.notes})
+        write_json(tested.record(model.tree) | {"notes": tested.notes} | curves)
+    elif curves:
+        write(csv_table(curves["curves"]))
     else:
         results = {tested.name: tested.evaluation}
         write(plain(_lines(model.source.name, model.tree, results, tested.classes)))
@@ -45,9 +54,13 @@ def _on_data(model: Model, options: Namespace) -> None:
     notes = found.notes + ([SEEN_TEXT] if SEEN in found.results else [])
     tell(notes)
     tree, moved = model.tree, overlay(model, found.reading) if options.nodes else None
+    curves = _curves(tree, *list(found.datasets.items())[-1]) if options.curves else {}
     if options.format == "json":
-        record = found.record() | {"notes": notes}
+        record = found.record() | {"notes": notes} | curves
         write_json(record | {"nodes": drift_records(moved)} if moved else record)
+        return
+    if curves:
+        write(csv_table(curves["curves"]))
         return
     lines = _lines(found.reading.name, tree, found.results, found.dataset.classes)
     if moved:
@@ -55,6 +68,11 @@ def _on_data(model: Model, options: Namespace) -> None:
         lines += drift_lines(moved, range(len(tree.nodes)), tree.focus)
         lines += [[], [(MARK_MEANING, "")]]
     write(plain(lines))
+
+
+def _curves(tree: Tree, name: str, dataset: Dataset) -> dict[str, Any]:
+    tested = None if name == TRAINING else tree.recounted(dataset)
+    return {"curves": Curves(tree, tested, name).records()}
 
 
 def _lines(

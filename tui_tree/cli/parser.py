@@ -92,6 +92,11 @@ def _evaluate(parser: ArgumentParser) -> None:
     )
     _format(parser, "table", "json")
     parser.add_argument("--nodes", action="store_true", help="show how each node has moved")
+    parser.add_argument(
+        "--curves",
+        action="store_true",
+        help="give the ROC, gains and profit points, as CSV or JSON",
+    )
     add_reading_options(parser)
 
 

@@ -1,0 +1,1 @@
+"""ROC, cumulative gains and profit curves, and choosing a cutoff by them."""
