@@ -150,7 +150,8 @@ def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
     in_order, pairs = _pairs(tree, stops, actual, weights)
     return replace(
         found,
-        surprise=abs(float(weights @ np.log(given.clip(LEAST_PROBABILITY, 1)))),
+        # An exact sum, so that the order of the rows can't change the last digit.
+        surprise=abs(math.fsum((weights * np.log(given.clip(LEAST_PROBABILITY, 1))).tolist())),
         ruled_out=float(weights[given <= 0].sum()),
         pairs_in_order=in_order,
         pairs=pairs,
