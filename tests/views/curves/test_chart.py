@@ -20,6 +20,13 @@ def test_the_reading_is_of_the_cutoff_on_each_set_of_rows():
     assert test == "test picks 40.0% recall 78.9% precision 45.0% payoff 4,400"
 
 
+def test_a_payoff_in_millions_fits_the_narrowest_screen():
+    payoff = {pair: 1000 * value for pair, value in CALLS.items()}
+    chart = CurveChart(curves_of(workspace_of(DATA, LATER, payoff=payoff)), Kind.ROC)
+    training, _ = chart.reading(3, 77)
+    assert line_width(training) <= 77 and "5,640,000" in plain([training])
+
+
 def test_the_svg_goes_through_the_points():
     picture = ElementTree.fromstring(CurveChart(curves_of(workspace_of(DATA)), Kind.GAINS).svg())
     points = picture.findall("{*}polyline")[-1].get("points").split()

@@ -106,13 +106,13 @@ class CurveChart:
     def reading(self, point: int, width: int) -> list[Line]:
         """What a cutoff gives, in a line for each set of rows."""
         status = ("✓ in use", "good") if point == self.curves.in_use else ("", "")
-        for decimals in (1, 0):
+        for decimals, gap in ((1, 2), (0, 2), (0, 1)):
             rows: list[list[Span]] = []
             sides = [(self._cutoff(point), "bold"), status]
             for side, curve, look in zip(sides, self.curves.curves, self._looks, strict=False):
                 figures = [(text, look.style) for text in _figures(curve, point, decimals)]
                 rows.append([side, (curve.name, f"{look.style} bold"), *figures])
-            lines = columns(rows) if len(rows) > 1 else [*columns(rows), [status]]
+            lines = columns(rows, gap=gap) + ([[status]] if len(rows) == 1 else [])
             if line_width(lines[0]) <= width:
                 break
         return lines
