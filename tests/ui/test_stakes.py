@@ -7,6 +7,7 @@ async def test_payoffs_change_what_nodes_predict_and_can_be_undone():
         screen.line_with("Sex = Male", "No", "79%")
         await screen.press("$", "down", "down", *"55", "down", *"-5", "enter")
         screen.line_with("predicts Yes where that pays", "8.3%")
+        screen.line_with("training payoff a row", f"{(711 * 55 - 1490 * 5) / 2201:.2f}")
         screen.line_with("Sex = Male", "21% Yes → Yes")
         await screen.press("$", "down", *"25%", "enter")
         screen.line_with("Sex = Male", "21% Yes → No")

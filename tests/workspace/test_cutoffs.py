@@ -5,11 +5,13 @@ from tests.views.curves.test_arithmetic import curves_of, workspace_of
 from tests.workspace.noise import coin_flips
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
+from tui_tree.storage.saved import load_model, save_model
 from tui_tree.views.results.arithmetic import own_test
 from tui_tree.workspace.cutoffs import with_cutoff, without_cutoff
 from tui_tree.workspace.edits import grown
+from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import begin
-from tui_tree.workspace.testing import with_test_file
+from tui_tree.workspace.testing import started_again, with_test_file
 
 LATER = sales(a=1, b=20, c=10, d=55, e=60)
 
@@ -53,3 +55,14 @@ def test_on_noise_the_luckiest_cutoff_is_never_called_a_test():
         assert after.is_test_seen == gained
         seen += gained
     assert seen > 10
+
+
+@pytest.mark.parametrize("again", [started_again, grown])
+def test_a_fresh_tree_keeps_no_cutoff_that_test_rows_picked(again, tmp_path):
+    DATA.to_csv(data := tmp_path / "data.csv", index=False)
+    LATER.to_csv(later := tmp_path / "later.csv", index=False)
+    before = workspace_of(str(data), str(later), payoff=CALLS)
+    save_model(with_cutoff(before, "yes", 0.08).model, tmp_path / "tree.json")
+    after = again(reopened(load_model(tmp_path / "tree.json")))
+    assert (after.is_test_seen, after.settings.cutoff) == (False, None)
+    assert again(with_cutoff(before, "yes", 0.7)).settings.cutoff == 0.7

@@ -15,9 +15,11 @@ from tui_tree.errors import UserError
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
 from tui_tree.storage.saved import load_model, save_model
+from tui_tree.views.curves.arithmetic import Curves
 from tui_tree.views.results.arithmetic import evaluated, own_test, saved_test
 from tui_tree.views.results.text import HELD_OUT, SEEN
 from tui_tree.workspace.columns import Role, with_kind, with_role
+from tui_tree.workspace.cutoffs import with_cutoff
 from tui_tree.workspace.edits import grown, with_split, without_split
 from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import begin
@@ -88,12 +90,20 @@ class Session:
     def prune_by_the_test_curve(self):
         now = self.now
         curve = size_curve(now.tree, now.train, now.test, now.settings)
-        self.check(1 - curve.cv_error[curve.best], len(now.train.rows))
+        if not now.tree.policy.has_stakes:  # With a cutoff, the curve is of a cost.
+            self.check(1 - curve.cv_error[curve.best], len(now.train.rows))
         errors = curve.cv_error if curve.test_error is None else curve.test_error
         return pruned_to(now, curve, int(errors.argmin()))
 
     def prune_by_the_test_curve_and_start_again(self):
         return started_again(self.prune_by_the_test_curve())
+
+    def cut_off_by_the_test_curve(self):
+        now = self.now
+        curves = Curves(now.tree, now.test_fit and now.test_fit.counted)
+        right = curves.curves[-1].hits - curves.curves[-1].others
+        point = max(curves.points, key=right.item)
+        return with_cutoff(now, curves.class_name, curves.cutoff(point))
 
     def cross_validate(self):
         train = self.now.train
@@ -135,7 +145,7 @@ class Session:
         often = [self.split_by_hand, self.grow, self.hold_out, self.save_and_reopen]
         seldom = [self.unsplit, self.test_on_a_file, self.start_again, self.change_settings]
         seldom += [self.change_a_column, self.prune_by_the_test_curve, self.cross_validate]
-        seldom += [self.prune_by_the_test_curve_and_start_again]
+        seldom += [self.prune_by_the_test_curve_and_start_again, self.cut_off_by_the_test_curve]
         with suppress(UserError):
             self.now = self.chance.choice(often * 3 + seldom)()
         if self.now.test and not self.now.is_test_seen:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -119,43 +119,52 @@ def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
     """The dataset's classes must begin with the tree's."""
     rows = dataset.rows
     stops: Ints = tree.stops(dataset.table, rows)[rows]
-    predicted = tree.predictions
     actual = dataset.target.values[rows]
     weights = np.ones(len(rows)) if dataset.cases.weights is None else dataset.cases.weights
-    confusion = None
     if tree.classes:
-        count = len(dataset.classes)
-        cells = actual * np.intp(count) + predicted[stops]
-        confusion = np.bincount(cells, weights, count * count).reshape(count, count) * 1.0
-
-    def error(guesses: np.ndarray | float) -> float:
-        return float(
-            (weights * (actual != guesses if tree.classes else (actual - guesses) ** 2)).sum()
-        )
-
-    found = Evaluation(
-        dataset.size,
-        error(predicted[stops]),
-        error(majority(tree.root.summary) if tree.classes else predicted[0]),
-        float(weights[tree.is_split[stops]].sum()),
-        confusion,
-        0.0 if tree.classes else leaf_errors(dataset.summarize(dataset.cases)),
+        return _of_classes(tree, dataset.classes, dataset.size, stops, actual, weights)
+    error, baseline = (
+        float((weights * (actual - guesses) ** 2).sum())
+        for guesses in (tree.predictions[stops], tree.predictions[0])
     )
-    if not tree.classes:
-        return found
-    known = len(tree.classes)
+    early = float(weights[tree.is_split[stops]].sum())
+    spread = leaf_errors(dataset.summarize(dataset.cases))
+    return Evaluation(dataset.size, error, baseline, early, None, spread)
+
+
+def evaluate_counts(tree: Tree, counted: Tree) -> Evaluation:
+    """The same, with no rows at hand: from `tree.recounted(dataset)`."""
+    whole = counted.root.summary
+    if tree.classes:
+        counts = stopping_counts(counted)
+        stops, actual = counts.nonzero()
+        return _of_classes(tree, counted.classes, whole.size, stops, actual, counts[stops, actual])
+    errors = fit(tree, counted)
+    early = max(whole.size - sum(counted.nodes[leaf].summary.size for leaf in counted.leaves), 0)
+    error, baseline = float(errors.stopping.sum()), errors.as_leaf.item(0)
+    return Evaluation(whole.size, error, baseline, early, None, leaf_errors(whole))
+
+
+def _of_classes(
+    tree: Tree, classes: Sequence[str], size: float, stops: Ints, actual: Ints, weights: Floats
+) -> Evaluation:
+    known, count, predicted = len(tree.classes), len(classes), tree.predictions[stops]
+    cells = actual * np.intp(count) + predicted
     given = np.where(
         actual < known, tree.estimates[stops, np.minimum(actual, np.intp(known - 1))], 0
     )
-    in_order, pairs = _pairs(tree, stops, actual, weights)
-    return replace(
-        found,
+    return Evaluation(
+        size,
+        float((weights * (actual != predicted)).sum()),
+        float((weights * (actual != majority(tree.root.summary))).sum()),
+        float(weights[tree.is_split[stops]].sum()),
+        np.bincount(cells, weights, count * count).reshape(count, count) * 1.0,
+        0.0,
         # An exact sum, so that the order of the rows can't change the last digit.
-        surprise=abs(math.fsum((weights * np.log(given.clip(LEAST_PROBABILITY, 1))).tolist())),
-        ruled_out=float(weights[given <= 0].sum()),
-        pairs_in_order=in_order,
-        pairs=pairs,
-        payoffs=tree.policy.payoffs(dataset.classes)[:, :known] if tree.policy.payoff else None,
+        abs(math.fsum((weights * np.log(given.clip(LEAST_PROBABILITY, 1))).tolist())),
+        float(weights[given <= 0].sum()),
+        *_pairs(tree, stops, actual, weights),
+        tree.policy.payoffs(classes)[:, :known] if tree.policy.payoff else None,
     )
 
 

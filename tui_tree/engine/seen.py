@@ -25,6 +25,8 @@ class Seen:
     """Rows of other data."""
     chose_size: bool = False
     """Test rows picked the tree's size, so even its number of leaves tells of them."""
+    chose_cutoff: bool = False
+    """They picked its cutoff, which a fresh tree therefore can't keep."""
 
 
 @dataclass(frozen=True, eq=False)

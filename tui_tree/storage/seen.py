@@ -33,6 +33,7 @@ class _Seen:
     test_rows: bool
     samples: tuple[_Sample, ...]
     chose_size: bool = False
+    chose_cutoff: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class _Held:
 def seen_record(seen: Seen | None) -> object:
     if not seen:
         return None
-    return _Seen(seen.test_rows, tuple(map(_sample_record, seen.samples)), seen.chose_size)
+    samples = tuple(map(_sample_record, seen.samples))
+    return _Seen(seen.test_rows, samples, seen.chose_size, seen.chose_cutoff)
 
 
 def _sample_record(sample: Sample) -> _Sample:
@@ -76,7 +78,8 @@ def read_seen(record: Any) -> Seen | None:
         return None
     saved = from_record(_Seen, record, "'seen'")
     require(saved.samples, "'seen' lacks a sample of rows")
-    return Seen(saved.test_rows, tuple(map(_read_sample, saved.samples)), saved.chose_size)
+    samples = tuple(map(_read_sample, saved.samples))
+    return Seen(saved.test_rows, samples, saved.chose_size, saved.chose_cutoff)
 
 
 def _read_sample(saved: _Sample) -> Sample:

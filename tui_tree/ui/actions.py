@@ -104,6 +104,8 @@ ACTIONS = (
            testing.hold_out),
     _view("results", ("r",), TEST, "Results: accuracy, confusion matrix, cross-validation",
           loaders.results),
+    _view("curves", ("O",), TEST, "ROC, gains and profit curves, and the cutoff on them",
+          loaders.curves),
     _view("prune", ("X",), TEST, "Plot the fit against size to see overfitting, and prune",
           loaders.pruning),
     _view("leaves", ("L",), TEST, "The leaf table: each segment's rule, size and lift",

@@ -248,7 +248,7 @@ class Explorer:
                 # The screen needs these, and on a large tree they take too long for a frame.
                 new = after.workspace
                 _ = new.train_fit, new.test_fit, new.leaf_impurity, new.tree.ends, after.steps
-                _ = new.is_test_seen
+                _ = new.is_test_seen, new.payoffs
             return after
 
         def commit(after: UndoState | str) -> None:

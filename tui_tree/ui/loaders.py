@@ -69,6 +69,12 @@ def pruning() -> type[View]:
     return PruningView
 
 
+def curves() -> type[View]:
+    from tui_tree.views.curves.widget import CurvesView
+
+    return CurvesView
+
+
 def segments() -> type[View]:
     from tui_tree.views.segments.widget import SegmentsView
 

@@ -8,7 +8,7 @@ from tui_tree.engine.decisions import Policy
 from tui_tree.engine.evaluate import stopping_counts
 from tui_tree.engine.table import Floats
 from tui_tree.workspace.state import Workspace
-from tui_tree.workspace.testing import with_choices
+from tui_tree.workspace.testing import seen_with_test, with_choices
 
 
 def with_cutoff(workspace: Workspace, focus: str, cutoff: float) -> Workspace:
@@ -16,9 +16,7 @@ def with_cutoff(workspace: Workspace, focus: str, cutoff: float) -> Workspace:
     after = with_choices(workspace, {"focus": focus, "cutoff": cutoff})
     if not _is_helped_by_test(workspace, after.tree.policy):
         return after
-    seen = workspace.seen
-    of_file = [workspace.parts.test_sample()] if workspace.parts.test_reading else []
-    return replace(after, seen=replace(seen, test_rows=True, samples=(*seen.samples, *of_file)))
+    return replace(after, seen=replace(seen_with_test(workspace), chose_cutoff=True))
 
 
 def without_cutoff(workspace: Workspace) -> Workspace:

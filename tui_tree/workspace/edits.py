@@ -8,7 +8,6 @@ from dataclasses import replace
 from tui_tree.engine.learn import learn
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.prune import protected
-from tui_tree.engine.seen import Seen
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Node, Tree, split_node
 from tui_tree.reading.options import ColumnFormat
@@ -23,8 +22,8 @@ def with_split(workspace: Workspace, number: int, split: Split, by_hand: bool = 
 
 def with_node(workspace: Workspace, number: int, node: Node) -> Workspace:
     """A node that was made from the training rows, in place of another and all below it."""
-    seen = workspace.seen if number else Seen()
-    return replace(workspace, tree=workspace.tree.with_nodes({number: node}), seen=seen)
+    tree = workspace.tree.with_nodes({number: node})
+    return replace(workspace, tree=tree) if number else workspace.afresh(tree)
 
 
 def without_split(workspace: Workspace, number: int) -> Workspace:
@@ -61,4 +60,4 @@ def _without_splits(workspace: Workspace, numbers: Iterable[int]) -> Workspace:
     """With its last split, a tree loses all that it had seen."""
     nodes = workspace.tree.nodes
     tree = workspace.tree.with_nodes({number: Node(nodes[number].summary) for number in numbers})
-    return replace(workspace, tree=tree, seen=workspace.seen if tree.root.split else Seen())
+    return replace(workspace, tree=tree) if tree.root.split else workspace.afresh(tree)

@@ -12,7 +12,7 @@ import numpy as np
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.decisions import Policy
-from tui_tree.engine.evaluate import Fit, fit
+from tui_tree.engine.evaluate import Fit, evaluate_counts, fit
 from tui_tree.engine.impurity import remaining
 from tui_tree.engine.routing import Step, follow
 from tui_tree.engine.seen import Seen
@@ -91,6 +91,13 @@ class Workspace:
         return fit(self.tree, self.tree.recounted(self.test)) if self.test else None
 
     @cached_property
+    def payoffs(self) -> list[float]:
+        """What a training case earns on average, and then a test case; empty with no payoffs."""
+        fits = filter(None, [self.train_fit, self.test_fit]) if self.settings.payoff else []
+        found = [evaluate_counts(self.tree, each.counted) for each in fits]
+        return [each.payoff / (each.size or 1) for each in found]
+
+    @cached_property
     def leaf_impurity(self) -> float:
         leaves = [self.tree.nodes[number].summary for number in self.tree.leaves]
         return remaining(leaves, self.settings.criterion)
@@ -111,6 +118,11 @@ class Workspace:
             self.train.case_weight,
             bool(self.test_reading and not self.test_reading.location),
         )
+
+    def afresh(self, tree: Tree) -> Workspace:
+        """With a tree that has seen nothing, and so without a cutoff that test rows picked."""
+        settings = replace(self.settings, cutoff=None) if self.seen.chose_cutoff else self.settings
+        return replace(self, settings=settings, tree=tree, seen=Seen())
 
     def rows_shown(self, steps: tuple[Step, ...]) -> Rows:
         """All the table's rows at a node, including those held out and those with no target."""

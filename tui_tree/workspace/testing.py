@@ -98,14 +98,15 @@ def started_again(workspace: Workspace, progress: Progress = unwatched) -> Works
 
     It gets no more leaves than the old one, unless test rows picked that number.
     """
-    old, train, settings = workspace.tree, workspace.train, workspace.settings
+    old, train = workspace.tree, workspace.train
     tree = stump(train)
+    settings = workspace.afresh(tree).settings
     if workspace.seen.chose_size and (_has_automatic_splits(old) or not old.root.split):
         tree = learn(train, settings, progress)
     elif _has_automatic_splits(old):
         path = pruning_path(learn(train, settings, progress), settings.criterion)
         tree = path.at(path.alphas_for(np.array([len(old.leaves)])).item())
-    return replace(workspace, tree=tree, seen=Seen())
+    return workspace.afresh(tree)
 
 
 def _has_automatic_splits(tree: Tree) -> bool:
@@ -116,6 +117,11 @@ def pruned_to(workspace: Workspace, curve: SizeCurve, index: int) -> Workspace:
     """A size that was picked with the test curve in sight, and gains by it, has seen the test."""
     seen = workspace.seen
     if curve.is_helped_by_test(index):
-        of_file = [workspace.parts.test_sample()] if workspace.parts.test_reading else []
-        seen = Seen(True, (*seen.samples, *of_file), chose_size=True)
+        seen = replace(seen_with_test(workspace), chose_size=True)
     return replace(workspace, tree=curve.tree(index), seen=seen)
+
+
+def seen_with_test(workspace: Workspace) -> Seen:
+    """What the tree has seen once its test rows have had a part in it."""
+    of_file = [workspace.parts.test_sample()] if workspace.parts.test_reading else []
+    return replace(workspace.seen, test_rows=True, samples=(*workspace.seen.samples, *of_file))

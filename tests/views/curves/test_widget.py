@@ -4,17 +4,13 @@ from tests.engine.test_decisions import CALLS, DATA
 from tests.ui.screen import exploring
 from tests.views.curves.test_chart import LATER
 from tui_tree.reading.options import Roles
-from tui_tree.views.curves.widget import CurvesView
 
 ID3 = {"algorithm": "id3"}
 PAID = ID3 | {"payoff": CALLS}
 
 
 async def opened(screen, *keys):
-    await screen.press(*keys)
-    screen.app.main.show(CurvesView)
-    screen.app.update()
-    return await screen.press()
+    return await screen.press(*keys, "O")
 
 
 async def test_the_cutoff_is_moved_used_undone_and_reset():

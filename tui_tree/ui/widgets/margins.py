@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from textual.app import ComposeResult
@@ -54,18 +54,23 @@ def _header(workspace: Workspace, width: int) -> list[Line]:
         (", ".join(method), ""),
     ]
 
-    def figure(value: float | None) -> tuple[str, str]:
-        return (percent(value or 0, 1) if tree.classes else short_number(value or 0), "bold")
-
+    fits = filter(None, [workspace.train_fit, workspace.test_fit])
+    written = partial(percent, decimals=1) if tree.classes else short_number
+    measure, figures = (
+        "accuracy" if tree.classes else "RMSE",
+        [written(f.figure() or 0) for f in fits],
+    )
+    if workspace.payoffs:
+        measure, figures = "payoff a row", list(map(short_number, workspace.payoffs))
     answer = [
         (leaves_text(len(tree.leaves)), "bold"),
-        (f" · training {'accuracy' if tree.classes else 'RMSE'} ", "dim"),
-        figure(workspace.train_fit.figure()),
+        (f" · training {measure} ", "dim"),
+        (figures[0], "bold"),
     ]
     if workspace.test_fit:
         answer += [
             (f" · {workspace.test_word} ", "bad" if workspace.is_test_seen else "dim"),
-            figure(workspace.test_fit.figure()),
+            (figures[1], "bold"),
         ]
     answer += [
         (f" · leaf {IMPURITY_NAMES[settings.criterion]} ", "dim"),

@@ -79,7 +79,9 @@ def auc_text(auc: float | None) -> str:
     return NONE if auc is None else f"{auc:.3f}"
 
 
-class _Column(NamedTuple):
+class Score(NamedTuple):
+    """A column of the table of results."""
+
     heading: str
     narrow: tuple[str, str]
     """The heading on two lines."""
@@ -87,14 +89,17 @@ class _Column(NamedTuple):
     is_main: bool = False
 
 
+def scores_and_payoffs(tree: Tree, found: Sequence[Evaluation]) -> tuple[list[Score], list[Score]]:
+    sizes = Score("rows", ("", "rows"), [count(each.size) for each in found])
+    scores = [sizes, *(_class_scores if tree.classes else _number_scores)(tree, found)]
+    return scores, _payoff_scores(tree, found) if tree.policy.payoff else []
+
+
 def score_lines(tree: Tree, results: Mapping[str, Evaluation], width: int) -> list[Line]:
     """A line for each set of rows, beside what one prediction for everyone would score."""
-    found = list(results.values())
-    sizes = _Column("rows", ("", "rows"), [count(each.size) for each in found])
-    scores = [sizes, *(_class_scores if tree.classes else _number_scores)(tree, found)]
-    payoffs = _payoff_scores(tree, found) if tree.policy.payoff else []
+    scores, payoffs = scores_and_payoffs(tree, list(results.values()))
 
-    def table(shown: Sequence[_Column], is_narrow: bool) -> list[Line]:
+    def table(shown: Sequence[Score], is_narrow: bool) -> list[Line]:
         headings = [("", "on"), *(each.narrow for each in shown)]
         above = zip(*headings, strict=True) if is_narrow else [["on", *(c.heading for c in shown)]]
         rows = [[(text, "dim") for text in line] for line in above]
@@ -109,26 +114,26 @@ def score_lines(tree: Tree, results: Mapping[str, Evaluation], width: int) -> li
     return [*table(scores, True), [], *table(payoffs, False)] if payoffs else lines
 
 
-def _baseline(guess: str, cells: list[str], name: str = "baseline") -> _Column:
-    return _Column(
+def _baseline(guess: str, cells: list[str], name: str = "baseline") -> Score:
+    return Score(
         f"{name} (always {clipped(guess, NAME_WIDTH)})", ("always", clipped(guess, 10)), cells
     )
 
 
-def _number_scores(tree: Tree, found: Sequence[Evaluation]) -> list[_Column]:
+def _number_scores(tree: Tree, found: Sequence[Evaluation]) -> list[Score]:
     explained = [NONE if e.r_squared is None else short_number(e.r_squared) for e in found]
     baseline = [short_number(each.baseline_rmse) for each in found]
     return [
-        _Column("RMSE", ("", "RMSE"), [short_number(each.rmse) for each in found], True),
-        _Column("R²", ("", "R²"), explained),
+        Score("RMSE", ("", "RMSE"), [short_number(each.rmse) for each in found], True),
+        Score("R²", ("", "R²"), explained),
         _baseline(typical(tree, tree.root.summary), baseline, "baseline RMSE"),
     ]
 
 
-def _class_scores(tree: Tree, found: Sequence[Evaluation]) -> list[_Column]:
+def _class_scores(tree: Tree, found: Sequence[Evaluation]) -> list[Score]:
     baseline = [percent(each.baseline_accuracy, 1) for each in found]
     scores = [
-        _Column("accuracy", ("", "accuracy"), [percent(e.accuracy, 1) for e in found], True),
+        Score("accuracy", ("", "accuracy"), [percent(e.accuracy, 1) for e in found], True),
         _baseline(typical(tree, tree.root.summary), baseline),
     ]
     if tree.focus is not None:
@@ -136,17 +141,17 @@ def _class_scores(tree: Tree, found: Sequence[Evaluation]) -> list[_Column]:
         headings = (
             (f"AUC of {of}", ("AUC of", of)) if len(tree.classes) > 2 else ("AUC", ("", "AUC"))
         )
-        scores.append(_Column(*headings, [auc_text(each.auc) for each in found], True))
-    return [*scores, _Column("log loss", ("log", "loss"), [f"{e.log_loss:.3f}" for e in found])]
+        scores.append(Score(*headings, [auc_text(each.auc) for each in found], True))
+    return [*scores, Score("log loss", ("log", "loss"), [f"{e.log_loss:.3f}" for e in found])]
 
 
-def _payoff_scores(tree: Tree, found: Sequence[Evaluation]) -> list[_Column]:
-    earned = _Column("payoff", ("", "payoff"), [amount(each.payoff) for each in found], True)
+def _payoff_scores(tree: Tree, found: Sequence[Evaluation]) -> list[Score]:
+    earned = Score("payoff", ("", "payoff"), [amount(each.payoff) for each in found], True)
     best = [(tree.classes[at], amount(value)) for at, value in (e.best_for_all for e in found)]
     if len({name for name, _ in best}) == 1:
         return [earned, _baseline(best[0][0], [value for _, value in best], "payoff")]
     cells = [f"{value} ({clipped(name, 10)})" for name, value in best]
-    return [earned, _Column("best for all", ("best", "for all"), cells)]
+    return [earned, Score("best for all", ("best", "for all"), cells)]
 
 
 def score_remarks(tree: Tree, results: Mapping[str, Evaluation]) -> list[str]:
