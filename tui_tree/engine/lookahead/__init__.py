@@ -1,0 +1,1 @@
+"""The tree of a given depth with the least training loss, or the best that can be found."""
