@@ -106,6 +106,12 @@ def test_tiny_tables_get_the_smallest_of_the_best_trees(target, depth):
         check_sound(found.tree, data, settings, losses)
 
 
+def test_a_flawless_tree_still_gives_way_to_a_smaller_one():
+    attributes, data, settings, losses = problem(451, "payoffs", 11, 3, "abc")
+    found = look_ahead(data, stump(data), 0, settings, losses)
+    assert len(found.tree.leaves) == brute_best(attributes, data, settings, losses)[1] == 3
+
+
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_search_cut_short_claims_no_false_proof(target, monkeypatch):
     monkeypatch.setattr(fill, "MOST_WORK", 1e5)

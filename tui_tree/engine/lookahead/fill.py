@@ -9,14 +9,16 @@ from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.grow import grow_below
 from tui_tree.engine.lookahead.plans import Loss
 from tui_tree.engine.lookahead.scan import Scanner
-from tui_tree.engine.lookahead.search import Search
+from tui_tree.engine.lookahead.search import REFIT_WORK, Search
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Node, Tree
 
 LEAST_WORK, MOST_WORK = 2e7, 4e8
+"""In the units that a `Scanner` counts."""
 GREEDY_SHARE = 0.1
+"""Of the progress."""
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,11 @@ def _improved(
     rows, columns = sum(len(cases) for _, cases, _ in leaves), len(dataset.attributes)
     total = min(max(4e5 * math.sqrt(rows * columns), LEAST_WORK), MOST_WORK)
     # A deeper tree gets more work, though far less than it could use.
-    works = [total * len(cases) / rows * 2 ** min(max(d - 3, 0), 3) for _, cases, d in leaves]
-    expected = sum(works) + sum(8 * len(cases) * columns * depth for _, cases, depth in leaves)
+    works = [
+        min(total * 2 ** min(max(depth - 3, 0), 3), 2 * MOST_WORK) * len(cases) / rows
+        for _, cases, depth in leaves
+    ]
+    expected = sum(works) + REFIT_WORK * columns * sum(len(c) * depth for _, c, depth in leaves)
     watch = portion(progress, GREEDY_SHARE, 1)
     scanner = Scanner(dataset, settings, lambda spent: watch(1 - math.exp(-2 * spent / expected)))
     search, changes, is_proven = Search(loss, scanner), {}, True

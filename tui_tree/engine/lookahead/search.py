@@ -19,10 +19,13 @@ NODE_WORK = 500_000
 """About the least that is of use to a search of two levels."""
 RANKING_SHARE, TRYING_SHARE, PROVING_SHARE = 0.15, 0.5, 3.0
 """Of a node's work. Polishing gets what is left, and a search that may yet be proven overruns."""
+REFIT_WORK = 8
+"""For each cell of the table at each level."""
 ROUNDS = 4
 MOST_POLISHED_LEAVES = 500
 MOST_ROWS, FEWEST_ROWS, MOST_SAMPLED_CELLS = 8192, 512, 1 << 19
 DEEPEST = 12
+"""The search recurses, and its work doubles with each level."""
 
 
 class Search:
@@ -49,7 +52,7 @@ class Search:
             found, is_proven = self.refit(found.node, cases, depth), False
         best = greedy.unless(found)
         if not is_proven:
-            rounds = min(ROUNDS, math.ceil(work / (len(cases) * columns * depth)))
+            rounds = min(ROUNDS, math.ceil(work / (REFIT_WORK * len(cases) * columns * depth)))
             best = self.polish(best, cases, depth, rounds)
         return best, is_proven or not best.loss
 
@@ -102,9 +105,11 @@ class Search:
         tried: dict[Split, Plan] = {}
         for split in splits:
             limit = work * (PROVING_SHARE if is_proven else TRYING_SHARE)
-            is_done = not best.loss and best.leaves <= 4
-            if is_done or (tried and self.scanner.spent - start > limit):
-                is_proven = is_done
+            if not best.loss and best.leaves <= 4:
+                # Only a smaller tree could beat it, and that has at most two levels.
+                return best.unless(self.solve(cases, 2, work / width)[0]), True
+            if tried and self.scanner.spent - start > limit:
+                is_proven = False
                 break
             if not _is_affordable(split, work):
                 is_proven = False
