@@ -154,9 +154,9 @@ class TreeLines:
         room = width - len(guide) - sum(map(line_width, figures)) - (GAP - 1 if figures else 0)
         while figures and wanted > room:
             room += line_width(figures.pop(0)) + (0 if figures else GAP - 1)
-        if wanted > room:
-            room += len(guide[:-2])
-            guide = guide[-2:]
+        if wanted > room and len(short := f"⋯{self.tree.depths[number]} ") < len(guide):
+            room += len(guide) - len(short)
+            guide = short
         label = fit(self._shortened(number, label, room), room + (GAP - 1 if figures else 0))
         return [(guide, "dim"), (label, style), *(span for figure in figures for span in figure)]
 

@@ -225,6 +225,14 @@ class Tree:
             new[number] = replace(self.nodes[number], children=children)
         return replace(self, root=new.get(0, self.root))
 
+    def as_by_hand(self) -> Tree:
+        """With every split marked as a person's choice."""
+
+        def marked(number: int, children: tuple[Node, ...]) -> Node:
+            return replace(self.nodes[number], children=children, by_hand=bool(children))
+
+        return replace(self, root=assemble(self.children, marked))
+
     def cases_at(self, number: int, dataset: Dataset) -> Cases:
         return follow(self.steps(number), dataset.table, dataset.cases)
 

@@ -97,6 +97,8 @@ ACTIONS = (
            loaders.pin, view=loaders.compare),
     _view("pairs", ("P",), WHY, "Rank pairs of attributes by their joint gain",
           loaders.pairs),
+    _view("look ahead", ("F",), WHY, "The greedy split beside the one that does best further down",
+          loaders.lookahead),
     _view("is it real", ("i",), WHY, "Is it real? Gains on shuffled and resampled rows",
           loaders.significance, focus=False),
 

@@ -45,6 +45,12 @@ def compare() -> type[View]:
     return CompareView
 
 
+def lookahead() -> type[View]:
+    from tui_tree.views.lookahead.widget import LookaheadView
+
+    return LookaheadView
+
+
 def pairs() -> type[View]:
     from tui_tree.views.pairs.widget import PairsView
 

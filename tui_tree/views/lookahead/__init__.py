@@ -1,0 +1,1 @@
+"""The greedy split, beside the one that does best further down."""
