@@ -131,9 +131,12 @@ class DecisionTree:
         name = None if focus is None else match_name(str(focus), self._tree.classes, "class")
         return pd.DataFrame(segments(self._tree, name)).dropna(axis="columns", how="all")
 
-    def export(self, format: str) -> str:
-        """One of rules, leaves, sql, python, dot, mermaid and svg."""
-        return export(self.model, format)
+    def export(self, format: str, *, dialect: str | None = None, gives: str | None = None) -> str:
+        """One of rules, leaves, sql, python, dot, mermaid and svg.
+
+        SQL is in a `dialect`, by default sqlite, and `gives` the prediction, probability or leaf.
+        """
+        return export(self.model, format, dialect, gives)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         save_model(self.model, os.fspath(path))

@@ -11,8 +11,9 @@ from tui_tree.workspace.outputs import files_of, refuse_to_replace
 
 def run(options: Namespace) -> None:
     model = load_model(options.tree)
+    text = export(model, options.format, options.dialect, options.gives)
     if options.output in (None, "-"):
-        write(export(model, options.format))
+        write(text)
     else:
         refuse_to_replace(options.output, [options.tree, *files_of(model)])
-        write_atomically(options.output, export(model, options.format))
+        write_atomically(options.output, text)

@@ -11,7 +11,7 @@ from tui_tree.cli.classroom_options import mark_options, quiz_options, seat_opti
 from tui_tree.cli.learning_options import add_data, add_growing, add_learning
 from tui_tree.cli.reading_options import add_reading_options
 from tui_tree.errors import UserError
-from tui_tree.export.formats import FORMATS
+from tui_tree.export.formats import DIALECTS, FORMATS, GIVES
 
 
 class _Parser(ArgumentParser):
@@ -107,6 +107,12 @@ def _predict(parser: ArgumentParser) -> None:
 def _export(parser: ArgumentParser) -> None:
     _tree(parser)
     _format(parser, *FORMATS)
+    parser.add_argument(
+        "--dialect",
+        metavar="NAME",
+        help=f"for SQL: {', '.join(DIALECTS)}, or another that sqlglot knows (default: sqlite)",
+    )
+    parser.add_argument("--gives", choices=GIVES, help="for SQL (default: prediction)")
     parser.add_argument("-o", "--output", metavar="FILE", help="instead of standard output")
 
 

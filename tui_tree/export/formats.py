@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tui_tree.errors import match_name
+from tui_tree.errors import UserError, match_name
 
 if TYPE_CHECKING:
     from tui_tree.model import Model
@@ -31,10 +31,17 @@ FORMATS = {
         Format("svg", "A picture, for slides and web pages", ".svg"),
     )
 }
+DIALECTS = {"sqlite": "SQLite", "duckdb": "DuckDB", "postgres": "PostgreSQL"}
+"""Those whose SQL is written here. sqlglot knows the others."""
+GIVES = ("prediction", "probability", "leaf")
 
 
-def export(model: Model, format: str) -> str:
+def export(model: Model, format: str, dialect: str | None = None, gives: str | None = None) -> str:
     """Each format is written by `write` in the module of its name."""
-    module = import_module(f"tui_tree.export.{match_name(format, FORMATS, 'format')}")
-    text: str = module.write(model)
+    format = match_name(format, FORMATS, "format")
+    options = {"dialect": dialect, "gives": gives}
+    given = {name: value for name, value in options.items() if value is not None}
+    if given and format != "sql":
+        raise UserError(f"--{next(iter(given))} applies only to --format sql.")
+    text: str = import_module(f"tui_tree.export.{format}").write(model, **given)
     return text

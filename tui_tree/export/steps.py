@@ -114,6 +114,8 @@ class Dialect(ABC):
     OR: str
     ALWAYS: str
     NEVER: str
+    GAPS_FAIL_TESTS = False
+    """`listed` and `within` are never true of a missing value, so they need no check before."""
 
     @abstractmethod
     def missing(self, column: str, is_missing: bool) -> str: ...
@@ -149,7 +151,7 @@ class Dialect(ABC):
         if test.or_missing:
             return self.missing(test.column, True) + self.OR + self.AND.join(parts)
         is_named = isinstance(test, OneOf) and not test.negated and isinstance(test.values[0], str)
-        if not is_filled and not is_named:
+        if not (is_filled or is_named or (self.GAPS_FAIL_TESTS and parts)):
             parts.insert(0, self.missing(test.column, False))
         return self.AND.join(parts)
 

@@ -52,6 +52,14 @@ def export(app: ExplorerApp) -> None:
             lambda _: formats.export(workspace.model, chosen.name),
         )
 
+    def as_sql(dialect: str, gives: str) -> None:
+        _ask(
+            app,
+            "Export sql",
+            f"-{gives}-{dialect}.sql",
+            lambda _: formats.export(workspace.model, "sql", dialect, gives),
+        )
+
     def rows(progress: Progress) -> str:
         shown = workspace.rows_shown(steps)
         frame = workspace.reading.cells(shown)
@@ -85,6 +93,12 @@ def export(app: ExplorerApp) -> None:
             "Score another file: its rows and their predictions, as CSV",
             partial(with_other_file, app, "Predict the rows of", predictions),
         ),
+    ]
+    options += [
+        Option(f"sql {dialect} {gives}", f"The {gives}, in {name}", partial(as_sql, dialect, gives))
+        for dialect, name in formats.DIALECTS.items()
+        for gives in formats.GIVES
+        if workspace.tree.classes or gives != "probability"
     ]
     app.show(Picker("Export", options))
 

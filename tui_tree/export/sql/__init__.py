@@ -1,0 +1,77 @@
+"""The tree as one SQL expression, which agrees with `predict` or stops the query."""
+
+from tui_tree.errors import UserError, match_name
+from tui_tree.export.formats import GIVES
+from tui_tree.export.sql.case import Conditions, case_lines
+from tui_tree.export.sql.columns import Tested, tested_columns
+from tui_tree.export.sql.database import Database, Group, Reading
+from tui_tree.export.sql.duckdb import DuckDB
+from tui_tree.export.sql.postgres import Postgres
+from tui_tree.export.sql.reading import reading_of
+from tui_tree.export.sql.sqlite import SQLite
+from tui_tree.export.sql.syntax import comment, finished, indented
+from tui_tree.export.steps import typed_answers
+from tui_tree.model import Model
+
+_DATABASES = {"sqlite": SQLite, "duckdb": DuckDB, "postgres": Postgres, "postgresql": Postgres}
+
+
+def write(model: Model, dialect: str = "sqlite", gives: str = "prediction") -> str:
+    answers, meaning = _answers(model, match_name(gives, GIVES, "SQL result"))
+    columns = tested_columns(model)
+    if dialect.lower() in _DATABASES:
+        database = _DATABASES[dialect.lower()]()
+        database.check_names(model.formats, columns)
+        lines = _expression(model, answers, database, columns)
+    else:
+        # sqlglot is slow to import.
+        from tui_tree.export.sql.translated import translated_lines
+
+        lines = translated_lines(model, answers, dialect, columns)
+    return finished([lines[0], "  " + comment(meaning), *lines[1:]])
+
+
+def _answers(model: Model, gives: str) -> tuple[list[str | float], str]:
+    """What each node gives, and what that is."""
+    tree = model.tree
+    if gives == "leaf":
+        return list(range(len(tree.nodes))), "The leaf's number"
+    if gives == "prediction":
+        answers = typed_answers(model)
+        if any(isinstance(answer, str | bool) for answer in answers):
+            answers = [tree.classes[index] for index in tree.predictions]
+        return answers, f"The prediction for {tree.target}"
+    if not tree.classes:
+        raise UserError(
+            f"'{tree.target}' is a number, so it has no probability. Ask for its prediction."
+        )
+    if tree.focus is None:
+        shares = tree.estimates[range(len(tree.nodes)), tree.predictions]
+        return shares.tolist(), f"The probability of the predicted {tree.target}"
+    meaning = f"The probability that {tree.target} = {tree.classes[tree.focus]}"
+    return tree.estimates[:, tree.focus].tolist(), meaning
+
+
+def _expression(
+    model: Model, answers: list[str | float], database: Database, columns: list[Tested]
+) -> list[str]:
+    lines = case_lines(model.tree, answers, Conditions(database, columns), database.literal)
+    if any(isinstance(answer, float) for answer in answers):
+        lines[-1] += database.AS_FLOAT
+    if not columns:
+        return lines
+    # The outer CASE keeps the export one CASE … END, however the database names its values.
+    inner = database.with_columns(lines, _groups(database, columns))
+    return ["CASE WHEN 1 = 1 THEN", *indented(inner), "END"]
+
+
+def _groups(database: Database, columns: list[Tested]) -> list[Group]:
+    """Columns that are read alike share their SQL."""
+    alike: dict[Reading, list[Tested]] = {}
+    for column in columns:
+        alike.setdefault(reading_of(database, column), []).append(column)
+    groups: list[Group] = []
+    for reading, members in alike.items():
+        earlier = sum(group.reading.label == reading.label for group in groups)
+        groups.append(Group(f"{reading.label}{earlier + 1 if earlier else ''}", reading, members))
+    return groups

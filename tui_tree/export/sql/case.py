@@ -1,0 +1,87 @@
+"""The tree itself, as nested CASEs."""
+
+from collections.abc import Callable, Sequence
+
+from tui_tree.engine.conditions import Between, Condition, OneOf
+from tui_tree.engine.table import Kind
+from tui_tree.engine.tree import Tree
+from tui_tree.export.sql.columns import Tested
+from tui_tree.export.sql.database import Database
+from tui_tree.export.sql.syntax import among
+from tui_tree.export.steps import Dialect, Statement, bounds, steps
+
+
+class SqlDialect(Dialect):
+    AND, OR, ALWAYS, NEVER = " AND ", " OR ", "1 = 1", "1 = 0"
+    GAPS_FAIL_TESTS = True
+
+    def whole(self, condition: Condition, is_filled: bool) -> str:
+        """All that stands between WHEN and THEN."""
+        return self.expression(condition, is_filled)
+
+
+class Conditions(SqlDialect):
+    """Tests on columns that have been read already, so that every gap is NULL."""
+
+    def __init__(self, database: Database, columns: Sequence[Tested]) -> None:
+        self.database, self.columns = database, {column.name: column for column in columns}
+
+    def missing(self, column: str, is_missing: bool) -> str:
+        return f"{self.database.value(column)} IS {'' if is_missing else 'NOT '}NULL"
+
+    def listed(self, test: OneOf) -> list[str]:
+        literals = (self._literal(test.column, value) for value in test.values)
+        return [among(self.database.value(test.column), literals, test.negated)]
+
+    def within(self, test: Between) -> list[str]:
+        value = self.database.value(test.column)
+        return [f"{value} {sign} {self._literal(test.column, at)}" for sign, at in bounds(test)]
+
+    def _literal(self, name: str, value: str | float) -> str:
+        column = self.columns[name]
+        if isinstance(value, str):
+            return self.database.literal(value.lower() if column.is_lowered(value) else value)
+        is_date = column.format.kind == Kind.DATE
+        return self.database.moment(value) if is_date else self.database.literal(value)
+
+
+def case_lines(
+    tree: Tree,
+    answers: Sequence[str | float],
+    dialect: SqlDialect,
+    literal: Callable[[str | float], str],
+) -> list[str]:
+    statements = _needed(tree, answers)
+    if len(statements) == 1:
+        only = literal(answers[statements[0].answer or 0])
+        return ["CASE", f"  WHEN {dialect.ALWAYS} THEN {only}", "END"]
+    lines = ["CASE"]
+    for step in statements:
+        indent = "  " * step.level
+        result = "CASE" if step.answer is None else literal(answers[step.answer])
+        if step.condition is None:
+            lines += [f"{indent}  ELSE {result}", f"{indent}END"]
+        else:
+            test = dialect.whole(step.condition, step.is_filled)
+            lines.append(f"{indent}  WHEN {test} THEN {result}".replace("\n", "\n" + indent))
+    return lines
+
+
+def _needed(tree: Tree, answers: Sequence[str | float]) -> list[Statement]:
+    """The steps, less those that only say what the ELSE after them says."""
+    kept: list[Statement] = []
+    for step in steps(tree):
+        if step.condition is None and step.answer is not None:
+            while kept and _repeats(kept[-1], step.level, answers[step.answer], answers):
+                kept.pop()
+            if kept and kept[-1].answer is None:
+                opening = kept.pop()  # Nothing is left of its block.
+                step = Statement(opening.level, opening.condition, step.answer, opening.is_filled)
+        kept.append(step)
+    return kept
+
+
+def _repeats(
+    step: Statement, level: int, answer: str | float, answers: Sequence[str | float]
+) -> bool:
+    return step.level == level and step.answer is not None and answers[step.answer] == answer
