@@ -85,10 +85,11 @@ def in_postgres(connection, sql, path, separator, how):
     """A typed column has the first type that takes all of its cells."""
     names, *rows = rows_of(path, separator)
     connection.execute("DROP TABLE IF EXISTS t")
-    connection.execute(f"CREATE TABLE t ({', '.join(f'{quoted(name)} text' for name in names)})")
+    columns = ", ".join(f"{quoted(name)} text" for name in names)
+    connection.execute(f"CREATE TABLE t (line_number integer, {columns})")
     with connection.cursor().copy("COPY t FROM STDIN") as copy:
-        for row in rows:
-            copy.write_row([cell or None for cell in row])
+        for number, row in enumerate(rows):
+            copy.write_row([number, *(cell or None for cell in row)])
     for name in map(quoted, names if how == "typed" else ()):
         for type_ in ("integer", "numeric", "boolean"):
             try:
@@ -96,4 +97,5 @@ def in_postgres(connection, sql, path, separator, how):
                 break
             except psycopg.DataError:
                 continue
-    return [answer for (answer,) in connection.execute(f"SELECT {sql} FROM t")]
+    found = connection.execute(f"SELECT {sql} FROM t ORDER BY line_number")
+    return [answer for (answer,) in found]

@@ -19,6 +19,7 @@ from tests.export import databases
 from tests.export.databases import FAILURES, LOADERS
 from tests.export.models import balanced, chain, grown, split_by_hand, unsplit
 from tests.reading.spellings import JUNK, UNITS, spelled_date, spelled_number, with_a_slip
+from tests.ui.screen import exploring
 from tui_tree.engine.settings import SplitStyle
 from tui_tree.errors import UserError
 from tui_tree.export.formats import export
@@ -143,11 +144,12 @@ def test_new_values_and_other_types(ask, file, training, question, cells):
 @pytest.mark.parametrize(
     ("training", "cell"),
     [(["1", "5"], cell) for cell in ("5more", "3,5", "$4", "１２", "1_000", "1,234.5,6")]
+    + [(["1,5", "2,5"], cell) for cell in ("2179,", "1.234,")]
     + [(["2020-01-01", "2020-03-01"], cell) for cell in ("3 Feb 2020", "2020-02-30", "45322")],
 )
 def test_a_cell_that_it_cannot_read_stops_the_query(ask, file, training, cell):
     model = trained(file(training))
-    with pytest.raises(FAILURES, match=cell.replace("$", "")):
+    with pytest.raises(FAILURES, match=cell.strip("$,")):
         ask(model, file([cell, "word"]))
 
 
@@ -213,9 +215,23 @@ def test_the_targets_name_stays_in_its_comment(ask, tmp_path):
     assert sorted(ask(grown(path, options=AS_WRITTEN), path, "probability")) == [0, 1]
 
 
+@pytest.mark.parametrize("marks", [",.", ".,"])
+@pytest.mark.parametrize("form", ["{sign}{}", "{sign}${}", "{sign}{} €", " {sign}{}%\t", "{}kg"])
+def test_generated_amounts_are_all_read(ask, file, form, marks):
+    chance, cells = random.Random(form), []
+    for _ in range(40):
+        digits = f"{10 ** chance.uniform(-1, 8):{chance.choice([',', ''])}.{chance.randrange(3)}f}"
+        digits = digits.translate(str.maketrans(",.", marks))
+        cells.append(form.format(digits, sign=chance.choice(["", "-"])))
+    path = file(cells)
+    model = trained(path)
+    assert model.formats[0].kind == "numeric"
+    assert ask(model, path) == leaves(model, path)
+
+
 @pytest.mark.parametrize("ask", TEXT_LOADERS, indirect=True)
 @pytest.mark.parametrize("seed", range(12))
-def test_generated_spellings(ask, file, seed):
+def test_rare_spellings_and_slips_agree_or_stop_the_query(ask, file, seed):
     chance = random.Random(seed)
     if seed % 3:
         style = chance.choice(".,"), chance.choice(list(UNITS))
@@ -310,6 +326,11 @@ def test_refusals(file, cells, options, reason):
         export(trained(file(cells)), "sql", **options)
 
 
+def test_sql_server_keeps_other_alphabets(file):
+    model = grown(file(["1", "2"], answers=["да", "нет"]), Roles("y"), AS_WRITTEN)
+    assert "N'нет'" in export(model, "sql", "tsql")
+
+
 def test_a_number_has_no_probability():
     with pytest.raises(UserError, match="no probability"):
         export(chain(2), "sql", gives="probability")
@@ -328,6 +349,15 @@ def test_the_command_line(duck, tmp_path):
     assert databases.in_duckdb(duck, sql, path, ",", "guessed") == leaves(model, path)
     with pytest.raises(UserError, match="only to --format sql"):
         export(model, "python", gives="leaf")
+
+
+async def test_the_explorer(duck, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with exploring("golf") as screen:
+        await screen.press("a", "E", *"duckdb", "space", *"prob", "enter", "enter")
+    sql, path = (tmp_path / "golf-probability-duckdb.sql").read_text(), BUNDLED["golf"].path
+    is_no = pd.read_csv(path).iloc[:, -1].str.lower() == "no"
+    assert databases.in_duckdb(duck, sql, path, ",", "guessed") == is_no.tolist()
 
 
 def test_sqlglot_is_imported_only_for_its_dialects():

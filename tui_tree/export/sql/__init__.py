@@ -13,14 +13,18 @@ from tui_tree.export.sql.syntax import comment, finished, indented
 from tui_tree.export.steps import typed_answers
 from tui_tree.model import Model
 
-_DATABASES = {"sqlite": SQLite, "duckdb": DuckDB, "postgres": Postgres, "postgresql": Postgres}
+_DATABASES = {
+    "sqlite": SQLite(),
+    "duckdb": DuckDB(),
+    "postgres": Postgres(),
+    "postgresql": Postgres(),
+}
 
 
 def write(model: Model, dialect: str = "sqlite", gives: str = "prediction") -> str:
     answers, meaning = _answers(model, match_name(gives, GIVES, "SQL result"))
     columns = tested_columns(model)
-    if dialect.lower() in _DATABASES:
-        database = _DATABASES[dialect.lower()]()
+    if database := _DATABASES.get(dialect.lower()):
         database.check_names(model.formats, columns)
         lines = _expression(model, answers, database, columns)
     else:

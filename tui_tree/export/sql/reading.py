@@ -31,18 +31,22 @@ def _numbers(database: Database, column: ColumnFormat) -> Reading:
     steps.append(_parsed(database, forms, "number", database.FLOAT))
     if codes := finite_codes(column):
         steps.append(case([(database.is_among("cell", codes), "NULL")], "cell"))
-    by_type = _with_decimal_point(database) if column.decimal == "," else None
-    return Reading("numbers", by_type, tuple(steps))
+    if column.decimal == ".":
+        return Reading("numbers", None, tuple(steps))
+    advice = "A loader that makes numbers must take 1.200 for 1200."
+    return Reading("numbers", _with_decimal_point(database), tuple(steps), advice)
 
 
 def _with_decimal_point(database: Database) -> str:
     """Text such as 3,5 or 1.234 has its marks swapped. A stored 1.234 is that number."""
     cell = database.RAW
     has_comma = database.matches(cell, "*,*")
+    has_stray_comma = database.matches(f"({cell} || ' ')", "*,[^0-9]*")
     has_thousands = database.matches(f"({cell} || ' ')", f"*.{_DIGIT * 3}[^0-9]*")
     return case(
         [
             (database.stored_as(Stored.FRACTIONAL), cell),
+            (has_stray_comma, cell),
             (f"{has_comma} OR {has_thousands}\n ", database.SWAPPED_MARKS),
         ],
         cell,

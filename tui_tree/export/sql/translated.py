@@ -24,6 +24,7 @@ from tui_tree.text import exact_date, exact_number
 _NO_CASE = {"dax", "prql", "solr", "tableau"}
 # Their usual collations take Aa for AA, and some take é for e.
 _IGNORE_CASE = {"fabric", "mysql", "singlestore", "teradata", "tsql"}
+_MARK_UNICODE = {"fabric", "tsql"}
 _BOOLEANS = {"yes": ("true", "1"), "true": ("1",), "no": ("false", "0"), "false": ("0",)}
 _ASSUMED = "Numbers and dates must be stored as such, with NULL for a gap."
 
@@ -68,6 +69,8 @@ class _Plain(SqlDialect):
     def translated(self, standard: str) -> str:
         try:
             source = sqlglot.parse_one(finished([standard]), read="postgres")
+            if self.dialect in _MARK_UNICODE:
+                source = source.transform(_marked)
             text = source.sql(self.dialect, unsupported_level=ErrorLevel.RAISE)
             (again,) = sqlglot.parse_one(f"SELECT {text}", read=self.dialect).expressions
         except (SqlglotError, ValueError) as error:
@@ -136,7 +139,12 @@ def _literal(value: str | float) -> str:
     return quoted_text(value) if isinstance(value, str) else exact_number(value)
 
 
+def _marked(node: exp.Expr) -> exp.Expr:
+    """Without its N, a string loses the letters that the database's code page lacks."""
+    return exp.National(this=node.name) if node.is_string and not node.name.isascii() else node
+
+
 def _texts(expression: exp.Expr) -> set[str]:
     """The names and strings in an expression."""
-    found = expression.find_all(exp.Identifier, exp.Literal)
+    found = expression.find_all(exp.Identifier, exp.Literal, exp.National)
     return {each.name for each in found if not each.is_number and not each.find_ancestor(exp.Cast)}
