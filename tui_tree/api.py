@@ -127,9 +127,9 @@ class DecisionTree:
         return evaluation_record(self._tree, pooled(folds))
 
     def leaves(self, focus: object = None) -> pd.DataFrame:
-        """Each leaf's rule, size and prediction, with the share and lift of the class `focus`."""
+        """The leaves as segments, best first for the class `focus`, or for the tree's own."""
         name = None if focus is None else match_name(str(focus), self._tree.classes, "class")
-        return pd.DataFrame(segments(self._tree, name)).dropna(axis="columns", how="all")
+        return pd.DataFrame(segments(self.model, name).columns()).rename(columns={"rows": "size"})
 
     def export(self, format: str) -> str:
         """One of rules, leaves, sql, python, dot, mermaid and svg."""

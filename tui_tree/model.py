@@ -38,13 +38,25 @@ class Model:
     """As for the training data."""
     piped_test: bool = False
     """Its test file was a pipe or a DataFrame, and so can't be read again."""
+    tested: Tree | None = None
+    """The same splits, counted on the test rows. Mind `is_test_seen`, and predict from `tree`.
+
+    A test file's further classes follow the tree's own.
+    """
+    test_case_weight: float = 1.0
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tree", self.tree.under(Policy.of(self.settings)))
+        if self.tested and self.tested.parents != self.tree.parents:
+            object.__setattr__(self, "tested", None)  # They were counts of another tree.
 
     @property
     def is_test_seen(self) -> bool:
         return bool(self.seen and self.seen.test_rows)
+
+    @property
+    def test_word(self) -> str:
+        return word_for_test(self.is_test_seen)
 
     def is_from(self, fingerprint: str) -> bool:
         return fingerprint == self.source.fingerprint
@@ -57,6 +69,11 @@ class Model:
             if isinstance(test, OneOf):
                 named.setdefault(test.column, set()).update(test.values)
         return tuple(_keeping(column, named.get(column.name, set())) for column in self.formats)
+
+
+def word_for_test(is_seen: bool) -> str:
+    """What a figure on the test rows is called."""
+    return "seen" if is_seen else "test"
 
 
 def _keeping(column: ColumnFormat, levels: set[object]) -> ColumnFormat:

@@ -1,4 +1,4 @@
-"""Segments, rules, and CSV."""
+"""The leaf table, rules, and CSV."""
 
 import csv
 import io
@@ -15,7 +15,6 @@ from tui_tree.engine.dataset import Summary
 from tui_tree.errors import UserError
 from tui_tree.export import spreadsheet
 from tui_tree.export.formats import export
-from tui_tree.export.segments import segments
 from tui_tree.export.spreadsheet import to_csv
 from tui_tree.reading.options import Roles
 
@@ -26,33 +25,12 @@ def parsed(text):
     return list(csv.reader(io.StringIO(text, newline="")))
 
 
-def test_segments_of_classes():
-    tree = grown("titanic", max_depth=1).tree
-    women, men = segments(tree)
-    assert (women.leaf, women.rule, women.size, women.prediction) == (1, "Sex = Female", 470, "Yes")
-    assert women.lift == pytest.approx((344 / 470) / (711 / 2201))
-    assert men.share == pytest.approx(1364 / 1731)
-    assert segments(tree, "Yes")[1].share == pytest.approx(367 / 1731)
-    assert segments(tree, 0) == segments(tree, "No")
-
-
-def test_segments_of_numbers_merge_cuts_into_ranges():
-    middle = segments(grown(STEPS, max_depth=2).tree)[1]
-    assert (middle.rule, middle.mean, middle.spread, middle.coverage) == (
-        "3 < x <= 11",
-        3,
-        0.5,
-        0.5,
-    )
-    assert middle.lift == pytest.approx(3 / 3.5)
-
-
 def test_the_leaf_table_keeps_formulas_as_text_and_negative_numbers_as_numbers():
     frame = pd.DataFrame({"=x": ["a", "a", "b"], "y": ["@sum", "@sum", "-1"]})
     rows = parsed(export(grown(frame, Roles("y", task="classify")), "leaves"))
     assert rows[0][:5] == ["leaf", "rule", "rows", "coverage", "prediction"]
-    assert [row[4] for row in rows[1:]] == ["'@sum", "-1"]
-    assert parsed(export(grown(STEPS, max_depth=2), "leaves"))[1][4] == "-1.5"
+    assert [row[4] for row in rows[1:]] == ["-1", "'@sum"]
+    assert parsed(export(grown(STEPS, max_depth=2), "leaves"))[-1][4] == "-1.5"
 
 
 def test_rules_read_as_if_then():

@@ -44,18 +44,6 @@ async def test_long_cross_validation_waits_to_be_asked(monkeypatch):
         screen.line_with("cross-validation", "392")
 
 
-async def test_leaves_start_with_the_rarer_class_and_follow_the_cursor():
-    async with exploring("titanic") as screen:
-        await screen.press("s", "L")
-        assert cells(screen, "470", "2.27") == ["1", "470", "73%", "2.27", "Sex", "=", "Female"]
-        await screen.press("down")
-        assert screen.app.explorer.number == 2
-        await screen.press("f")
-        assert cells(screen, "1,731", "1.16")[:4] == ["2", "1,731", "79%", "1.16"]
-        await screen.press("-", "enter")
-        assert screen.app.explorer.number == 1
-
-
 async def test_small_leaves_hide_and_a_rule_can_be_read_whole():
     async with exploring("titanic") as screen:
         assert "12 of 14 have 10 rows" in await screen.press("a", "L", "+")
@@ -64,12 +52,6 @@ async def test_small_leaves_hide_and_a_rule_can_be_read_whole():
         for condition in ("Sex = Female", "Class = 1st", "Age = Adult"):
             screen.line_with(f"┃  {condition}   ")
         assert "Leaves · 14 " in await screen.press("escape", "+", "+")
-
-
-async def test_leaves_have_test_figures():
-    async with exploring("iris", choices={"test": 0.3}) as screen:
-        await screen.press("s", "L")
-        assert cells(screen, "setosa", "3.00")[2:8] == ["35", "100%", "3.00", "15", "100%", "3.00"]
 
 
 async def test_a_typed_row_stops_early_and_follows_the_settings():

@@ -16,7 +16,9 @@ from tui_tree.engine.grow import why_stop
 from tui_tree.engine.ranking import Entry, Ranking
 from tui_tree.engine.settings import Criterion, Settings
 from tui_tree.engine.splits import Split
-from tui_tree.text import counted, exact_date, short_number
+from tui_tree.text import counted, exact_date, percent, short_number
+
+CHANCE_MARK = "?"
 
 
 def threshold_of(split: Split | None) -> float | str | None:
@@ -38,7 +40,18 @@ def entry_record(entry: Entry) -> dict[str, Any]:
         "set_aside": entry.set_aside,
         "tied": entry.tied,
         "heuristic": entry.heuristic,
+        "chance": entry.chance,
+        "by_chance": entry.by_chance,
     }
+
+
+def entry_notes(entry: Entry) -> list[str]:
+    """The remarks on an attribute, after the meaning of its mark if it has one."""
+    if not entry.by_chance:
+        return remarks(entry)
+    share = (entry.chance or 0) / entry.score
+    much = "as much" if share > 0.95 else f"{percent(share)} of this"
+    return [f"{CHANCE_MARK} {entry.values:,} values get {much} by chance", *remarks(entry)]
 
 
 def score_bar(entry: Entry, ranking: Ranking, width: int) -> str:
@@ -57,7 +70,7 @@ def ranking_lines(ranking: Ranking, about: str, settings: Settings) -> list[Line
             _digits(entry.score) if entry.ways else "–",
             score_bar(entry, ranking, 16),
             best_split_text(entry),
-            "; ".join(remarks(entry)),
+            "; ".join(entry_notes(entry)),
         )
         for entry in ranking.entries
     ]

@@ -10,16 +10,22 @@ from functools import cached_property, partial
 import numpy as np
 
 from tui_tree.engine.cases import Cases
+from tui_tree.engine.chance import Shuffle
 from tui_tree.engine.counting.batch import Batch
-from tui_tree.engine.counting.counter import RowCounter
 from tui_tree.engine.dataset import Dataset, Summary
-from tui_tree.engine.impurity import impurity, lowest_tie
+from tui_tree.engine.impurity import ROUNDING, impurity, lowest_tie
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.routing import route
 from tui_tree.engine.search.scores import Scores
-from tui_tree.engine.settings import Scoring
+from tui_tree.engine.settings import Criterion, Scoring
 from tui_tree.engine.splits import Split
-from tui_tree.engine.table import Column, Rows
+from tui_tree.engine.table import Column, Floats, Rows
+from tui_tree.engine.value_sizes import SizeKeeper
+
+MANY_VALUES = 6
+"""With fewer, a category has little edge over other attributes, and is never marked."""
+MARKED_SHARE = 1 / 3
+"""A score is marked if chance would give this much of it."""
 
 
 class Obstacle(Enum):
@@ -46,6 +52,9 @@ class Entry:
     tied_cut: bool
     heuristic: bool
     make_split: Callable[[], Split] = field(repr=False)
+    values: int = 0
+    """How many values a category has at the node, counting missing as one."""
+    find_chance: Callable[[], float] | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
@@ -55,6 +64,16 @@ class Entry:
     def split(self) -> Split | None:
         """Made when first asked for, since an identifier can have a million branches."""
         return self.make_split() if self.ways else None
+
+    @cached_property
+    def chance(self) -> float | None:
+        """What a category would score on a shuffled target, on average."""
+        return self.find_chance() if self.find_chance else None
+
+    @property
+    def by_chance(self) -> bool:
+        """Whether the score is in large part what so many values would get anyway."""
+        return self.values >= MANY_VALUES and 0 < MARKED_SHARE * self.score <= (self.chance or 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,13 +107,18 @@ def rank(
     before = impurity(summary, scoring.criterion)
     if not len(cases):
         return Ranking(summary, before, scoring, ())
-    scores = Scores(RowCounter(Batch(dataset, [(cases, summary)], scoring)), columns, progress)
-    nodes = scores.nodes
+    counter = SizeKeeper(Batch(dataset, [(cases, summary)], scoring))
+    scores = Scores(counter, columns, progress)
+    nodes, shuffle = scores.nodes, Shuffle.of(dataset, cases, summary, scoring)
     barred = nodes.rules.barred(dataset, columns, scores.gain, scores.possible)[:, 0].tolist()
     entries = []
     for index, column in enumerate(columns):
         found, place = scores.found(index)
         possible = scores.possible.item(index, 0)
+        sizes = counter.value_sizes.get(column)
+        find_chance = None
+        if possible and sizes is not None:
+            find_chance = partial(_chance, shuffle, sizes, found.information.item(place, 0))
         obstacle = None
         if column.name in dataset.set_aside:
             obstacle = Obstacle.SET_ASIDE
@@ -113,9 +137,16 @@ def rank(
                 tied_cut=possible and found.tied_cut is not None and found.tied_cut.item(place, 0),
                 heuristic=found.heuristic is not None and found.heuristic.item(place, 0),
                 make_split=partial(found.split, place, 0),
+                values=0 if sizes is None else len(sizes),
+                find_chance=find_chance,
             )
         )
     return Ranking(summary, before, scoring, _in_order(entries, scores.score[:, 0]))
+
+
+def _chance(shuffle: Shuffle, sizes: Floats, information: float) -> float:
+    by_ratio = shuffle.scoring.criterion is Criterion.GAIN_RATIO
+    return shuffle.gain(sizes) / (max(information, ROUNDING) if by_ratio else 1)
 
 
 def _varies(column: Column, rows: Rows) -> bool:

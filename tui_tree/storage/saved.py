@@ -31,6 +31,7 @@ from tui_tree.storage.records import (
     with_keys,
 )
 from tui_tree.storage.seen import held_record, read_held, read_seen, seen_record
+from tui_tree.storage.tested import tested_record, with_tested
 
 FORMAT = "tui-tree"
 VERSION = 2
@@ -65,6 +66,7 @@ def model_text(model: Model) -> str:
         "case_weight": model.case_weight,
         "seen": seen_record(model.seen),
         "held_out": held_record(model.held_rows),
+        "tested": tested_record(model),
     }
     lines = "".join(f'  "{key}": {_encode(value)},\n' for key, value in header.items())
     columns = ",\n    ".join(map(_encode, model.lean_formats()))
@@ -155,7 +157,8 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
         )
     one_of([1, VERSION], version, "the version")
     sections = _SECTIONS if version == 1 else (*_SECTIONS, "case_weight", "seen", "held_out")
-    with_keys(record, ["format", "version", *sections], ["test_file", "piped_test"], "the file")
+    optional = ["test_file", "piped_test", "tested"]
+    with_keys(record, ["format", "version", *sections], optional, "the file")
     formats = checked(tuple[ColumnFormat, ...], record["columns"], "a column")
     for column in formats:
         one_of(list(Kind), column.kind, f"the kind of {column.name!r}")
@@ -169,7 +172,7 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
     roles = from_record(Roles, record["roles"], "the roles")
     case_weight = checked(float, record.get("case_weight", 1), "'case_weight'")
     require(case_weight > 0, "'case_weight' must be above 0")
-    return Model(
+    model = Model(
         Tree(root, checked(str, record["target"], "the target"), classes),
         _read_settings(record["settings"]),
         upgraded_roles(roles) if version == 1 else roles,
@@ -182,6 +185,7 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
         case_weight,
         checked(bool, record.get("piped_test", False), "'piped_test'"),
     )
+    return with_tested(model, record.get("tested"))
 
 
 def _read_settings(record: Any) -> Settings:

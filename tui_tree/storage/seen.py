@@ -55,8 +55,8 @@ def _sample_record(sample: Sample) -> _Sample:
         sample.columns,
         sample.bits,
         _keys_text(keys),
-        _packed(counts.astype("<i8")),
-        _packed(held.astype("<i8")) if held.any() else None,
+        packed(counts.astype("<i8")),
+        packed(held.astype("<i8")) if held.any() else None,
         sample.is_complete,
         sample.is_measured,
     )
@@ -67,7 +67,7 @@ def held_record(held: HeldRows | None) -> object:
     """The same rows are saved after every edit, and packing a million takes a moment."""
     if not held:
         return None
-    weights = None if held.weights is None else _packed(held.weights.astype("<f8"))
+    weights = None if held.weights is None else packed(held.weights.astype("<f8"))
     return _Held(held.bits, _keys_text(held.keys), weights)
 
 
@@ -81,8 +81,8 @@ def read_seen(record: Any) -> Seen | None:
 
 def _read_sample(saved: _Sample) -> Sample:
     require(len(saved.columns) > 1, "a sample of rows lacks its columns")
-    keys, counts = _read_keys(saved.keys, saved.bits), _unpacked(saved.counts, "<i8")
-    held = np.zeros_like(counts) if saved.held is None else _unpacked(saved.held, "<i8")
+    keys, counts = _read_keys(saved.keys, saved.bits), unpacked(saved.counts, "<i8")
+    held = np.zeros_like(counts) if saved.held is None else unpacked(saved.held, "<i8")
     is_sound = len(keys) == len(counts) == len(held) and (counts > 0).all()
     require(is_sound and (held >= 0).all(), "a sample's counts don't fit its rows")
     used, whole = Tally.of(keys, counts - held), Tally.of(keys, counts)
@@ -97,7 +97,7 @@ def read_held(record: Any) -> HeldRows | None:
     saved = from_record(_Held, record, "'held_out'")
     keys = _read_keys(saved.keys, saved.bits)
     require((keys[1:] > keys[:-1]).all(), "a held-out row is named twice")
-    weights = None if saved.weights is None else _unpacked(saved.weights, "<f8")
+    weights = None if saved.weights is None else unpacked(saved.weights, "<f8")
     is_sound = weights is None or (len(weights) == len(keys) and (weights > 0).all())
     require(is_sound, "the held-out rows' weights don't fit them")
     return HeldRows(saved.bits, keys, weights)
@@ -105,22 +105,22 @@ def read_held(record: Any) -> HeldRows | None:
 
 def _keys_text(keys: Keys) -> str:
     """The steps between rising keys are small, and so pack well."""
-    return _packed(np.diff(keys, prepend=np.uint64(0)).astype("<u8"))
+    return packed(np.diff(keys, prepend=np.uint64(0)).astype("<u8"))
 
 
 def _read_keys(text: str, bits: int) -> Keys:
     require(0 < bits <= MOST_BITS, "the rows' keys have too many bits, or none")
-    return np.asarray(_unpacked(text, "<u8").cumsum())
+    return np.asarray(unpacked(text, "<u8").cumsum())
 
 
-def _packed(values: np.ndarray) -> str:
+def packed(values: np.ndarray) -> str:
     return base64.b64encode(zlib.compress(values.tobytes(), 1)).decode()
 
 
-def _unpacked(text: str, kind: str) -> np.ndarray:
+def unpacked(text: str, kind: str, what: str = "its list of rows") -> np.ndarray:
     try:
         values = np.frombuffer(zlib.decompress(base64.b64decode(text, validate=True)), kind)
     except (zlib.error, ValueError):
-        raise Damaged("its list of rows can't be unpacked") from None
-    require(len(values), "its list of rows is empty")
+        raise Damaged(f"{what} can't be unpacked") from None
+    require(len(values), f"{what} is empty")
     return values

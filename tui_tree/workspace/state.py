@@ -19,7 +19,7 @@ from tui_tree.engine.seen import Seen
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.table import Rows, Table
 from tui_tree.engine.tree import Tree, stump
-from tui_tree.model import Model, Source
+from tui_tree.model import Model, Source, word_for_test
 from tui_tree.reading.options import Note, Roles
 from tui_tree.reading.read import Reading
 from tui_tree.reading.roles import Prepared, prepare
@@ -67,8 +67,7 @@ class Workspace:
 
     @property
     def test_word(self) -> str:
-        """What a figure on the test rows is called."""
-        return "seen" if self.is_test_seen else "test"
+        return word_for_test(self.is_test_seen)
 
     @property
     def table(self) -> Table:
@@ -110,6 +109,8 @@ class Workspace:
             self.parts.held_rows,
             self.train.case_weight,
             bool(self.test_reading and not self.test_reading.location),
+            tested=self.test_fit.counted if self.test_fit else None,
+            test_case_weight=self.test.case_weight if self.test else 1.0,
         )
 
     def rows_shown(self, steps: tuple[Step, ...]) -> Rows:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from tui_tree.describing.branches import branch_lines
-from tui_tree.describing.ranking import score_bar
+from tui_tree.describing.ranking import CHANCE_MARK, entry_notes, score_bar
 from tui_tree.describing.reasons import (
     IMPURITY_NAMES,
     SCORE_NAMES,
     best_split_text,
-    remarks,
     stop_text,
     why_no_split,
 )
@@ -40,6 +39,8 @@ class RankingPane(View, ListPane):
     def legend(self) -> Line:
         if not (view := self.explorer.view):
             return []
+        if (entry := self.explorer.highlighted) and entry.by_chance:
+            return [(CHANCE_MARK, "bad"), (" largely chance", "dim")]
         name = IMPURITY_NAMES[view.ranking.scoring.criterion]
         return [(f"{name} here ", "dim"), (short_number(view.ranking.impurity), "bold")]
 
@@ -108,7 +109,8 @@ class RankingPane(View, ListPane):
         in_use = split.columns[0] if split else None
         scores = [short_number(entry.score) if entry.ways else "–" for entry in shown]
         score_width = max(map(len, scores))
-        room = width - score_width - 5
+        mark_width = int(any(entry.by_chance for entry in shown))
+        room = width - score_width - mark_width - 5
         longest = max(width_of(entry.name) for entry in shown)
         details = [
             self._detail(entry, max((room - longest) * 3 // 5, room - longest - 6))
@@ -129,6 +131,7 @@ class RankingPane(View, ListPane):
                 (fit(shortened(entry.name, name_width, names), name_width) + " ", faint),
                 (score_bar(entry, ranking, bar_width), faint or "accent"),
                 (f" {score:>{score_width}}", faint or "bold"),
+                (CHANCE_MARK, "bad") if entry.by_chance else (" " * mark_width, ""),
                 (f" {detail}".rstrip(), "dim"),
             ]
             lines.append(line)
@@ -152,10 +155,10 @@ class RankingPane(View, ListPane):
             return []
         heading = [(clipped(entry.name, width - 18), "bold"), (" would give ", "dim")]
         lines = [[(" ", "frame"), *ruled(heading, width - 2)]]
-        notes = "; ".join(remarks(entry))
+        notes = "; ".join(entry_notes(entry))
         if not entry.ways:
             notes = f"no split: {why_no_split(entry)}"
-        elif entry.ways > MOST_PREVIEWED_BRANCHES:
+        elif entry.ways > MOST_PREVIEWED_BRANCHES and not entry.by_chance:
             notes = f"{entry.ways:,} branches; {notes}"
         below = wrapped(notes, width - 2, "dim")[:2] if notes else []
         if trial := explorer.trial:

@@ -61,7 +61,7 @@ class DriftView(FocusView, ListPane):
             self.place(next(ahead, self.explorer.number))
 
     def _compared(self) -> _Compared | str:
-        workspace, other, focus = self.explorer.workspace, self.other, self.focus_class
+        workspace, other, focus = self.explorer.workspace, self.other, self.explorer.tree.focus
 
         def work(_: Progress) -> _Compared | str:
             model = workspace.model
@@ -92,5 +92,5 @@ class DriftView(FocusView, ListPane):
             return notice(found, width)
         lines = indented(wrapped(found.summary, width - 2))[: height // 5]
         sight = self.in_sight(height - len(lines) - 1)
-        heading, *nodes = drift_lines(found.overlay, sight, self.focus_class, width - 1)
+        heading, *nodes = drift_lines(found.overlay, sight, self.explorer.tree.focus, width - 1)
         return self.listing([*lines, [(" ", ""), *heading]], sight, nodes, width)

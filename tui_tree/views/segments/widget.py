@@ -2,32 +2,34 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from functools import lru_cache
-
 import numpy as np
 
-from tui_tree.drawing.lines import (
-    Line,
-    clipped,
-    columns,
-    indented,
-    line_width,
-    ruled,
-    wrapped,
-)
+from tui_tree.drawing.lines import Line, indented
 from tui_tree.engine.conditions import merged
 from tui_tree.engine.table import Ints
 from tui_tree.engine.tree import Tree
-from tui_tree.language.labels import ALL_ROWS, label, rule
-from tui_tree.ui.explorer import Explorer
+from tui_tree.export.segments import MOST_TOLD_APART, SegmentTable, segments
+from tui_tree.language.labels import ALL_ROWS, label
+from tui_tree.ui.explorer import NODE_COST, Explorer
 from tui_tree.ui.keyboard import bound, bound_pair
 from tui_tree.ui.modals.text import TextDialog, paragraphs
 from tui_tree.ui.widgets.focus_class import FOCUS_KEY, FocusView
 from tui_tree.ui.widgets.lines import Page
 from tui_tree.ui.widgets.pane import ListPane, notice
-from tui_tree.views.segments.arithmetic import LeafTable, leaf_table
-from tui_tree.views.segments.text import leaf_cells, leaf_headings, lift_meaning, rule_ending
+from tui_tree.views.segments.text import (
+    BEST,
+    FADED_MARK,
+    Field,
+    all_figures,
+    fields_of,
+    fitting,
+    heading_lines,
+    in_full,
+    in_order,
+    lift_meaning,
+    segment_line,
+)
+from tui_tree.workspace.state import Workspace
 
 LEAF_COST = 100
 
@@ -44,54 +46,67 @@ class SegmentsView(FocusView, ListPane):
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
-        self.sort_by, self.descending = "value", True
+        self.sort_by, self.descending = BEST, True
         self.least_rows = 0
-        self.table: LeafTable | None = None
-        self._sorted: tuple[LeafTable, str, bool, int] | None = None
+        self.table: SegmentTable | None = None
+        self._fields: list[Field] = []
+        self._sorted: tuple[SegmentTable, str, bool, int] | None = None
         self._order: Ints = np.zeros(0, np.intp)
         self._followed: tuple[Tree, int] | None = None
 
     def follow(self) -> None:
         """Put the leaves in order, and the cursor on a selected one."""
-        explorer, workspace, focus = self.explorer, self.explorer.workspace, self.focus_class
-        self.table = table = explorer.fetch(
+        explorer, workspace = self.explorer, self.explorer.workspace
+        leaves, table = len(workspace.tree.leaves), workspace.table
+        cost = LEAF_COST * leaves + NODE_COST * min(leaves, MOST_TOLD_APART)
+        found = explorer.fetch(
             "leaves",
-            (workspace, focus),
-            lambda _: leaf_table(workspace, focus),
-            LEAF_COST * len(workspace.tree.leaves),
+            workspace,
+            lambda _: _listed(workspace),
+            cost + table.length * len(table.columns),
             "Listing the leaves",
             keeps_rows=False,
         )
-        if not table:
+        self.table, self._fields = found or (None, [])
+        if self.table:
+            self._sort(self.table)
+            if self._followed != (selected := (self.table.tree, explorer.number)):
+                self._followed = selected
+                is_there = self.length() and self._leaf(self.cursor) == explorer.number
+                if not explorer.node.children and not is_there:
+                    self.cursor = int((self.table.leaves[self._order] == explorer.number).argmax())
+            super().follow()
+
+    def _sort(self, table: SegmentTable) -> None:
+        if self._sorted == (table, self.sort_by, self.descending, self.least_rows):
             return
-        if self.sort_by not in table.columns:
-            self.sort_by = "value"
-        if self.least_rows > table.columns["rows"].max():
+        field = next((each for each in self._fields if each.name == self.sort_by), None)
+        self.sort_by = field.name if field else BEST
+        if self.least_rows > table.train.rows.max():
             self.least_rows = 0
-        if self._sorted != (sorting := (table, self.sort_by, self.descending, self.least_rows)):
-            self._sorted, self.cursor = sorting, 0
-            self._order = table.order(self.sort_by, self.descending, self.least_rows)
-        if self._followed != (selected := (table.tree, explorer.number)):
-            self._followed = selected
-            if not explorer.node.children:
-                index = bisect_left(table.tree.leaves, explorer.number)
-                self.cursor = int((self._order == index).argmax())
-        super().follow()
+        self._sorted, self.cursor = (table, self.sort_by, self.descending, self.least_rows), 0
+        self._order = in_order(table, field, self.descending, self.least_rows)
 
     def title(self) -> str:
         total = len(self.explorer.tree.leaves)
+        parts = ["Leaves", f"{total:,}"]
         if self.length() and self.least_rows:
-            return f"Leaves · {self.length():,} of {total:,} have {self.least_rows:,} rows or more"
-        return f"Leaves · {total:,}"
+            parts[1] = f"{self.length():,} of {total:,} have {self.least_rows:,} rows or more"
+        if self.sort_by == BEST:
+            parts.append("best first" if self.descending else "best last")
+        if self.table and self.table.faded is not None and (faded := self.table.faded.sum()):
+            parts.append(f"{faded:,} didn't hold up ({FADED_MARK})")
+        return " · ".join(parts)
 
     def legend(self) -> Line:
-        return lift_meaning(self.explorer.tree, self.focus_class)
+        return lift_meaning(self.table) if self.table else []
 
     def length(self) -> int:
         return len(self._order) if self.table else 0
 
     def _leaf(self, index: int) -> int:
-        return self.explorer.tree.leaves[int(self._order[index])]
+        assert self.table
+        return self.table.leaves.item(self._order[index])
 
     def place(self, index: int) -> None:
         if self.length():
@@ -104,8 +119,8 @@ class SegmentsView(FocusView, ListPane):
             self.app.say("This leaf is selected. Esc shows its rows, and E exports them.")
 
     def action_sideways(self, step: int) -> None:
-        if table := self.table:
-            names = list(table.columns)
+        if self.table:
+            names = [BEST, *(field.name for field in self._fields if field.keys is not None)]
             self.sort_by = names[(names.index(self.sort_by) + step) % len(names)]
             self.descending = self.sort_by != "leaf"
 
@@ -122,46 +137,26 @@ class SegmentsView(FocusView, ListPane):
             leaf = self._leaf(self.cursor)
             conditions = [label(each) for each in merged(self.explorer.tree.path(leaf))]
             heading = f"The rows of leaf {leaf} meet all of these"
-            self.app.show(TextDialog(heading, paragraphs(conditions or [ALL_ROWS])))
+            figures = all_figures(self._fields, self._order.item(self.cursor))
+            texts = [*(conditions or [ALL_ROWS]), "", *figures]
+            self.app.show(TextDialog(heading, paragraphs(texts)))
 
     def draw(self, width: int, height: int) -> Page:
         if not (table := self.table):
             return notice(self.explorer.waiting_text("leaves"), width)
         # The whole rule stands under the list, in room that stays the same as the cursor moves.
-        below = min(height // 3, 5) if height > 5 else 0
-        sight = self.in_sight(height - 1 - below)
-        indices = self._order[sight.start : sight.stop].tolist()
-        is_wide = width >= 100
-        headings = leaf_headings(
-            table.tree, self.focus_class, table.columns, self.sort_by, self.descending
-        )
-        rows = [
-            headings,
-            *(leaf_cells(table.tree, self.focus_class, table.row(at), is_wide) for at in indices),
-        ]
-        heading, *figures = columns(rows, right=range(len(headings)), gap=1 + is_wide)
-        room = width - line_width(heading) - 4
-        items = [
-            [*line, ("  " + rule_ending(_rule(table.tree, self._leaf(index)), room), "")]
-            for index, line in zip(sight, figures, strict=True)
-        ]
-        page = self.listing([[(" ", ""), *heading, ("  rule", "dim")]], sight, items, width)
-        whole = _rule(table.tree, self._leaf(self.cursor))
-        if below and clipped(whole, room) != whole:
-            page.lines.extend(
-                [[]] * (height - below - len(page.lines)) + _in_full(whole, width, below)
-            )
+        below = min(height // 3, 5) if height > 6 else 0
+        sight = self.in_sight(height - 2 - below)
+        fields = tuple(fitting(self._fields, width, self.sort_by))
+        items = [segment_line(table, fields, self._order.item(index)) for index in sight]
+        headings = indented(heading_lines(fields, self.sort_by, self.descending))
+        page = self.listing(headings, sight, items, width)
+        if below:
+            whole = in_full(table, self._order.item(self.cursor), width, below)
+            page.lines.extend([[]] * (height - below - len(page.lines)) + whole)
         return page
 
 
-@lru_cache(maxsize=256)
-def _rule(tree: Tree, leaf: int) -> str:
-    return rule(tree.path(leaf))
-
-
-def _in_full(text: str, width: int, height: int) -> list[Line]:
-    lines = wrapped(text[: width * height], width - 2)
-    label: Line = [("its rule ", "dim")]
-    if len(lines) >= height:
-        label = [("Space", "key"), (" shows the rest of its rule ", "dim")]
-    return [ruled(label, width), *indented(lines)][:height]
+def _listed(workspace: Workspace) -> tuple[SegmentTable, list[Field]]:
+    table = segments(workspace.model)
+    return table, fields_of(table)

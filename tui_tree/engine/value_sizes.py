@@ -1,0 +1,35 @@
+"""The sizes of each category's values, kept from the counting that a ranking does anyway."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from tui_tree.engine.counting.batch import Batch
+from tui_tree.engine.counting.counter import RowCounter
+from tui_tree.engine.runs import run_starts
+from tui_tree.engine.search.counts import CategoryCounts
+from tui_tree.engine.table import Column, Floats
+
+
+class SizeKeeper(RowCounter):
+    """A counter for one node."""
+
+    def __init__(self, batch: Batch) -> None:
+        super().__init__(batch)
+        self.value_sizes: dict[Column, Floats] = {}
+
+    def categories(self, columns: Sequence[Column]) -> list[Callable[[], CategoryCounts]]:
+        return [partial(self._keep, count) for count in super().categories(columns)]
+
+    def _keep(self, count: Callable[[], CategoryCounts]) -> CategoryCounts:
+        counts = count()
+        starts = run_starts(counts.cells)
+        sizes = np.add.reduceat(counts.sizes, starts)
+        firsts = np.arange(len(counts.columns) + 1) * counts.width
+        edges = counts.cells[starts].searchsorted(firsts).tolist()
+        for at, column in enumerate(counts.columns):
+            self.value_sizes[column] = sizes[edges[at] : edges[at + 1]]
+        return counts

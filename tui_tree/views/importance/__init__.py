@@ -1,0 +1,1 @@
+"""Each attribute's importance in the whole tree."""
