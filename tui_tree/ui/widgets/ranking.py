@@ -110,7 +110,7 @@ class RankingPane(View, ListPane):
         scores = [short_number(entry.score) if entry.ways else "–" for entry in shown]
         score_width = max(map(len, scores))
         mark_width = int(any(entry.by_chance for entry in shown))
-        room = width - score_width - mark_width - 5
+        room = width - score_width - 5
         longest = max(width_of(entry.name) for entry in shown)
         details = [
             self._detail(entry, max((room - longest) * 3 // 5, room - longest - 6))
@@ -120,7 +120,7 @@ class RankingPane(View, ListPane):
         if min(longest, 28) + 3 + detail_width > room:  # Names come first.
             details, detail_width, room = [""] * len(shown), 0, room + 1
         name_width = min(longest, max(room - detail_width - 3, 6))
-        bar_width = min(max(room - name_width - detail_width, 3), 30)
+        bar_width = min(max(room - name_width - detail_width, 3), 30) - mark_width
         lines, names = [], self.explorer.workspace.table.by_name
         for entry, score, detail in zip(shown, scores, details, strict=True):
             faint = "dim" if entry.obstacle or not entry.score else ""
