@@ -14,15 +14,17 @@ import pandas as pd
 from tui_tree.describing.outline import outline_text
 from tui_tree.describing.ranking import entry_record
 from tui_tree.engine.evaluate import pooled
+from tui_tree.engine.importance import importances
 from tui_tree.engine.learn import cross_validate
 from tui_tree.errors import UserError, match_name
-from tui_tree.export.formats import export
 from tui_tree.export.segments import segments
 from tui_tree.export.steps import typed_answers, typed_classes
+from tui_tree.exporting import export
 from tui_tree.model import Model
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Source, read
 from tui_tree.storage.saved import load_model, save_model
+from tui_tree.views.curves.arithmetic import Curves
 from tui_tree.views.pairs.arithmetic import rank_pairs
 from tui_tree.views.pairs.text import pair_records
 from tui_tree.views.results.arithmetic import (
@@ -131,8 +133,18 @@ class DecisionTree:
         name = None if focus is None else match_name(str(focus), self._tree.classes, "class")
         return pd.DataFrame(segments(self.model, name).columns()).rename(columns={"rows": "size"})
 
+    def importance(self) -> pd.Series[float]:
+        """Each attribute's share of the impurity that the tree removes, largest first."""
+        found = importances(self._tree, self._origin.settings.criterion)
+        return pd.Series({each.name: each.share for each in found}, name="importance", dtype=float)
+
+    def curves(self) -> pd.DataFrame:
+        """What each cutoff gives on the training rows, and on any test rows."""
+        model = self.model
+        return pd.DataFrame(Curves(model.tree, model.tested, model.test_word).records())
+
     def export(self, format: str, *, dialect: str | None = None, gives: str | None = None) -> str:
-        """One of rules, leaves, sql, python, dot, mermaid and svg.
+        """One of rules, leaves, sql, python, dot, mermaid, svg and report.
 
         SQL is in a `dialect`, by default sqlite, and `gives` the prediction, probability or leaf.
         """

@@ -21,7 +21,7 @@ from tui_tree.engine.grow import grow_below
 from tui_tree.engine.settings import SplitStyle
 from tui_tree.errors import UserError
 from tui_tree.export import steps
-from tui_tree.export.formats import export
+from tui_tree.exporting import export
 from tui_tree.language.labels import quoted
 from tui_tree.language.parse import parse_condition
 from tui_tree.reading.bundled import BUNDLED

@@ -12,7 +12,8 @@ import pytest
 
 from tests.export.models import CASES, chain, grown, split_by_hand, unsplit
 from tui_tree.export import svg
-from tui_tree.export.formats import FORMATS, export
+from tui_tree.export.formats import FORMATS
+from tui_tree.exporting import export
 
 SVG = "{http://www.w3.org/2000/svg}"
 VALUES = ["<b>&amp;</b>", "a\\N", 'say "hi"', "[red]", "x|y;#1", "%%{init}%%", "a `b` *c*"]

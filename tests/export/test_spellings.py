@@ -14,7 +14,7 @@ from tests.export.models import CASES, grown
 from tests.export.test_agreement import by_tree, in_python
 from tests.reading.samples import contents, notes
 from tests.reading.spellings import JUNK, UNITS, as_file, spelled_date, spelled_number, with_a_slip
-from tui_tree.export.formats import export
+from tui_tree.exporting import export
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import read_like
 

@@ -22,7 +22,7 @@ from tests.reading.spellings import JUNK, UNITS, spelled_date, spelled_number, w
 from tests.ui.screen import exploring
 from tui_tree.engine.settings import SplitStyle
 from tui_tree.errors import UserError
-from tui_tree.export.formats import export
+from tui_tree.exporting import export
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.storage.saved import save_model

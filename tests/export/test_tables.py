@@ -14,8 +14,8 @@ from tui_tree.describing.prediction import outcome
 from tui_tree.engine.dataset import Summary
 from tui_tree.errors import UserError
 from tui_tree.export import spreadsheet
-from tui_tree.export.formats import export
 from tui_tree.export.spreadsheet import to_csv
+from tui_tree.exporting import export
 from tui_tree.reading.options import Roles
 
 STEPS = pd.DataFrame({"x": range(0, 16, 2), "y": [-1.5] * 2 + [2.5, 3.5] * 2 + [9.5] * 2})

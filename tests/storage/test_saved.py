@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from tests.export.models import CASES, balanced, chain, grown, split_by_hand, unsplit
 from tui_tree.errors import UserError
-from tui_tree.export.formats import FORMATS, export
+from tui_tree.export.formats import FORMATS
+from tui_tree.exporting import export
 from tui_tree.language.labels import label
 from tui_tree.model import Source
 from tui_tree.reading.options import Roles
@@ -63,7 +64,7 @@ def test_a_split_changes_only_its_own_lines():
 
 
 def test_values_that_the_tree_never_names_stay_out_of_the_file():
-    frame = pd.DataFrame({"name": ["Alice ", "Brian", "Carol", "David"], "y": list("abbb")})
+    frame = pd.DataFrame({"name": ["Alice ", "Brian", "Carol", "David"], "y": list("abaa")})
     model = split_by_hand(*unsplit(frame), 0, "name = Brian")
     for text in (model_text(model), *(export(model, name) for name in FORMATS)):
         assert set(re.findall("alice|brian|carol|david", text.lower())) == {"brian"}

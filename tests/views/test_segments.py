@@ -9,10 +9,9 @@ import tui_tree
 from tests.cli.running import run_json
 from tests.ui.screen import exploring
 from tui_tree.drawing.lines import plain
-from tui_tree.export.formats import export
+from tui_tree.exporting import export
 from tui_tree.reading.options import Roles
 from tui_tree.views.importance.text import importance_lines
-from tui_tree.views.importance.widget import ImportanceView
 
 ID3 = {"algorithm": "id3"}
 
@@ -108,9 +107,7 @@ async def test_f_says_when_predictions_change():
 
 async def test_importance_follows_the_tree_and_leads_to_a_split():
     async with exploring("golf", choices=ID3) as screen:
-        screen.app.main.show(ImportanceView)
-        screen.app.update()
-        assert "no split yet" in await screen.press("enter")
+        assert "no split yet" in await screen.press("I", "enter")
         await screen.press("a")
         # The tree removes all 0.940 bits, and its first split 0.247 of them.
         screen.line_with("Outlook", "26.2%")

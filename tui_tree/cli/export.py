@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from tui_tree.cli.console import write
-from tui_tree.export.formats import export
+from tui_tree.exporting import export
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.saved import load_model
 from tui_tree.workspace.outputs import files_of, refuse_to_replace

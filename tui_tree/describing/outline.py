@@ -43,9 +43,11 @@ def outline_text(
 
 
 def _tested(test: Fit, number: int) -> str:
-    figure, size = test.figure(number), count(test.counted.nodes[number].summary.size)
+    figure, size = test.at_node(number), count(test.counted.nodes[number].summary.size)
     if figure is None:
         return "no rows"
+    if test.counted.shows_focus:
+        return f"{percent(figure)} of {size}"
     if test.counted.classes:
         return f"{percent(figure)} of {size} right"
     return f"RMSE {short_number(figure)} on {size}"

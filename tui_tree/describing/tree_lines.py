@@ -127,7 +127,7 @@ class TreeLines:
             cells["certainty"].append([(certainty(tree, node) if has_rows else "", style)])
         if test := self.test:
             written = percent if tree.classes else short_number
-            figures = map(test.figure, numbers)
+            figures = map(test.at_node, numbers)
             sizes = (test.counted.nodes[number].summary.size for number in numbers)
             cells["test size"] = [[(" " + count(size), "")] for size in sizes]
             cells["test"] = [[(NONE if each is None else written(each), "")] for each in figures]

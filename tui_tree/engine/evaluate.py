@@ -206,6 +206,13 @@ class Fit:
         error = float(self.stopping.sum() if number is None else self.as_leaf[number]) / size
         return 1 - error if self.counted.classes else math.sqrt(error)
 
+    def at_node(self, number: int) -> float | None:
+        """Where nodes give the rate of a class of interest, its rate here; else `figure`."""
+        counted, node = self.counted, self.counted.nodes[number].summary
+        if counted.shows_focus and node.size:
+            return node.probabilities().item(counted.focus or 0)
+        return self.figure(number)
+
 
 def fit(tree: Tree, counted: Tree, losses: Floats | None = None) -> Fit:
     """With `losses`, which are [actual, predicted], each error counts for its loss."""

@@ -112,6 +112,8 @@ ACTIONS = (
           loaders.pruning),
     _view("leaves", ("L",), TEST, "The leaf table: each segment's rule, size and lift",
           loaders.segments),
+    _view("importance", ("I",), TEST, "Each attribute's importance in the whole tree",
+          loaders.importance),
     Action("stakes", ("$",), TEST, "Choose the class of interest, its cutoff and the payoffs",
            stakes.choose_stakes),
     Action("predict", ("p",), TEST, "Predict a row, and see its path",

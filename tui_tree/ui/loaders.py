@@ -81,6 +81,12 @@ def curves() -> type[View]:
     return CurvesView
 
 
+def importance() -> type[View]:
+    from tui_tree.views.importance.widget import ImportanceView
+
+    return ImportanceView
+
+
 def segments() -> type[View]:
     from tui_tree.views.segments.widget import SegmentsView
 

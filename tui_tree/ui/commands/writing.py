@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tui_tree import exporting
 from tui_tree.engine.progress import Progress
 from tui_tree.export import formats
 from tui_tree.export.spreadsheet import to_csv
@@ -49,7 +50,7 @@ def export(app: ExplorerApp) -> None:
             app,
             f"Export {chosen.name}",
             ending,
-            lambda _: formats.export(workspace.model, chosen.name),
+            lambda _: exporting.export(workspace.model, chosen.name),
         )
 
     def as_sql(dialect: str, gives: str) -> None:
@@ -57,7 +58,7 @@ def export(app: ExplorerApp) -> None:
             app,
             "Export sql",
             f"-{gives}-{dialect}.sql",
-            lambda _: formats.export(workspace.model, "sql", dialect, gives),
+            lambda _: exporting.export(workspace.model, "sql", dialect, gives),
         )
 
     def rows(progress: Progress) -> str:

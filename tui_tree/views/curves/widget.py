@@ -39,7 +39,7 @@ class CurvesView(ChartView, FocusView):
         self._point = 0
 
     def title(self) -> str:
-        tree, focus = self.explorer.tree, self.focus_class
+        tree, focus = self.explorer.tree, self.explorer.tree.focus
         of = "" if focus is None else f" · {tree.target} = {tree.classes[focus]}"
         return f"{self._kind} curve{of}"
 
@@ -55,7 +55,7 @@ class CurvesView(ChartView, FocusView):
                 self._followed, self._point = curves, curves.nearest_in_use
 
     def _curves(self) -> Curves:
-        workspace, focus = self.explorer.workspace, self.focus_class
+        workspace, focus = self.explorer.workspace, self.explorer.tree.focus
         if not workspace.tree.classes:
             raise NoChart(f"{NUMERIC} r has its RMSE, and X plots that against size.")
         if focus is None:
