@@ -47,7 +47,10 @@ COMMANDS = {
     "rank": "rank t.csv",
     "explain": "explain t.csv --split x4",
     "rank with C4.5's guards": "rank t.csv --algorithm c45",
-    "grow to depth 8, and save": "grow t.csv --max-depth 8 --splits binary -o t.json",
+    "grow to depth 8, and save": (
+        "grow t.csv --algorithm id3 --max-depth 8 --splits binary -o t.json"
+    ),
+    "grow by auto": "grow t.csv",
     "evaluate": "evaluate t.json t.csv",
     "predict": "predict t.json t.csv",
     **{f"export {name}": f"export t.json --format {name}" for name in FORMATS},
@@ -79,7 +82,10 @@ async def timed(screen, keys):
 
 
 async def explorer_times(rows, folder):
-    start = {"roles": Roles("y"), "choices": {"max_depth": 8, "splits": "binary"}}
+    start = {
+        "roles": Roles("y"),
+        "choices": {"algorithm": "id3", "max_depth": 8, "splits": "binary"},
+    }
     found = []
     async with exploring(mixed(rows), (120, 40), {"work_folder": folder}, **start) as screen:
         for keys, tidy in KEYS.values():

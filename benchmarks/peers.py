@@ -23,9 +23,8 @@ def ours(frame, depth):
     """Two-way splits by entropy or variance, which is the tree that the peers grow."""
     task = "regress" if frame.y.dtype == float else "classify"
     weight = "w" if "w" in frame else None
-    return partial(
-        tui_tree.grow, frame, "y", task=task, weight=weight, splits="binary", max_depth=depth
-    )
+    options = {"algorithm": "id3", "splits": "binary", "max_depth": depth}
+    return partial(tui_tree.grow, frame, "y", task=task, weight=weight, **options)
 
 
 def scikit(frame, depth):
@@ -119,7 +118,7 @@ def memory():
     heading("Memory", "Job", "Peak of the process", "The table as float64", "Ratio", "Target")
     script = (
         "import tui_tree; from benchmarks.tables import floats; f = floats(10**7); "
-        "tui_tree.rank(f); tui_tree.grow(f, max_depth=8); "
+        "tui_tree.rank(f); tui_tree.grow(f, algorithm='id3', max_depth=8); "
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0], f.size // 128)"
     )
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout

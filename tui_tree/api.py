@@ -66,6 +66,13 @@ class DecisionTree:
         origin = self._origin
         return origin if isinstance(origin, Model) else origin.model
 
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """What auto chose, named as the options of `grow`. Empty if it chose nothing."""
+        settings = self._origin.settings
+        values = {name: getattr(settings, name) for name in settings.chosen}
+        return {name: str(v) if isinstance(v, str) else v for name, v in values.items()}
+
     def __reduce__(self) -> tuple[type[DecisionTree], tuple[Model]]:
         """A pickle holds the tree, and none of its training data."""
         return DecisionTree, (replace(self.model, formats=self.model.lean_formats()),)

@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 from tui_tree.classroom.questions import are_tied
 from tui_tree.engine.conditions import Condition
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.grow import why_stop
+from tui_tree.engine.grow import top_entry, why_stop
 from tui_tree.engine.impurity import gain
-from tui_tree.engine.learn import learn
+from tui_tree.engine.learn import grow_and_prune
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.routing import route
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Node, Tree, assemble
+from tui_tree.engine.tuning import tuned
 from tui_tree.workspace.node import NodeView
 
 
@@ -37,8 +38,13 @@ class Comparison:
 
 
 def compare_with_algorithm(tree: Tree, dataset: Dataset, settings: Settings) -> Comparison:
-    """The algorithm carries on from the tree's good splits, so it breaks ties as the tree did."""
-    expected = learn(dataset, settings, start=_good_part(tree, dataset, settings))
+    """The algorithm carries on from the tree's good splits, so it breaks ties as the tree did.
+
+    Under a limit on the leaves it can't, as a good split may not be among the first.
+    """
+    settings = tuned(dataset, settings)
+    start = None if settings.max_leaves else _good_part(tree, dataset, settings)
+    expected = grow_and_prune(dataset, settings, start=start)
     right, differences = 0, []
     pairs = [(0, 0)]
     for own, theirs in pairs:
@@ -61,7 +67,8 @@ def _good_part(tree: Tree, dataset: Dataset, settings: Settings) -> Tree:
         split = tree.nodes[number].split
         if split and (not number or tree.parents[number] in good):
             view = NodeView(dataset, (), cases, rank(dataset, cases, settings.scoring))
-            if not why_stop(view.ranking, tree.depths[number], settings) and _is_best(split, view):
+            stop = why_stop(view.ranking, tree.depths[number], settings)
+            if not stop and _is_best(split, view, settings):
                 good.add(number)
 
     def rebuild(number: int, children: tuple[Node, ...]) -> Node:
@@ -71,13 +78,14 @@ def _good_part(tree: Tree, dataset: Dataset, settings: Settings) -> Tree:
     return replace(tree, root=assemble(tree.children, rebuild)).recounted(dataset)
 
 
-def _is_best(split: Split, view: NodeView) -> bool:
+def _is_best(split: Split, view: NodeView, settings: Settings) -> bool:
     """It is on a winning attribute, and divides the rows as finely and as well as its best."""
-    ranking, best = view.ranking, view.ranking.best
+    ranking, best = view.ranking, top_entry(view.ranking, settings)
     entry = next((each for each in ranking.entries if (each.name,) == split.columns), None)
     if not (best and entry and entry.split) or entry.obstacle:
         return False
-    if entry is not best and not (entry.tied and are_tied(entry.score, best.score, view)):
+    is_tied = (entry.tied or not best.score) and are_tied(entry.score, best.score, view)
+    if entry is not best and not is_tied:
         return False
     if split == entry.split:
         return True

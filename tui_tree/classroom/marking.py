@@ -19,6 +19,7 @@ from tui_tree.classroom.results import (
     shared_questions,
 )
 from tui_tree.engine.algorithms import ALGORITHMS
+from tui_tree.engine.algorithms.auto import as_textbook
 from tui_tree.engine.decisions import Policy
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.settings import Criterion
@@ -31,6 +32,7 @@ from tui_tree.reading.options import Roles
 from tui_tree.reading.read import Reading
 from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.text import counted, visible
+from tui_tree.workspace.choices import choices_of
 from tui_tree.workspace.reopening import parts_again
 from tui_tree.workspace.state import Workspace, begin
 
@@ -188,7 +190,7 @@ class _Marker:
         data, note = self._data(model.source)
         task, tree = self.task, model.tree
         reading = data if isinstance(data, Reading) else read_data(data, model.options)
-        choices = asdict(model.settings) if task.choices is None else task.choices
+        choices = _choices(model) if task.choices is None else {"algorithm": "id3", **task.choices}
         roles = task.roles or model.roles
         workspace = begin(reading, replace(roles, target=roles.target or tree.target), choices)
         _check_fit(model, workspace)
@@ -208,6 +210,11 @@ class _Marker:
         return mark.scored(comparison.right, comparison.out_of).noted(
             note, f"{splits}, {by_hand} by hand."
         )
+
+
+def _choices(model: Model) -> dict[str, Any]:
+    """A tree is held to auto only if auto grew it, and not for being built under the default."""
+    return choices_of(model.settings if model.settings.chosen else as_textbook(model.settings))
 
 
 def _goes_on_from(earlier: Work, saved: Model, later: Work, kept: Model) -> bool:
@@ -235,7 +242,7 @@ def _method(workspace: Workspace) -> str:
     settings, usual = workspace.settings, asdict(ALGORITHMS[workspace.settings.algorithm].defaults)
     changed = [
         f"{name.replace('_', '-')} {value}".removesuffix(".0")
-        for name, value in asdict(settings).items()
+        for name, value in choices_of(settings).items()
         if value != usual[name]
         and name not in asdict(Policy.of(settings))
         and value is not Criterion.VARIANCE

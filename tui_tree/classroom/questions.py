@@ -190,7 +190,8 @@ class _Maker:
         return tree
 
     def _best_tree(self) -> Tree:
-        settings = replace(self.settings, min_gain=0.0)
+        # Any gain will do, but not none: a quiz must keep its questions.
+        settings = replace(self.settings, min_gain=math.ulp(0))
         for style, depth in ((settings.splits, 2), (settings.splits, 1), (SplitStyle.BINARY, 2)):
             limited = replace(settings, splits=style, max_depth=depth)
             tree = grow_below(self.dataset, self.stump, 0, limited, lambda _: self.progress(0.9))

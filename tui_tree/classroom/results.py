@@ -6,13 +6,14 @@ import hashlib
 import json
 import re
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from tui_tree.classroom.answers import judge
 from tui_tree.classroom.folders import CLASS_QUIZ, class_folder_of, find_data, read_data
 from tui_tree.classroom.questions import MOST_QUESTIONS, Question, make_questions
+from tui_tree.engine.algorithms.auto import as_textbook
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.settings import Settings
 from tui_tree.errors import UserError
@@ -22,6 +23,7 @@ from tui_tree.reading.read import Reading
 from tui_tree.storage.atomic import write_atomically, write_error
 from tui_tree.storage.format_1 import upgraded_roles
 from tui_tree.storage.records import Damaged, checked, from_record, one_of, require, to_record
+from tui_tree.workspace.choices import choices_of
 from tui_tree.workspace.state import Workspace, begin, source_of
 
 FORMAT = "tui-tree-quiz"
@@ -43,7 +45,7 @@ class Setup:
     @classmethod
     def of(cls, workspace: Workspace, seed: int, questions: int) -> Setup:
         """A quiz is on all the rows, even those that the explorer holds out."""
-        settings = replace(workspace.settings, seed=seed, test=0.0, test_where=None)
+        settings = replace(as_textbook(workspace.settings), seed=seed, test=0.0, test_where=None)
         reading = workspace.reading
         return cls(source_of(reading), reading.options, workspace.roles, settings, questions)
 
@@ -152,7 +154,7 @@ def class_quiz(folder: Path | None) -> Setup | None:
 def questions_on(
     data: Path | Reading, setup: Setup, progress: Progress = unwatched
 ) -> list[Question]:
-    choices = asdict(setup.settings) | {"test": 0.0, "test_where": None}
+    choices = choices_of(setup.settings) | {"test": 0.0, "test_where": None}
     reading = data if isinstance(data, Reading) else read_data(data, setup.options)
     workspace = begin(reading, setup.roles, choices)
     return make_questions(workspace.whole, workspace.settings, setup.questions, progress)

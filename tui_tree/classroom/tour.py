@@ -25,7 +25,7 @@ Stage = tuple[int, str]
 
 def start_tour(app: ExplorerApp) -> None:
     app.jobs.cancel("edit")
-    app.open_workspace(begin(read("golf")))
+    app.open_workspace(begin(read("golf"), choices={"algorithm": "id3"}))
     # Edits after the tour get a file of their own, so earlier work on golf isn't written over.
     app.autosaver.autosave.close()
     app.autosaver.earlier = None

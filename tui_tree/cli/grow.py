@@ -3,11 +3,14 @@
 from argparse import Namespace
 
 from tui_tree.cli.console import tell, text_width, watching, workspace_from, write
+from tui_tree.describing.chosen import chosen_text
 from tui_tree.describing.outline import outline_text
+from tui_tree.describing.reasons import impure_text
 from tui_tree.describing.stops import stopped_text
 from tui_tree.drawing.lines import Line, plain, wrapped
 from tui_tree.engine.evaluate import pooled
 from tui_tree.engine.learn import cross_validate
+from tui_tree.engine.stopping import leaf_stops
 from tui_tree.errors import UserError
 from tui_tree.storage.saved import model_text, save_model
 from tui_tree.views.results.arithmetic import notes_on_test, own_results
@@ -44,9 +47,18 @@ def run(options: Namespace) -> None:
     tree = workspace.tree
     about = [workspace.reading.name, f"target {tree.target}", method_text(workspace.settings)]
     write(plain([[(" · ".join([*about, tree_size(tree)]), "")]]))
+    write(_paragraph(chosen_text(workspace.settings, workspace.train)))
     write("Each node has its training rows, and what it predicts from them.\n\n")
     write(outline_text(tree, test=workspace.test_fit, test_word=workspace.test_word))
+    with watching("Looking at the leaves") as progress:
+        stops = leaf_stops(workspace.train, tree, workspace.settings, progress)
+    if stops:
+        write("\n" + _paragraph(impure_text(stops, workspace.settings)))
     write(plain([[], *_results(workspace, options.cross_validate)]))
+
+
+def _paragraph(text: str) -> str:
+    return plain(wrapped(text, min(text_width(), 100))) if text else ""
 
 
 def _with_test(workspace: Workspace, test_file: str | None) -> Workspace:

@@ -25,8 +25,12 @@ def add_learning(parser: ArgumentParser) -> None:
     add("--ignore", metavar="COL", action="append", default=[], help="leave a column out")
     add("--use", metavar="COL", action="append", default=[], help="don't set an identifier aside")
     add("--criterion", choices=list(map(str, Criterion)), help="default: entropy, or variance")
-    add("--splits", choices=list(map(str, SplitStyle)), help="for categories; default: multiway")
-    add("--algorithm", choices=list(map(str, Algorithm)), help="default: id3")
+    add(
+        "--splits",
+        choices=list(map(str, SplitStyle)),
+        help="for categories; default: multiway, or as auto chooses",
+    )
+    add("--algorithm", choices=list(map(str, Algorithm)), help="default: auto; id3 in exercises")
     add("--min-leaf", type=float, metavar="N", help="the fewest rows in a branch")
     add_reading_options(parser)
 
@@ -34,6 +38,7 @@ def add_learning(parser: ArgumentParser) -> None:
 def add_growing(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("growing and testing").add_argument
     add("--max-depth", type=int, metavar="N", help="the most splits on the way to a leaf")
+    add("--max-leaves", type=int, metavar="N", help="the most leaves, grown best first")
     add("--min-gain", type=float, metavar="X", help="the least score worth a split")
     add("--prune", choices=list(map(str, Pruning)), help="default: the algorithm's own")
     add("--test", type=share, metavar="SHARE", help="hold out a share, such as 0.3 or 30%%")

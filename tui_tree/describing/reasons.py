@@ -1,10 +1,12 @@
 """The engine's verdicts, in words."""
 
+from collections import Counter
+
 from tui_tree.engine.grow import Stop
 from tui_tree.engine.ranking import Entry, Obstacle
 from tui_tree.engine.settings import Criterion, Settings
 from tui_tree.language.labels import split_summary
-from tui_tree.text import count
+from tui_tree.text import count, leaves_text
 
 SCORE_NAMES = {
     Criterion.ENTROPY: "Information gain",
@@ -67,4 +69,34 @@ def stop_text(stop: Stop, settings: Settings) -> str:
         Stop.NO_GAIN: "No split gains anything here, though a pair of attributes might.",
         Stop.MAX_DEPTH: f"Growth stops here, at the depth limit of {settings.max_depth}.",
         Stop.MIN_GAIN: f"Growth stops here: no split scores {settings.min_gain:g} or more.",
+        Stop.MAX_LEAVES: f"Growth stops here, {_at_size(settings)}.",
+        Stop.PRUNED: "Pruned: a split here wasn't expected to help on new rows.",
     }[stop]
+
+
+def _at_size(settings: Settings) -> str:
+    limit = settings.leaf_limit
+    return f"at the limit of {leaves_text(limit)}" if limit else "at the size that auto chose"
+
+
+def impure_text(stops: Counter[Stop | None], settings: Settings, brief: bool = False) -> str:
+    """Why growth stopped at the leaves that aren't pure: if `brief`, only the commonest reason."""
+    where = {
+        Stop.NOTHING_DIFFERS: "where the rows agree on every attribute",
+        Stop.ONLY_SET_ASIDE: "where only attributes that are set aside differ",
+        Stop.MIN_LEAF: f"where a branch would have under {count(settings.min_leaf)} rows",
+        Stop.NO_GAIN: "where no split gains, though a pair of attributes might",
+        Stop.MAX_DEPTH: f"at the depth limit of {settings.max_depth}",
+        Stop.MIN_GAIN: f"where no split scores {settings.min_gain:g}",
+        Stop.MAX_LEAVES: _at_size(settings),
+        Stop.PRUNED: "where pruning cut back",
+    }
+    known = [(number, where[stop]) for stop, number in stops.most_common() if stop]
+    if not known:
+        return ""
+    start = f"{leaves_text(stops.total())} {'is' if stops.total() == 1 else 'are'} not pure"
+    if len(stops) == 1:
+        return f"{start}: growth stopped {known[0][1]}."
+    parts = [f"{number:,} {text}" for number, text in known[: 1 if brief else None]]
+    parts += [f"{stops[None]:,} smaller ones not looked into"] if stops[None] and not brief else []
+    return f"{start}: {'; '.join(parts)}."

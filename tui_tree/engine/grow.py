@@ -8,13 +8,14 @@ from enum import Enum, auto
 
 import numpy as np
 
+from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.counting.batch import Batch
 from tui_tree.engine.counting.counter import RowCounter
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.impurity import lowest_tie
 from tui_tree.engine.progress import Progress, portion, unwatched
-from tui_tree.engine.ranking import Obstacle, Ranking
+from tui_tree.engine.ranking import Entry, Obstacle, Ranking
 from tui_tree.engine.routing import route
 from tui_tree.engine.search.scores import Scores
 from tui_tree.engine.settings import Settings
@@ -35,6 +36,8 @@ class Stop(Enum):
     NO_GAIN = auto()
     MAX_DEPTH = auto()
     MIN_GAIN = auto()
+    MAX_LEAVES = auto()
+    PRUNED = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +57,24 @@ class NextSplit:
     removes: float
 
 
-def why_stop(ranking: Ranking, depth: int, settings: Settings) -> Stop | None:
+def top_entry(ranking: Ranking, settings: Settings) -> Entry | None:
+    """The attribute that growing would split on, but for the limits."""
+    if _splits_without_gain(settings):
+        return next((entry for entry in ranking.entries if not entry.obstacle), None)
+    return ranking.best
+
+
+def _splits_without_gain(settings: Settings) -> bool:
+    return ALGORITHMS[settings.algorithm].splits_without_gain(settings)
+
+
+def why_stop(ranking: Ranking, depth: int, settings: Settings, leaves: int = 0) -> Stop | None:
+    """`leaves` is how many the tree has, if its limit matters."""
     if not ranking.summary.size:
         return Stop.EMPTY
     if ranking.summary.is_pure:
         return Stop.PURE
-    if ranking.best is None:
+    if not (top := top_entry(ranking, settings)):
         obstacles = {entry.obstacle for entry in ranking.entries}
         if obstacles & {None, Obstacle.BELOW_AVERAGE}:
             return Stop.NO_GAIN
@@ -69,7 +84,19 @@ def why_stop(ranking: Ranking, depth: int, settings: Settings) -> Stop | None:
         return Stop.ONLY_SET_ASIDE if differs else Stop.NOTHING_DIFFERS
     if not _may_deepen(depth, settings):
         return Stop.MAX_DEPTH
-    return None if ranking.best.score >= settings.min_gain else Stop.MIN_GAIN
+    if top.score < settings.min_gain:
+        return Stop.MIN_GAIN
+    return Stop.MAX_LEAVES if leaves and not fits(leaves, top.ways, settings.max_leaves) else None
+
+
+def fits(leaves: int, ways: int, most: int | None) -> bool:
+    """Whether a tree has room for a split with this many branches."""
+    return most is None or leaves + ways - 1 <= most
+
+
+def is_open(summary: Summary, depth: int, settings: Settings) -> bool:
+    """Whether a leaf is worth a search."""
+    return not summary.is_pure and _may_deepen(depth, settings)
 
 
 def _may_deepen(depth: int, settings: Settings) -> bool:
@@ -86,6 +113,7 @@ def choose(
         return choices
     lengths = [len(cases.rows) for cases, _ in nodes]
     done, total = 0, sum(lengths)
+    takes_any = _splits_without_gain(settings)
     for members in _batches(
         lengths, min(BATCH_ROWS, BATCH_CELLS // max(len(columns), len(dataset.classes) // 2))
     ):
@@ -93,7 +121,7 @@ def choose(
         watch = portion(progress, done / total, (done := done + len(batch.rows)) / total)
         scores = Scores(RowCounter(batch), columns, watch, only_best=True)
         barred = batch.nodes.rules.barred(dataset, columns, scores.gain, scores.possible)
-        contenders = np.where(barred, 0, scores.score)
+        contenders = np.where(barred | ~scores.possible, -1, scores.score)
         winners = (contenders >= lowest_tie(contenders.max(axis=0))).argmax(axis=0)
         won = (winners, np.arange(batch.nodes.count))
         results = zip(
@@ -103,7 +131,7 @@ def choose(
             strict=True,
         )
         for place, (winner, score, gain) in enumerate(results):
-            if score > 0 and score >= settings.min_gain:
+            if (score > 0 or takes_any) and score >= settings.min_gain:
                 choices[members[place]] = BestSplit(scores.split(winner, place), score, gain)
     return choices
 
@@ -123,15 +151,14 @@ def _batches(lengths: list[int], most_rows: int) -> Iterator[list[int]]:
         yield members
 
 
-def _open_leaves(
+def open_leaves(
     dataset: Dataset, tree: Tree, below: int, settings: Settings
 ) -> list[tuple[int, Cases]]:
     return [
         (number, cases)
         for number, cases in tree.flow(dataset.table, tree.cases_at(below, dataset), below)
         if not tree.nodes[number].split
-        and not tree.nodes[number].summary.is_pure
-        and _may_deepen(tree.depths[number], settings)
+        and is_open(tree.nodes[number].summary, tree.depths[number], settings)
     ]
 
 
@@ -139,7 +166,7 @@ def next_splits(
     dataset: Dataset, tree: Tree, settings: Settings, progress: Progress = unwatched
 ) -> list[NextSplit]:
     """Every leaf's best split, the one that does most for the whole tree first."""
-    leaves = _open_leaves(dataset, tree, 0, settings)
+    leaves = open_leaves(dataset, tree, 0, settings)
     nodes = [(cases, tree.nodes[number].summary) for number, cases in leaves]
     splits = [
         NextSplit(
@@ -148,17 +175,21 @@ def next_splits(
         for (number, cases), choice in zip(
             leaves, choose(dataset, nodes, settings, progress), strict=True
         )
-        if choice
+        if choice and fits(len(tree.leaves), len(choice.split.branches), settings.leaf_limit)
     ]
-    # Rounding lets the earlier leaf win a tie.
-    return sorted(splits, key=lambda split: -float(f"{split.removes:.12g}"))
+    return sorted(splits, key=lambda split: urgency(split.removes))
+
+
+def urgency(removes: float) -> float:
+    """Lowest for the split to make first. Rounding lets the earlier leaf win a tie."""
+    return -float(f"{removes:.12g}")
 
 
 def grow_below(
     dataset: Dataset, tree: Tree, below: int, settings: Settings, progress: Progress = unwatched
 ) -> Tree:
     """Grow every leaf under a node, a level at a time. Splits already made stay."""
-    leaves = _open_leaves(dataset, tree, below, settings)
+    leaves = open_leaves(dataset, tree, below, settings)
     made = [Node(tree.root.summary)] + [Node(tree.nodes[number].summary) for number, _ in leaves]
     children: list[Sequence[int]] = [range(1, len(made))] + [()] * len(leaves)
     level = [(index, cases, tree.depths[number]) for index, (number, cases) in enumerate(leaves, 1)]
@@ -182,7 +213,7 @@ def grow_below(
             children[index] = range(len(made), len(made) + len(parts))
             for part in parts:
                 summary = dataset.summarize(part)
-                if not summary.is_pure and _may_deepen(depth + 1, settings):
+                if is_open(summary, depth + 1, settings):
                     deeper.append((len(made), part, depth + 1))
                 made.append(Node(summary))
                 children.append(())

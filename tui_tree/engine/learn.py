@@ -7,16 +7,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tui_tree.engine.best_first import grow_in_order
+from tui_tree.engine.brier import brier_fit
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.decisions import Policy
 from tui_tree.engine.evaluate import Evaluation, evaluate, fit
-from tui_tree.engine.grow import grow_below
 from tui_tree.engine.holdout import folds
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.prune import PruningPath, protected, prune_pessimistically, pruning_path
-from tui_tree.engine.settings import Pruning, Settings
+from tui_tree.engine.settings import Algorithm, Pruning, Settings
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree, stump
+from tui_tree.engine.tuning import FOLDS as TUNING_FOLDS
+from tui_tree.engine.tuning import tuned
 
 FOLDS = 10
 
@@ -32,6 +35,8 @@ class SizeCurve:
     """Cross-validated on the training rows."""
     test_error: Floats | None = None
     """For showing beside it. It has no part in the choice of size."""
+    is_brier: bool = False
+    """The errors are Brier scores."""
 
     @property
     def best(self) -> int:
@@ -47,6 +52,12 @@ class SizeCurve:
         return self.path.at(self.path.alphas[index])
 
 
+def growths(settings: Settings) -> int:
+    """About how many trees it takes to learn one."""
+    tuning = TUNING_FOLDS if settings.algorithm is Algorithm.AUTO else 0
+    return 1 + tuning + (FOLDS if settings.prune is Pruning.CV else 0)
+
+
 def learn(
     dataset: Dataset,
     settings: Settings,
@@ -54,10 +65,36 @@ def learn(
     start: Tree | None = None,
     below: int = 0,
 ) -> Tree:
-    """Grow and prune a new tree, or the part of `start` under a node. Splits by hand stay."""
+    """A new tree, or the part of `start` under a node. Splits by hand stay."""
+    return learn_with_settings(dataset, settings, progress, start, below)[0]
+
+
+def learn_with_settings(
+    dataset: Dataset,
+    settings: Settings,
+    progress: Progress = unwatched,
+    start: Tree | None = None,
+    below: int = 0,
+) -> tuple[Tree, Settings]:
+    """The tree, and the settings that it was grown by: for auto, with its choices."""
+    if settings.algorithm is Algorithm.AUTO:
+        tuning = TUNING_FOLDS / growths(settings)
+        settings = tuned(dataset, settings, portion(progress, 0, tuning), start, below)
+        progress = portion(progress, tuning, 1)
+    return grow_and_prune(dataset, settings, progress, start, below), settings
+
+
+def grow_and_prune(
+    dataset: Dataset,
+    settings: Settings,
+    progress: Progress = unwatched,
+    start: Tree | None = None,
+    below: int = 0,
+) -> Tree:
+    """By the settings just as they are."""
     start = (start or stump(dataset)).under(Policy.of(settings))
     growing = 1 / (FOLDS + 1) if settings.prune is Pruning.CV else 1.0
-    tree = grow_below(dataset, start, below, settings, portion(progress, 0, growing))
+    tree, _ = grow_in_order(dataset, start, below, settings, portion(progress, 0, growing))
     if settings.prune is Pruning.NONE or not tree.root.split:
         return tree
     if settings.prune is Pruning.PESSIMISTIC:
@@ -69,11 +106,16 @@ def learn(
     top, middles = fixed.number(tree.address(below)), _middles(path)
     errors = np.zeros(len(middles))
     for fold, held, watch in _watched_folds(dataset, settings, portion(progress, growing, 1)):
-        grown = grow_below(fold, fixed.recounted(fold), top, settings, watch)
+        grown, _ = grow_in_order(fold, fixed.recounted(fold), top, settings, watch)
         fold_path = pruning_path(grown, settings.criterion, protected(grown, top))
         errors += _errors_along(fold_path, grown.recounted(held), middles) / dataset.size
     curve = _curve(path, errors)
     return curve.tree(curve.best)
+
+
+def is_judged_by_brier(tree: Tree, settings: Settings) -> bool:
+    """Auto's tree is sized for its probabilities, and accuracy would call most of it useless."""
+    return bool(settings.chosen and tree.classes and not tree.policy.has_stakes)
 
 
 def size_curve(
@@ -87,21 +129,29 @@ def size_curve(
 
     Splits by hand were chosen on all the training rows, so no fold may use them. Their alphas
     say little of the algorithm's, so such a tree is matched by its number of leaves instead.
+
+    So were auto's choices: each fold makes its own, and then grows as many leaves as the tree.
     """
+    is_brier = is_judged_by_brier(tree, settings)
     path = pruning_path(tree, settings.criterion)
     errors = np.zeros(len(path.alphas))
     for fold, held, watch in _watched_folds(train, settings, progress):
-        grown = grow_below(fold, stump(fold).under(tree.policy), 0, settings, watch)
+        own, policy = settings, tree.policy
+        if settings.chosen:
+            own = tuned(fold, settings, portion(watch, 0, 0.8))
+            own, watch = replace(own, max_leaves=len(tree.leaves)), portion(watch, 0.8, 1)
+            policy = Policy.of(own)
+        grown, _ = grow_in_order(fold, stump(fold).under(policy), 0, own, watch)
         fold_path = pruning_path(grown, settings.criterion)
         tried = fold_path.alphas_for(path.leaves)
-        if not tree.has_splits_by_hand:
+        if not (tree.has_splits_by_hand or settings.chosen):
             # The tree may be only partly grown, and no larger one may stand in for it.
             tried = np.maximum(_middles(path), tried[0])
-        errors += _errors_along(fold_path, grown.recounted(held), tried) / train.size
-    curve = _curve(path, errors)
+        errors += _errors_along(fold_path, grown.recounted(held), tried, is_brier) / train.size
+    curve = _curve(path, errors, is_brier)
     if not test:
         return curve
-    on_test = _errors_along(path, tree.recounted(test), path.alphas) / test.size
+    on_test = _errors_along(path, tree.recounted(test), path.alphas, is_brier) / test.size
     return replace(curve, test_error=on_test)
 
 
@@ -128,12 +178,16 @@ def _middles(path: PruningPath) -> Floats:
     return np.append(roots[:-1] * roots[1:], np.finfo(float).max)
 
 
-def _curve(path: PruningPath, cv_error: Floats) -> SizeCurve:
-    on_training = _errors_along(path, path.tree, path.alphas) / path.tree.root.summary.size
-    return SizeCurve(path, path.leaves, on_training, cv_error)
+def _curve(path: PruningPath, cv_error: Floats, is_brier: bool = False) -> SizeCurve:
+    on_training = _errors_along(path, path.tree, path.alphas, is_brier)
+    size = path.tree.root.summary.size
+    return SizeCurve(path, path.leaves, on_training / size, cv_error, is_brier=is_brier)
 
 
-def _errors_along(path: PruningPath, counted: Tree, alphas: Floats) -> Floats:
+def _errors_along(
+    path: PruningPath, counted: Tree, alphas: Floats, is_brier: bool = False
+) -> Floats:
     policy = path.tree.policy
-    errors = fit(path.tree, counted, policy.losses(counted.classes) if policy.has_stakes else None)
+    losses = policy.losses(counted.classes) if policy.has_stakes else None
+    errors = brier_fit(path.tree, counted) if is_brier else fit(path.tree, counted, losses)
     return np.maximum(path.totals(errors.as_leaf, alphas, errors.stopping), 0)

@@ -17,6 +17,7 @@ class SplitStyle(StrEnum):
 
 
 class Algorithm(StrEnum):
+    AUTO = "auto"
     ID3 = "id3"
     C45 = "c45"
     CART = "cart"
@@ -57,11 +58,21 @@ class Settings:
     focus: str | None = None
     cutoff: float | None = None
     payoff: tuple[tuple[str, str, float], ...] = ()
+    max_leaves: int | None = None
+    given: tuple[str, ...] = ()
+    """Under auto, the settings that it would decide, but that the user has."""
+    chosen: tuple[str, ...] = ()
+    """The settings that hold what auto chose. They say nothing of other rows."""
 
     @property
     def holds_out(self) -> tuple[float, int] | str | None:
         """All that decides which rows are held out; None if none are."""
         return self.test_where or ((self.test, self.seed) if self.test else None)
+
+    @property
+    def leaf_limit(self) -> int | None:
+        """The most leaves that the user allows."""
+        return None if "max_leaves" in self.chosen else self.max_leaves
 
     @property
     def scoring(self) -> Scoring:

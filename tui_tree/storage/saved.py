@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from tui_tree.engine.algorithms.auto import TUNED
 from tui_tree.engine.dataset import Summary
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
@@ -188,7 +189,10 @@ def _read_settings(record: Any) -> Settings:
     settings = from_record(Settings, record, "the settings")
     limits = (settings.max_depth or 0, settings.min_leaf, settings.test, settings.seed)
     is_in_range = min(*limits, settings.shrinkage) >= 0 and 0 <= (settings.cutoff or 0) <= 1
-    require(is_in_range and settings.test < 1, "a setting is out of range")
+    has_a_leaf = settings.max_leaves is None or settings.max_leaves >= 1
+    require(is_in_range and has_a_leaf and settings.test < 1, "a setting is out of range")
+    for name in (*settings.given, *settings.chosen):
+        one_of(TUNED, name, "a setting that was given or chosen")
     return settings
 
 

@@ -9,11 +9,10 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from tui_tree.engine.conditions import Condition
-from tui_tree.engine.learn import FOLDS
+from tui_tree.engine.learn import growths
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.ranking import Entry
 from tui_tree.engine.routing import Step, conditions_of
-from tui_tree.engine.settings import Pruning
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Address, Node, Tree
 from tui_tree.errors import UserError
@@ -122,8 +121,7 @@ class Explorer:
     @property
     def growing_cost(self) -> float:
         """The cost of growing a whole tree, and of pruning it."""
-        train, is_validated = self.workspace.train, self.workspace.settings.prune is Pruning.CV
-        levels = 12 * (FOLDS + 1 if is_validated else 1)
+        train, levels = self.workspace.train, 12 * growths(self.workspace.settings)
         return levels * (train.table.length + COLUMN_COST) * len(train.attributes)
 
     @property

@@ -1,19 +1,21 @@
 """A user's choices, checked and made into settings."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import fields, replace
 from enum import StrEnum
 from numbers import Real
 from typing import Any
 
 from tui_tree.engine.algorithms import ALGORITHMS
+from tui_tree.engine.algorithms.auto import TUNED, Auto, left_to_auto, unchosen
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
 from tui_tree.errors import UserError, match_name
 from tui_tree.workspace.stakes import STAKES, with_stakes
 
-CHOICES = tuple(field.name for field in fields(Settings))
+_RECORDS = ("given", "chosen")
+CHOICES = tuple(field.name for field in fields(Settings) if field.name not in _RECORDS)
 _NAMED: dict[str, type[StrEnum]] = {
     "algorithm": Algorithm,
     "criterion": Criterion,
@@ -23,13 +25,13 @@ _NAMED: dict[str, type[StrEnum]] = {
 
 
 def settings_for(
-    choices: Mapping[str, Any], dataset: Dataset, base: Settings = Settings()
+    choices: Mapping[str, Any], dataset: Dataset, base: Settings = Auto.defaults
 ) -> Settings:
     return with_stakes(settings_from(choices, dataset.is_regression, base), choices, dataset)
 
 
 def settings_from(
-    choices: Mapping[str, Any], is_regression: bool, base: Settings = Settings()
+    choices: Mapping[str, Any], is_regression: bool, base: Settings = Auto.defaults
 ) -> Settings:
     """`base` with the choices that aren't None, but for the stakes.
 
@@ -38,22 +40,25 @@ def settings_from(
     given = {
         name: _checked(name, value)
         for name, value in choices.items()
-        if value is not None and name not in STAKES
+        if value is not None and name not in STAKES + _RECORDS
     }
     if "algorithm" in given:
         preset = ALGORITHMS[given["algorithm"]].defaults
         base = replace(
-            base,
+            unchosen(base),
             criterion=preset.criterion,
             splits=preset.splits,
             min_leaf=preset.min_leaf,
             prune=preset.prune,
         )
+        base = replace(
+            base, given=tuple(n for n in ("max_leaves", "shrinkage") if getattr(base, n))
+        )
     if given.get("test") and given.get("test_where"):
         raise UserError("Hold out either a share, with --test, or by --test-where, but not both.")
     if "test" in given or "test_where" in given:
         base = replace(base, test=0.0, test_where=None)
-    settings = replace(base, **given)
+    settings = _recorded(replace(base, **given), given)
     if is_regression:
         if given.get("criterion", Criterion.VARIANCE) is not Criterion.VARIANCE:
             raise UserError(
@@ -75,6 +80,29 @@ def settings_from(
     return settings
 
 
+def _recorded(settings: Settings, names: Collection[str]) -> Settings:
+    """With these settings known for the user's, so that auto keeps them."""
+    if settings.algorithm is not Algorithm.AUTO:
+        return replace(settings, given=())
+    given = tuple(name for name in TUNED if name in names or name in settings.given)
+    return replace(
+        settings, given=given, chosen=tuple(n for n in settings.chosen if n not in given)
+    )
+
+
+def released(settings: Settings, names: Collection[str]) -> Settings:
+    """With these settings left to the algorithm again. What auto chose for them stays."""
+    usual = ALGORITHMS[settings.algorithm].defaults
+    values = {name: getattr(usual, name) for name in names if name not in settings.chosen}
+    return replace(settings, **values, given=tuple(n for n in settings.given if n not in names))
+
+
+def choices_of(settings: Settings) -> dict[str, Any]:
+    """The choices that lead to these settings, less whatever auto decides."""
+    left = left_to_auto(settings)
+    return {name: getattr(settings, name) for name in CHOICES if name not in left}
+
+
 def _checked(name: str, value: Any) -> Any:
     if name in _NAMED:
         return _NAMED[name](match_name(str(value), map(str, _NAMED[name]), name))
@@ -90,7 +118,9 @@ def _checked(name: str, value: Any) -> Any:
     number = float(value)
     if name == "test" and number >= 1:
         raise UserError(f"test is the share to hold out, such as 0.3, so {value} is too much.")
-    if name in ("max_depth", "seed"):
+    if name == "max_leaves" and number < 1:
+        raise UserError(f"max-leaves must be 1 or more, not {value}.")
+    if name in ("max_depth", "max_leaves", "seed"):
         if not number.is_integer():
             raise UserError(f"{option} must be a whole number, not {value}.")
         return int(number)

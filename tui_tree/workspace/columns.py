@@ -9,6 +9,7 @@ from enum import StrEnum
 import numpy as np
 
 from tui_tree.engine.algorithms import ALGORITHMS
+from tui_tree.engine.algorithms.auto import unchosen
 from tui_tree.engine.settings import Algorithm, Pruning, Settings
 from tui_tree.engine.table import Floats, Kind
 from tui_tree.engine.tree import stump
@@ -84,7 +85,7 @@ def with_columns(
     whole, is_same_target = prepared.dataset, prepared.roles.target == workspace.roles.target
     settings = _suited(workspace.settings, whole.is_regression)
     if not is_same_target or whole.classes != workspace.whole.classes:
-        settings = without_stakes(settings)
+        settings = without_stakes(unchosen(settings))
     parts = Parts.holding(whole, _held_still(workspace, prepared) if is_same_target else None)
     is_dealt_afresh = not parts.test and bool(settings.holds_out)
     parts = parts_for(whole, settings) if is_dealt_afresh else parts

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tui_tree.engine.learn import learn
+from tui_tree.engine.algorithms.auto import unchosen
+from tui_tree.engine.learn import learn_with_settings
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.prune import protected
 from tui_tree.engine.seen import Seen
@@ -23,8 +24,8 @@ def with_split(workspace: Workspace, number: int, split: Split, by_hand: bool = 
 
 def with_node(workspace: Workspace, number: int, node: Node) -> Workspace:
     """A node that was made from the training rows, in place of another and all below it."""
-    seen = workspace.seen if number else Seen()
-    return replace(workspace, tree=workspace.tree.with_nodes({number: node}), seen=seen)
+    changed = replace(workspace, tree=workspace.tree.with_nodes({number: node}))
+    return changed if number else _having_seen_nothing(changed)
 
 
 def without_split(workspace: Workspace, number: int) -> Workspace:
@@ -34,7 +35,8 @@ def without_split(workspace: Workspace, number: int) -> Workspace:
 def grown(workspace: Workspace, below: int = 0, progress: Progress = unwatched) -> Workspace:
     """Automatic splits under the node are made afresh, by the settings as they now are."""
     start = _without_splits(workspace, _automatic(workspace.tree, below))
-    return replace(start, tree=learn(start.train, start.settings, progress, start.tree, below))
+    tree, settings = learn_with_settings(start.train, start.settings, progress, start.tree, below)
+    return replace(start, tree=tree, settings=settings)
 
 
 def with_splits_of(workspace: Workspace, tree: Tree, formats: Sequence[ColumnFormat]) -> Workspace:
@@ -48,7 +50,8 @@ def with_splits_of(workspace: Workspace, tree: Tree, formats: Sequence[ColumnFor
     ]
     kept = _without_splits(replace(workspace, tree=tree), stale)
     tree = respelled(kept.tree, formats, workspace.table)
-    return replace(kept, tree=tree.recounted(workspace.train))
+    settings = kept.settings if tree.root.split else unchosen(kept.settings)
+    return replace(kept, tree=tree.recounted(workspace.train), settings=settings)
 
 
 def _automatic(tree: Tree, below: int) -> list[int]:
@@ -61,4 +64,12 @@ def _without_splits(workspace: Workspace, numbers: Iterable[int]) -> Workspace:
     """With its last split, a tree loses all that it had seen."""
     nodes = workspace.tree.nodes
     tree = workspace.tree.with_nodes({number: Node(nodes[number].summary) for number in numbers})
-    return replace(workspace, tree=tree, seen=workspace.seen if tree.root.split else Seen())
+    changed = replace(workspace, tree=tree)
+    return changed if tree.root.split else _having_seen_nothing(changed)
+
+
+def _having_seen_nothing(workspace: Workspace) -> Workspace:
+    """What auto chose goes too, if any but the training rows had a part in it."""
+    seen, settings = workspace.seen, workspace.settings
+    settings = unchosen(settings) if seen.test_rows or seen.samples else settings
+    return replace(workspace, settings=settings, seen=Seen())

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from tui_tree.engine.algorithms.auto import unchosen
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.learn import SizeCurve, learn
+from tui_tree.engine.learn import SizeCurve, grow_and_prune, learn_with_settings
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.prune import pruning_path
 from tui_tree.engine.seen import Seen
@@ -73,7 +74,9 @@ def with_parts(workspace: Workspace, parts: Parts) -> Workspace:
     tree = workspace.tree
     seen = replace(workspace.seen, test_rows=bool(tree.root.split) and _saw(workspace, parts))
     counted = tree if parts.train is workspace.train else tree.recounted(parts.train)
-    return replace(workspace, parts=parts, tree=counted, seen=seen)
+    # With no split to mark as seen, auto's choices would carry these rows into the next tree.
+    settings = workspace.settings if tree.root.split else unchosen(workspace.settings)
+    return replace(workspace, settings=settings, parts=parts, tree=counted, seen=seen)
 
 
 def _saw(workspace: Workspace, parts: Parts) -> bool:
@@ -96,16 +99,20 @@ def regrown_if_seen(workspace: Workspace, progress: Progress = unwatched) -> Wor
 def started_again(workspace: Workspace, progress: Progress = unwatched) -> Workspace:
     """A tree from the training rows alone, grown if any of the old one was automatic.
 
-    It gets no more leaves than the old one, unless test rows picked that number.
+    It gets no more leaves than the old one, unless test rows picked that number. What auto chose
+    is chosen again.
     """
     old, train, settings = workspace.tree, workspace.train, workspace.settings
-    tree = stump(train)
-    if workspace.seen.chose_size and (_has_automatic_splits(old) or not old.root.split):
-        tree = learn(train, settings, progress)
+    tree, is_by_auto, settings = stump(train), bool(settings.chosen), unchosen(settings)
+    is_automatic = _has_automatic_splits(old) or not old.root.split
+    if is_automatic and is_by_auto:
+        tree, settings = learn_with_settings(train, settings, progress)
+    elif is_automatic and workspace.seen.chose_size:
+        tree = grow_and_prune(train, settings, progress)
     elif _has_automatic_splits(old):
-        path = pruning_path(learn(train, settings, progress), settings.criterion)
+        path = pruning_path(grow_and_prune(train, settings, progress), settings.criterion)
         tree = path.at(path.alphas_for(np.array([len(old.leaves)])).item())
-    return replace(workspace, tree=tree, seen=Seen())
+    return replace(workspace, settings=settings, tree=tree, seen=Seen())
 
 
 def _has_automatic_splits(tree: Tree) -> bool:

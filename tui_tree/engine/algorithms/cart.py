@@ -10,3 +10,7 @@ from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, Sp
 
 class Cart(Rules):
     defaults = Settings(Algorithm.CART, Criterion.GINI, SplitStyle.BINARY, prune=Pruning.CV)
+
+    def splits_without_gain(self, settings: Settings) -> bool:
+        """Unpruned, it stops only where no split is left, as scikit-learn's does."""
+        return settings.prune is Pruning.NONE

@@ -15,6 +15,10 @@ class Rules:
     charges_for_cuts = False
     """Whether `charge` is ever above 0. If so, the search has to count every cut."""
 
+    def splits_without_gain(self, settings: Settings) -> bool:
+        """Whether growth goes on where nothing gains, since a later split may."""
+        return False
+
     def allows_branches(self, large: Ints, branches: Ints) -> Mask:
         """Whether a category may split, if `large` of its branches reach the least leaf size."""
         return np.asarray(large == branches)

@@ -7,17 +7,20 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from textual.widgets import Input
+
 from tui_tree.engine.algorithms import ALGORITHMS
-from tui_tree.engine.settings import Algorithm, Criterion, Pruning, SplitStyle
+from tui_tree.engine.algorithms.auto import TUNED, left_to_auto
+from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
 from tui_tree.engine.table import Column
 from tui_tree.errors import UserError
 from tui_tree.reading.cell_parser import typed_number
 from tui_tree.reading.read import Reading
-from tui_tree.text import cell_text, counted, exact_number
+from tui_tree.text import cell_text, count, counted, exact_number
 from tui_tree.ui.explorer import UndoState
 from tui_tree.ui.modals.form import Field, Form
 from tui_tree.ui.modals.picker import Option, Picker
-from tui_tree.workspace.choices import settings_from
+from tui_tree.workspace.choices import released, settings_from
 from tui_tree.workspace.columns import Role, with_role
 from tui_tree.workspace.testing import with_choices, with_settings
 
@@ -30,14 +33,21 @@ CRITERIA = {
     Criterion.GINI: "The chance that two rows differ in class, as in CART",
 }
 GROWTH_HINTS = {
-    "Algorithm": "id3: entropy, unpruned. c45: gain ratio, guarded and pruned. cart: Gini or "
-    "variance, two-way splits, pruned by cross-validation.",
-    "Pruning": "cv keeps the size that cross-validates best. pessimistic is C4.5's estimate.",
+    "Algorithm": "auto: cross-validates what you leave to it. id3: entropy, unpruned. c45: gain "
+    "ratio, guarded, pruned. cart: Gini, two-way, pruned.",
+    "Pruning": "cv keeps the size that cross-validates best. pessimistic is C4.5's estimate. "
+    "auto leaves it to the algorithm.",
     "Max depth": "The most splits on the way to any leaf. Empty means no limit.",
     "Min leaf": "The fewest rows in a branch. The ranking keeps to it too.",
     "Min gain": "Growth stops where no split scores this much.",
     "Laplace": "Add one to each class's count when giving probabilities.",
+    "Max leaves": "Grow best first, to at most this many leaves.",
+    "Shrinkage": "A step down from a node of this many rows counts for half in an estimate.",
+    "Splits": "A branch for each of a category's values, or two groups of them.",
 }
+AUTO = "auto"
+_NUMBERS = {"Min leaf": "min_leaf", "Max leaves": "max_leaves", "Shrinkage": "shrinkage"}
+_WORDS = {"Pruning": "prune", "Splits": "splits"}
 
 
 def ask_target(
@@ -96,7 +106,7 @@ def split_style(app: ExplorerApp) -> None:
 
 
 class _GrowthForm(Form):
-    """Choosing an algorithm fills in its usual pruning and leaf size."""
+    """Choosing an algorithm fills in its usual pruning, leaf size and split style."""
 
     _filled_for: str | None = None
 
@@ -104,14 +114,34 @@ class _GrowthForm(Form):
         algorithm = self.inputs["Algorithm"].value
         if self._filled_for not in (None, algorithm):
             usual = ALGORITHMS[Algorithm(algorithm)].defaults
-            self.inputs["Pruning"].value = usual.prune
-            self.inputs["Min leaf"].value = _limit(usual.min_leaf).text
+            for name, field in _tunable(usual).items():
+                widget = self.inputs[name]
+                if name not in ("Max leaves", "Shrinkage"):
+                    widget.value = field.text
+                if isinstance(widget, Input):
+                    widget.placeholder = field.placeholder
         self._filled_for = algorithm
         super().follow()
 
 
 def _limit(value: float | None) -> Field:
     return Field(exact_number(value) if value else "", "no limit")
+
+
+def _tunable(settings: Settings) -> dict[str, Field]:
+    """The fields that auto decides if they are left to it. What it last chose shows faintly."""
+    is_auto, left = settings.algorithm is Algorithm.AUTO, left_to_auto(settings)
+    words = {"Pruning": list(Pruning), "Splits": list(SplitStyle)}
+    fields = {
+        label: Field(AUTO if name in left else getattr(settings, name), words=[*words[label], AUTO])
+        for label, name in _WORDS.items()
+    }
+    for label, name in _NUMBERS.items():
+        value = getattr(settings, name)
+        text = "" if name in left or not (value or is_auto) else exact_number(value)
+        empty = AUTO if is_auto else "none" if name == "shrinkage" else "no limit"
+        fields[label] = Field(text, f"auto: {count(value)}" if name in settings.chosen else empty)
+    return fields
 
 
 def number_in(text: str, field: str) -> float:
@@ -128,24 +158,29 @@ def growth(app: ExplorerApp) -> None:
     def accept(texts: dict[str, str]) -> None:
         choices = {
             "algorithm": texts["Algorithm"] if texts["Algorithm"] != old.algorithm else None,
-            "prune": texts["Pruning"],
             "max_depth": number_in(texts["Max depth"], "Max depth") if texts["Max depth"] else None,
-            "min_leaf": number_in(texts["Min leaf"], "Min leaf"),
             "min_gain": number_in(texts["Min gain"], "Min gain"),
             "laplace": texts["Laplace"] == "yes",
         }
+        own: dict[str, object] = {n: texts[k] for k, n in _WORDS.items() if texts[k] != AUTO}
+        own |= {name: number_in(texts[k], k) for k, name in _NUMBERS.items() if texts[k]}
+        if texts["Algorithm"] != AUTO:
+            own.setdefault("min_leaf", 0)
         is_regression = explorer.workspace.train.is_regression
-        new = settings_from(choices, is_regression, replace(old, max_depth=None))
+        base = released(replace(old, max_depth=None), TUNED)
+        new = settings_from(choices | own, is_regression, base)
         said = f"The algorithm is {new.algorithm}. Press a to grow, or n for one step."
         explorer.change(said, partial(with_settings, settings=new))
 
+    tunable = _tunable(old)
     fields = {
         "Algorithm": Field(old.algorithm, words=list(Algorithm)),
-        "Pruning": Field(old.prune, words=list(Pruning)),
+        "Pruning": tunable.pop("Pruning"),
         "Max depth": _limit(old.max_depth),
-        "Min leaf": _limit(old.min_leaf),
+        "Min leaf": tunable.pop("Min leaf"),
         "Min gain": _limit(old.min_gain),
         "Laplace": Field("yes" if old.laplace else "no", words=["no", "yes"]),
+        **tunable,
     }
     hinted = {name: replace(field, hint=GROWTH_HINTS[name]) for name, field in fields.items()}
     app.show(_GrowthForm("How to grow", hinted, accept))

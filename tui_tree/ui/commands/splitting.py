@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tui_tree.describing.branches import branch_lines
+from tui_tree.describing.chosen import chosen_text
 from tui_tree.describing.reasons import (
     IMPURITY_NAMES,
     SCORE_NAMES,
     cannot_split_text,
+    impure_text,
     score_name,
     stop_text,
 )
@@ -18,6 +20,7 @@ from tui_tree.engine.progress import Progress
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.settings import Pruning
 from tui_tree.engine.splits import Split
+from tui_tree.engine.stopping import leaf_stops
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label, quoted, rule
 from tui_tree.text import leaves_text, percent, short_number
@@ -142,20 +145,31 @@ def grow(app: ExplorerApp) -> None:
 
     def work(progress: Progress) -> UndoState | str:
         before, after = now.workspace, grown(now.workspace, now.number, progress)
-        if [node.split for node in after.tree.nodes] != [node.split for node in before.tree.nodes]:
-            pruned = ", then pruned" if settings.prune is not Pruning.NONE else ""
-            leaves = leaves_text(len(after.tree.leaves))
-            then = "X prunes" if after.test else "H holds out rows to test it"
-            said = f"Grew with {settings.algorithm}{pruned}: {leaves}. {then}; r has the results."
-            return UndoState(after, now.address, said)
+        splits = [[node.split for node in each.tree.nodes] for each in (before, after)]
+        if splits[0] != splits[1] or after.settings != settings:
+            return UndoState(after, now.address, _grown_text(after, now.number, progress))
         if before.tree.nodes[now.number].split:
             return "There is nothing more to grow here. Each leaf says why."
         cases = before.tree.cases_at(now.number, before.train)
-        stop = why_stop(rank(before.train, cases, settings.scoring), len(now.address), settings)
+        ranking = rank(before.train, cases, settings.scoring)
+        stop = why_stop(ranking, len(now.address), settings, len(before.tree.leaves))
         return stop_text(stop, settings) if stop else "Pruning removed every split that was grown."
 
     share = explorer.node.summary.size / explorer.workspace.train.size
     explorer.edit("Growing", work, explorer.table_cost + max(share, 0.1) * explorer.growing_cost)
+
+
+def _grown_text(workspace: Workspace, below: int, progress: Progress) -> str:
+    settings, tree, train = workspace.settings, workspace.tree, workspace.train
+    pruned = ", then pruned" if settings.prune is not Pruning.NONE else ""
+    grew = f"Grew with {settings.algorithm}{pruned}: {leaves_text(len(tree.leaves))}."
+    chosen = chosen_text(settings, train)
+    if "max_leaves" in settings.chosen:
+        return f"{chosen} {'' if workspace.test else 'H holds out rows; '}r has the results."
+    stops = leaf_stops(train, tree, settings, lambda _: progress(1), below)
+    why = "" if pruned else impure_text(stops, settings, brief=True)
+    then = "X prunes" if workspace.test else "H holds out rows to test it"
+    return " ".join(filter(None, [grew, chosen, why, f"{then}; r has the results."]))
 
 
 def next_step(app: ExplorerApp) -> None:
@@ -164,6 +178,8 @@ def next_step(app: ExplorerApp) -> None:
 
     def work(progress: Progress) -> UndoState | str:
         steps = next_splits(workspace.train, workspace.tree, workspace.settings, progress)
+        if not steps and (limit := workspace.settings.leaf_limit):
+            return f"The tree is finished: no split worth making fits in {leaves_text(limit)}."
         if not steps:
             return "The tree is finished: no leaf has a split worth making."
         step = steps[0]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from tui_tree.describing.chosen import chosen_text
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.language.parse import parse_condition
@@ -137,6 +138,8 @@ def _outcome(before: Workspace, after: Workspace) -> str:
         return f"{said} {overlap if after.test_reading and after.parts.overlap else SEEN_TEXT}"
     if [node.split for node in after.tree.nodes] == [node.split for node in before.tree.nodes]:
         return said
+    if after.settings.chosen:
+        return f"{said} Grown again without them. {chosen_text(after.settings, after.train)}"
     if after.tree.root.split:
         return (
             f"{said} The tree was grown again without them: {leaves_text(len(after.tree.leaves))}."

@@ -43,7 +43,8 @@ def _header(workspace: Workspace, width: int) -> list[Line]:
     tree, settings = workspace.tree, workspace.settings
     method = [str(settings.criterion)]
     method += [str(settings.splits)] if settings.splits == "binary" else []
-    method += [str(settings.algorithm)] if settings.algorithm is not Algorithm.ID3 else []
+    is_plain = settings.algorithm in (Algorithm.ID3, Algorithm.AUTO) and not settings.chosen
+    method += [] if is_plain else [str(settings.algorithm)]
     question = [
         (" " + clipped(workspace.reading.name, 20), "accent bold"),
         DOT,

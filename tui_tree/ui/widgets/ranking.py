@@ -22,7 +22,7 @@ from tui_tree.drawing.lines import (
     width_of,
     wrapped,
 )
-from tui_tree.engine.grow import why_stop
+from tui_tree.engine.grow import Stop, why_stop
 from tui_tree.engine.ranking import Entry, Obstacle, Ranking
 from tui_tree.text import short_number
 from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES
@@ -81,12 +81,10 @@ class RankingPane(View, ListPane):
         explorer, node = self.explorer, self.explorer.node
         settings = explorer.workspace.settings
         if not node.split:
-            stop = why_stop(ranking, explorer.tree.depths[explorer.number], settings)
-            pruned = (
-                "Pruned: a split here wasn't expected to help on new rows." if node.pruned else ""
-            )
-            text = stop_text(stop, settings) if stop else pruned
-            return wrapped(text, width, "good") if text else []
+            tree = explorer.tree
+            stop = why_stop(ranking, tree.depths[explorer.number], settings, len(tree.leaves))
+            stop = stop or (Stop.PRUNED if node.pruned else None)
+            return wrapped(stop_text(stop, settings), width, "good") if stop else []
         if not (trial := explorer.tried(node.split, "in use")):
             return [[("✓ in use", "good")]]
         best = ranking.best.score if ranking.best else 0.0

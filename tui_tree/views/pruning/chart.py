@@ -37,10 +37,12 @@ class _Curve:
     """The colour and thickness of each line that draws it in SVG."""
 
 
-def measure_for(tree: Tree) -> str:
+def measure_for(tree: Tree, is_brier: bool) -> str:
     """With stakes, sizes are judged by what a case loses beside a perfect prediction."""
     if tree.policy.has_stakes:
         return "lost payoff" if tree.policy.payoff else "cost"
+    if is_brier:
+        return "Brier score"
     return "accuracy" if tree.classes else "RMSE"
 
 
@@ -49,7 +51,7 @@ class PruningChart:
 
     def __init__(self, curve: SizeCurve, test_word: str) -> None:
         self.curve, self.best, self.test_word = curve, curve.best, test_word
-        self.measure = measure_for(curve.path.tree)
+        self.measure = measure_for(curve.path.tree, curve.is_brier)
         self.is_share = self.measure == "accuracy"
         self.train, self.cv = self._shown(curve.train_error), self._shown(curve.cv_error)
         self.test = None if curve.test_error is None else self._shown(curve.test_error)

@@ -7,7 +7,8 @@ from contextlib import suppress
 from weakref import WeakSet
 
 from tui_tree.drawing.lines import Line
-from tui_tree.engine.learn import FOLDS, SizeCurve, size_curve
+from tui_tree.engine.algorithms.auto import as_textbook
+from tui_tree.engine.learn import FOLDS, SizeCurve, growths, is_judged_by_brier, size_curve
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.tree import Tree
 from tui_tree.errors import UserError
@@ -38,11 +39,12 @@ class PruningView(ChartView):
         self._index = 0
 
     def title(self) -> str:
-        workspace = self.explorer.workspace
-        measure = measure_for(workspace.tree)
+        workspace, settings = self.explorer.workspace, self.explorer.workspace.settings
+        measure = measure_for(workspace.tree, is_judged_by_brier(workspace.tree, settings))
         method = f"{FOLDS}-fold cross-validation"
-        if self._whole.has_splits_by_hand:
-            method += f" of {workspace.settings.algorithm} at each size"
+        if self._whole.has_splits_by_hand or settings.chosen:
+            algorithm = (settings if settings.chosen else as_textbook(settings)).algorithm
+            method += f" of {algorithm} at each size"
         return f"{measure[0].upper()}{measure[1:]} against size · {method}"
 
     def legend(self) -> Line:
@@ -78,6 +80,7 @@ class PruningView(ChartView):
         train = workspace.train
         question = self._whole, train, workspace.test, workspace.settings
         growing = 12 * FOLDS * (train.table.length + COLUMN_COST) * len(train.attributes)
+        growing *= growths(workspace.settings) if workspace.settings.chosen else 1
         curve = explorer.fetch(
             "sizes",
             question,

@@ -10,8 +10,9 @@ import numpy as np
 
 from tui_tree.describing.prediction import prediction
 from tui_tree.drawing.lines import Line, Span, clipped, columns, line_width
+from tui_tree.engine.algorithms.auto import unchosen
 from tui_tree.engine.evaluate import Evaluation
-from tui_tree.engine.settings import Pruning, Settings
+from tui_tree.engine.settings import Algorithm, Pruning, Settings
 from tui_tree.engine.tree import Tree
 from tui_tree.text import NONE, count, leaves_text, percent, plain_count, short_number
 
@@ -111,11 +112,18 @@ def class_lines(classes: Sequence[str], evaluation: Evaluation, width: int) -> l
 
 
 def method_text(settings: Settings) -> str:
+    """Without what auto chose, which it chooses afresh each time."""
+    settings, is_auto = unchosen(settings), settings.algorithm is Algorithm.AUTO
     limits = {
+        f"{settings.splits} splits": "splits" in settings.given,
         f"max depth {settings.max_depth}": settings.max_depth is not None,
         f"min leaf {count(settings.min_leaf)}": settings.min_leaf,
         f"min gain {settings.min_gain:g}": settings.min_gain,
-        "unpruned" if settings.prune is Pruning.NONE else f"{settings.prune} pruning": True,
+        f"max leaves {settings.max_leaves}": settings.max_leaves,
+        f"shrinkage {count(settings.shrinkage)}": settings.shrinkage,
+        "unpruned" if settings.prune is Pruning.NONE else f"{settings.prune} pruning": (
+            not is_auto or "prune" in settings.given
+        ),
     }
     how = ", ".join([settings.criterion, *(text for text, applies in limits.items() if applies)])
     return f"{settings.algorithm} ({how})"

@@ -7,8 +7,7 @@ from collections.abc import Hashable
 from tui_tree.describing.stops import stopped_text
 from tui_tree.drawing.lines import Line, wrapped
 from tui_tree.engine.evaluate import Evaluation, pooled
-from tui_tree.engine.learn import FOLDS, cross_validate
-from tui_tree.engine.settings import Pruning
+from tui_tree.engine.learn import cross_validate, growths
 from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.keyboard import bound, bound_pair
 from tui_tree.ui.widgets.pane import TextPane, View
@@ -99,8 +98,7 @@ class ResultsView(View, TextPane):
 
     def _cross_validated(self) -> list[Evaluation] | None:
         train, settings = self.explorer.workspace.train, self.explorer.workspace.settings
-        growths = FOLDS if settings.prune is Pruning.CV else 1
-        cells = len(train.rows) * (len(train.attributes) + ROW_COST) * growths
+        cells = len(train.rows) * (len(train.attributes) + ROW_COST) * growths(settings)
         if cells > MOST_CELLS_UNASKED and self._asked_for != self._method:
             self.app.jobs.cancel("folds")
             return None

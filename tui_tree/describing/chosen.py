@@ -1,0 +1,24 @@
+"""What auto chose, in words."""
+
+from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.settings import Algorithm, Settings, SplitStyle
+from tui_tree.engine.tuning import FEWEST_CASES, is_too_small
+from tui_tree.text import count, leaves_text
+
+
+def chosen_text(settings: Settings, dataset: Dataset) -> str:
+    """Empty if there is nothing to say."""
+    if settings.algorithm is Algorithm.AUTO and is_too_small(dataset):
+        return f"Under {FEWEST_CASES} rows are too few to validate, so auto grew the textbook tree."
+    is_binary, shrinkage = settings.splits is SplitStyle.BINARY, settings.shrinkage
+    texts = {
+        "max_leaves": leaves_text(settings.max_leaves or 0),
+        "splits": "two-way splits" if is_binary else "a branch per value",
+        "shrinkage": f"shrinkage {count(shrinkage)}" if shrinkage else "no shrinkage",
+    }
+    chosen = [text for name, text in texts.items() if name in settings.chosen]
+    if not chosen:
+        return ""
+    listed = " and ".join(filter(None, [", ".join(chosen[:-1]), chosen[-1]]))
+    least = f", with min leaf {count(settings.min_leaf)}" if "min_leaf" in settings.chosen else ""
+    return f"By cross-validation, auto chose {listed}{least}."

@@ -1,0 +1,112 @@
+"""Growing to a number of leaves: always make the split that does most for the whole tree."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tui_tree.engine.cases import Cases
+from tui_tree.engine.dataset import Dataset, Summary
+from tui_tree.engine.grow import choose, grow_below, is_open, open_leaves, urgency
+from tui_tree.engine.progress import Progress, portion, unwatched
+from tui_tree.engine.routing import route
+from tui_tree.engine.settings import Settings
+from tui_tree.engine.splits import Split
+from tui_tree.engine.tree import Address, Node, Tree, check_size
+
+ROWS_AHEAD = 1 << 13
+"""Small leaves are looked under before their turn, to share the cost of each search."""
+
+
+@dataclass(order=True)
+class _Bud:
+    """A leaf, and the split that it would get. The most urgent sorts first."""
+
+    urgency: float
+    address: Address
+    cases: Cases = field(compare=False)
+    summary: Summary = field(compare=False)
+    split: Split | None = field(default=None, compare=False)
+    children: list[_Bud] = field(default_factory=list, compare=False)
+
+    @property
+    def more_leaves(self) -> int:
+        return len(self.split.branches) - 1 if self.split else 0
+
+
+def grow_in_order(
+    dataset: Dataset, tree: Tree, below: int, settings: Settings, progress: Progress = unwatched
+) -> tuple[Tree, list[Address]]:
+    """The tree grown under a node to `max_leaves` in all, and its new splits in the order made.
+
+    A split with too many branches to fit is passed over. With no limit, there is no order.
+    """
+    if settings.max_leaves is None:
+        return grow_below(dataset, tree, below, settings, progress), []
+    room = whole_room = settings.max_leaves - len(tree.leaves)
+    if room <= 0:
+        return tree, []
+    tops = {
+        number: _Bud(0.0, tree.address(number), cases, tree.nodes[number].summary)
+        for number, cases in open_leaves(dataset, tree, below, settings)
+    }
+
+    def watch(step: int) -> Progress:
+        # The early splits have most of the rows, and so take most of the time.
+        return portion(progress, *(((step + n) / (whole_room + 1)) ** 0.4 for n in (0, 1)))
+
+    _find_splits(dataset, list(tops.values()), settings, watch(0))
+    waiting = sorted(bud for bud in tops.values() if bud.split)
+    made: list[_Bud] = []
+    while waiting and room:
+        bud = heapq.heappop(waiting)
+        if bud.more_leaves > room:
+            continue
+        check_size(len(tree.nodes) + 2 * (whole_room - room + bud.more_leaves), dataset)
+        if not bud.children:
+            buds = [bud, *_ahead(waiting, room - bud.more_leaves)]
+            children = [child for each in buds for child in _open(dataset, each)]
+            _find_splits(dataset, children, settings, watch(whole_room - room + 1))
+        made.append(bud)
+        room -= bud.more_leaves
+        for child in bud.children:
+            if child.split:
+                heapq.heappush(waiting, child)
+    built: dict[Address, Node] = {}
+    for bud in reversed(made):
+        nodes = (built.pop(child.address, None) or Node(child.summary) for child in bud.children)
+        built[bud.address] = Node(bud.summary, bud.split, tuple(nodes))
+    changes = {number: built[top.address] for number, top in tops.items() if top.address in built}
+    return tree.with_nodes(changes), [bud.address for bud in made]
+
+
+def _ahead(waiting: list[_Bud], room: int) -> list[_Bud]:
+    """The small leaves whose turn is likely to come."""
+    ahead, rows = [], 0
+    for bud in heapq.nsmallest(room // 2, waiting):
+        if not bud.children and bud.more_leaves <= room and rows + len(bud.cases) <= ROWS_AHEAD:
+            ahead.append(bud)
+            rows += len(bud.cases)
+    return ahead
+
+
+def _open(dataset: Dataset, bud: _Bud) -> list[_Bud]:
+    assert bud.split
+    bud.children = [
+        _Bud(0.0, (*bud.address, branch), part, dataset.summarize(part))
+        for branch, part in enumerate(route(bud.split, dataset.table, bud.cases))
+    ]
+    bud.cases = Cases(bud.cases.rows[:0].copy())  # Or every level would keep all the rows.
+    return bud.children
+
+
+def _find_splits(
+    dataset: Dataset, buds: Sequence[_Bud], settings: Settings, progress: Progress
+) -> None:
+    buds = [bud for bud in buds if is_open(bud.summary, len(bud.address), settings)]
+    nodes = [(bud.cases, bud.summary) for bud in buds]
+    for bud, best in zip(buds, choose(dataset, nodes, settings, progress), strict=True):
+        if best:
+            bud.split = best.split
+            bud.urgency = urgency(best.gain * bud.summary.size / dataset.size)
