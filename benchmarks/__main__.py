@@ -3,12 +3,13 @@
 import sys
 import warnings
 
-from benchmarks import classroom, features, peers, screen
+from benchmarks import classroom, features, peers, quality, screen
 from tui_tree import DataWarning
 
 PARTS = {
     "peers": peers.headline,
     "harder": peers.harder_cases,
+    "quality": quality.report,
     "terminal": screen.report,
     "loading": peers.loading,
     "memory": peers.memory,

@@ -1,5 +1,7 @@
 """How good the default tree is, beside a scikit-learn tree whose size a grid search chose."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
@@ -58,7 +60,7 @@ FRESH_NUMBERS = [
     "datasets quakes mag",
 ]
 SIZES = [4, 8, 16, 32, 64]
-MORE_AUC, MOST_LEAVES, LESS_RMSE = 0.015, 25, 0.02
+MORE_AUC, LESS_RMSE, MOST_LEAVES = 0.015, 0.02, 25
 
 
 def load(spec):
@@ -114,3 +116,52 @@ def measure(frame, learner):
         else:
             figures.append([roc_auc_score(y, guesses), np.mean((guesses > 0.5) == y), leaves])
     return np.mean(figures, axis=0)
+
+
+def compared(specs):
+    """[set, ours or the peer's, figure]"""
+    return np.array([[measure(frame, ours), measure(frame, scikit)] for frame in map(load, specs)])
+
+
+def verdict(targets):
+    missed = [name for name, is_met in targets.items() if not is_met]
+    return f"missed: {', '.join(missed)}" if missed else "met"
+
+
+def classes():
+    target = f"AUC +{MORE_AUC}, no lower accuracy, {MOST_LEAVES} leaves"
+    heading("Two classes: auto / scikit-learn", "Sets", "AUC", "Accuracy", "Leaves", target)
+    for name, specs in ("tuned on", TUNED_CLASSES), ("not tuned on", FRESH_CLASSES):
+        own, peer = compared(specs).mean(axis=0)
+        forms = zip(own, peer, (".3f", ".1%", ".1f"), strict=True)
+        targets = {
+            "AUC": own[0] >= peer[0] + MORE_AUC,
+            "accuracy": own[1] >= peer[1],
+            "leaves": own[2] <= MOST_LEAVES,
+        }
+        row(f"{len(specs)} {name}", *(f"{a:{f}} / {b:{f}}" for a, b, f in forms), verdict(targets))
+
+
+def numbers():
+    target = f"RMSE {LESS_RMSE:.0%} lower, {MOST_LEAVES} leaves"
+    heading("Numbers: auto / scikit-learn", "Sets", "Mean ratio of RMSE", "Leaves", target)
+    for name, specs in ("tuned on", TUNED_NUMBERS), ("not tuned on", FRESH_NUMBERS):
+        figures = compared(specs)
+        ratio, (own, peer) = np.mean(figures[:, 0, 0] / figures[:, 1, 0]), figures[:, :, 1].mean(0)
+        targets = {"RMSE": ratio <= 1 - LESS_RMSE, "leaves": own <= MOST_LEAVES}
+        row(f"{len(specs)} {name}", f"{ratio:.3f}", f"{own:.1f} / {peer:.1f}", verdict(targets))
+
+
+def speed():
+    heading("The time to choose a tree", *BESIDE)
+    for rows in 1000, 100_000:
+        frame = tables.floats(rows)
+        search = partial(grid_search(frame).fit, frame.drop(columns="y"), frame.y)
+        own = best(partial(tui_tree.grow, frame))
+        beside(f"auto, {rows:,} × 20", own, "scikit-learn grid search", best(search), 2)
+
+
+def report():
+    classes()
+    numbers()
+    speed()

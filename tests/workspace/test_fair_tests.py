@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.workspace.noise import coin_flips, is_chance
+from tui_tree.engine import tuning
 from tui_tree.engine.evaluate import pooled
 from tui_tree.engine.grow import next_splits
 from tui_tree.engine.learn import cross_validate, size_curve
@@ -30,11 +31,11 @@ WORTH = 0.8
 class Session:
     """One user's random work, with the files that it touches."""
 
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, algorithm="id3"):
         self.folder, self.chance = folder, random.Random(seed)
         self.frame, self.earlier = coin_flips(seed=seed), []
         self.data = self.written("data", self.frame)
-        self.now = begin(read(self.data), Roles("y"))
+        self.now = begin(read(self.data), Roles("y"), {"algorithm": algorithm})
         self.figures = 0
         self.has_edited = False
         """A test file is known only by exact rows, so none is made of rows edited since."""
@@ -88,7 +89,10 @@ class Session:
     def prune_by_the_test_curve(self):
         now = self.now
         curve = size_curve(now.tree, now.train, now.test, now.settings)
-        self.check(1 - curve.cv_error[curve.best], len(now.train.rows))
+        # Saying half scores 0.25, and being right d more than half the time earns d² at best.
+        error = curve.cv_error[curve.best]
+        accuracy = 0.5 + max(0.25 - error, 0) ** 0.5 if curve.is_brier else 1 - error
+        self.check(accuracy, len(now.train.rows))
         errors = curve.cv_error if curve.test_error is None else curve.test_error
         return pruned_to(now, curve, int(errors.argmin()))
 
@@ -148,6 +152,34 @@ def test_random_work_never_beats_chance(seed, tmp_path):
     for _ in range(40):
         session.step()
     assert session.figures >= 3
+
+
+class AutoSession(Session):
+    def change_settings(self):
+        choices = [{"algorithm": "auto"}, {"max_leaves": 12}, {"shrinkage": 0}, {"seed": 7}]
+        return with_choices(self.now, self.chance.choice(choices))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_work_with_auto_never_beats_chance(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr(tuning, "MOST_LEAVES", 6)  # For speed.
+    session = AutoSession(tmp_path, seed, "auto")
+    for _ in range(30):
+        session.step()
+    assert session.figures >= 3
+
+
+def test_auto_s_figures_keep_none_of_the_luck_of_its_choices(monkeypatch):
+    """With no allowance for luck, it keeps lucky splits. Many tables are pooled."""
+    monkeypatch.setattr(tuning, "LUCK", 0)
+    monkeypatch.setattr(tuning, "MOST_LEAVES", 4)
+    tests, folds = [], []
+    for seed in range(10):
+        first = grown(begin(read(coin_flips(100, seed)), Roles("y")))
+        tests.append(own_test(with_choices(first, {"test": 0.5})).evaluation)
+        folds += cross_validate(first.train, first.settings)
+    for each in map(pooled, (tests, folds)):
+        assert is_chance(each.accuracy, each.size)
 
 
 def test_starting_again_keeps_none_of_the_luck_of_a_size(tmp_path):

@@ -75,7 +75,7 @@ def grow_in_order(
                 heapq.heappush(waiting, child)
     built: dict[Address, Node] = {}
     for bud in reversed(made):
-        nodes = (built.pop(child.address, None) or Node(child.summary) for child in bud.children)
+        nodes = (built.get(child.address, Node(child.summary)) for child in bud.children)
         built[bud.address] = Node(bud.summary, bud.split, tuple(nodes))
     changes = {number: built[top.address] for number, top in tops.items() if top.address in built}
     return tree.with_nodes(changes), [bud.address for bud in made]

@@ -131,7 +131,7 @@ def _limit(value: float | None) -> Field:
 def _tunable(settings: Settings) -> dict[str, Field]:
     """The fields that auto decides if they are left to it. What it last chose shows faintly."""
     is_auto, left = settings.algorithm is Algorithm.AUTO, left_to_auto(settings)
-    words = {"Pruning": list(Pruning), "Splits": list(SplitStyle)}
+    words: dict[str, list[str]] = {"Pruning": list(Pruning), "Splits": list(SplitStyle)}
     fields = {
         label: Field(AUTO if name in left else getattr(settings, name), words=[*words[label], AUTO])
         for label, name in _WORDS.items()
