@@ -102,7 +102,8 @@ def answered(descriptor: int, data: bytes) -> bytes:
 
 @contextmanager
 def exploring(path: str | Path, size: tuple[int, int] = SIZE) -> Iterator[Session]:
-    with fresh_home() as home, Session([TOOLS / "tui-tree", path], size, **home) as session:
+    command = [TOOLS / "tui-tree", path, "--algorithm", "id3"]
+    with fresh_home() as home, Session(command, size, **home) as session:
         session.wait_for("┏━")
         session.press(MARKS_FRAMES + ("" if "1 leaf" in session.text else "\r"), "1 leaf")
         yield session

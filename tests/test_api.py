@@ -28,7 +28,7 @@ def test_rank_takes_a_frame_or_a_path_and_the_commands_options():
 
 def test_grow_predict_save_and_load(penguins, tmp_path):
     untouched = penguins.copy()
-    tree = tui_tree.grow(penguins, target="species")
+    tree = tui_tree.grow(penguins, target="species", algorithm="id3")
     assert (tree.predict(penguins) == penguins.species).sum() >= 343
     tree.save(tmp_path / "t.json")
     loaded = tui_tree.load(tmp_path / "t.json")

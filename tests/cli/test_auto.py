@@ -21,7 +21,10 @@ def test_it_says_what_it_saved(tmp_path):
     saved = json.loads((tmp_path / "tree.json").read_text())["settings"]
     assert f"auto chose {saved['max_leaves']} leaves and" in text
     assert "auto (entropy, binary splits)" in text
-    assert (saved["given"], saved["chosen"]) == (["splits"], ["min_leaf", "max_leaves", "shrinkage"])
+    assert (saved["given"], saved["chosen"]) == (
+        ["splits"],
+        ["min_leaf", "max_leaves", "shrinkage"],
+    )
 
 
 def test_a_small_table_says_so_and_pure_leaves_need_no_reason():

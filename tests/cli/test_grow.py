@@ -24,7 +24,7 @@ def test_the_golf_tree_is_the_textbook_one():
 
 
 def test_held_out_rows_are_reported_apart_from_training_rows():
-    out = run("grow", "iris", "--test", "30%").out
+    out = run("grow", "iris", "--test", "30%", "--algorithm", "id3").out
     assert words(out, "training rows")[:2] == ["105", "100.0%"]
     assert words(out, "held-out rows")[0] == "45"
     assert "test: 100% of 15 right" in out

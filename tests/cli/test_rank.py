@@ -142,7 +142,7 @@ def test_rows_counted_by_a_database_give_the_same_tree():
     database.close()
 
     def grown(table, *arguments):
-        command = [sys.executable, "-m", "tui_tree", "grow", "-", *arguments]
+        command = [sys.executable, "-m", "tui_tree", "grow", "-", "--algorithm=id3", *arguments]
         piped = table.to_csv(index=False)
         return subprocess.run(
             command, input=piped, capture_output=True, text=True, check=True

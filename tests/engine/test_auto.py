@@ -227,7 +227,10 @@ def test_rows_held_out_later_have_no_part_in_the_choices():
     frame = signal()
     first, fresh = grown(opened(frame)), opened(frame, test=0.5)
     later = with_choices(first, {"test": 0.5})
-    assert (later.settings, splits(later.tree)) == (grown(fresh).settings, splits(grown(fresh).tree))
+    assert (later.settings, splits(later.tree)) == (
+        grown(fresh).settings,
+        splits(grown(fresh).tree),
+    )
     assert with_choices(without_split(first, 0), {"test": 0.5}).settings == fresh.settings
     kept = with_choices(with_split(first, 0, first.tree.root.split), {"test": 0.5})
     assert kept.is_test_seen

@@ -10,6 +10,7 @@ from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
 
 PATIENCE = 60
+ID3 = {"algorithm": "id3"}
 
 
 def key_event(key):

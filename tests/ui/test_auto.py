@@ -26,7 +26,10 @@ async def test_the_form_keeps_auto_s_choices_apart_from_the_user_s():
         assert explorer.workspace.settings == chosen
         to_max_leaves = ["A", *["down"] * 7]
         await screen.press(*to_max_leaves, "3", "enter", "a")
-        assert (len(explorer.tree.leaves), explorer.workspace.settings.given) == (3, ("max_leaves",))
+        assert (len(explorer.tree.leaves), explorer.workspace.settings.given) == (
+            3,
+            ("max_leaves",),
+        )
         screen.line_with("at the limit of 3 leaves")
         await screen.press(*to_max_leaves, "backspace", "enter", "a")
         assert explorer.workspace.settings == chosen

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from tests.cli.running import CASES, run
-from tests.ui.screen import exploring
+from tests.ui.screen import ID3, exploring
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import Roles
 from tui_tree.ui import explorer as explorer_module
@@ -109,7 +109,7 @@ async def test_next_step_says_why_it_won():
 
 
 async def test_growing_is_one_undo_step_and_keeps_to_limits():
-    async with exploring("iris") as screen:
+    async with exploring("iris", choices=ID3) as screen:
         assert "9 leaves" in await screen.press("a")
         assert "1 leaf" in await screen.press("u")
         await screen.press("A", "down", "down", "2", "enter")
@@ -118,7 +118,7 @@ async def test_growing_is_one_undo_step_and_keeps_to_limits():
 
 
 async def test_c45_from_the_dialog():
-    async with exploring("titanic") as screen:
+    async with exploring("titanic", choices=ID3) as screen:
         await screen.press("A", "right", "enter", "a")
         screen.line_with("gain-ratio, c45")
         screen.line_with("10 leaves")
@@ -249,7 +249,7 @@ async def test_growing_again_follows_the_new_settings_and_keeps_splits_by_hand()
 async def test_holding_out_rows_regrows_the_splits_that_saw_them():
     noise = np.random.default_rng(0).random((400, 2))
     frame = pd.DataFrame({"x": noise[:, 0], "y": noise[:, 1] > 0.5})
-    async with exploring(frame, roles=Y) as screen:
+    async with exploring(frame, roles=Y, choices=ID3) as screen:
         assert "grown again" in await screen.press("a", "H", "enter")
         assert screen.app.explorer.workspace.test_fit.figure() < 0.65
     async with exploring("titanic") as screen:
@@ -281,7 +281,7 @@ async def test_a_slow_ranking_leaves_the_keys_alive_and_no_old_numbers(monkeypat
 async def test_very_deep_and_very_large_trees_display(frame):
     rows = np.arange(2001 if frame == "chain" else 5001)
     x = rows / 2 if frame == "chain" else rows.astype(str).astype(object) + "v"
-    async with exploring(pd.DataFrame({"x": x, "y": rows % 2}), roles=Y) as screen:
+    async with exploring(pd.DataFrame({"x": x, "y": rows % 2}), roles=Y, choices=ID3) as screen:
         assert f"{len(rows):,} leaves" in await screen.press("a")
         await screen.press_at_once("L", "end", "enter", "escape", "1")
         screen.line_with("▸", "> 999.75" if frame == "chain" else "x = 99")

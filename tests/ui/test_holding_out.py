@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from tests.ui.screen import exploring
+from tests.ui.screen import ID3, exploring
 from tests.workspace.noise import coin_flips, is_chance
 from tui_tree.reading.options import Roles
 
@@ -40,7 +40,7 @@ async def test_splits_that_are_kept_have_no_test_on_any_screen():
 
 
 async def test_automatic_splits_are_grown_again_unasked():
-    async with exploring("d.csv", roles=Y) as screen:
+    async with exploring("d.csv", roles=Y, choices=ID3) as screen:
         assert "grown again without them" in await screen.press("a", "H", "enter")
         workspace = screen.app.explorer.workspace
         assert workspace.test_word == "test" and is_chance(workspace.test_fit.figure(), 120)
@@ -58,7 +58,7 @@ async def test_rows_are_held_out_by_a_condition_and_marked_in_the_export():
 
 
 async def test_resuming_on_a_table_that_has_changed_keeps_the_test():
-    async with exploring("d.csv", roles=Y) as screen:
+    async with exploring("d.csv", roles=Y, choices=ID3) as screen:
         await screen.press("H", "enter", "a")
         figure = screen.app.explorer.workspace.test_fit.figure()
     coin_flips().sort_values("a").to_csv("d.csv", index=False)

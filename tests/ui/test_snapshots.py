@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.ui.screen import exploring
+from tests.ui.screen import ID3, exploring
 
 SCENES = {
     "start": ("golf", ""),
@@ -26,7 +26,7 @@ SCENES = {
 async def test_the_screen_is_as_approved(scene):
     data, keys = SCENES[scene]
     path = Path(__file__).with_name("snapshots") / f"{scene}.txt"
-    async with exploring(data) as screen:
+    async with exploring(data, choices=ID3 if scene == "deep" else {}) as screen:
         await screen.press(*keys.split())
         shown = "".join(line.rstrip() + "\n" for line in screen.lines)
     if os.environ.get("UPDATE_SNAPSHOTS"):

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.ui.screen import exploring
+from tests.ui.screen import ID3, exploring
 from tui_tree.drawing.canvas import RISING
 from tui_tree.drawing.lines import line_width, plain
 from tui_tree.language.labels import label
@@ -144,7 +144,7 @@ async def test_the_map_needs_two_numbers():
 
 
 async def test_pruning_is_one_undo_step_and_owns_up_to_removing_hand_splits():
-    async with exploring("iris") as screen:
+    async with exploring("iris", choices=ID3) as screen:
         explorer = screen.app.explorer
         assert "grow the tree first" in await screen.press("X")
         await screen.press("s", "a", "end")

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.cli.running import CASES, run_json
-from tests.ui.screen import exploring
+from tests.ui.screen import ID3, exploring
 from tui_tree.export.formats import FORMATS
 from tui_tree.reading.options import Roles
 from tui_tree.storage.saved import load_model
@@ -57,7 +57,7 @@ async def test_leaves_start_with_the_rarer_class_and_follow_the_cursor():
 
 
 async def test_small_leaves_hide_and_a_rule_can_be_read_whole():
-    async with exploring("titanic") as screen:
+    async with exploring("titanic", choices=ID3) as screen:
         assert "12 of 14 have 10 rows" in await screen.press("a", "L", "+")
         assert "6 of 14 have 100 rows" in await screen.press("+", "+")
         await screen.press(" ")

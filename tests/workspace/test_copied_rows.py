@@ -2,6 +2,7 @@
 
 import itertools
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ import tui_tree
 from tests.workspace.noise import coin_flips
 from tui_tree.workspace.reopening import reopened
 
+grow = partial(tui_tree.grow, algorithm="id3")
+"""Auto finds no tree in noise, and so would have nothing to flatter."""
 pytestmark = pytest.mark.filterwarnings("ignore::tui_tree.DataWarning")
 NOISE = coin_flips()
 
@@ -40,7 +43,7 @@ def resampled(frame, seed):
 
 def verdicts(train, test, **options):
     """Whether the rows are called seen: with both tables in memory, and from a saved tree."""
-    tree = tui_tree.grow(train, "y", max_depth=1, test_file=test, **options)
+    tree = grow(train, "y", max_depth=1, test_file=test, **options)
     saved = pickle.loads(pickle.dumps(tree))
     return not tree.evaluate()["is_test"], saved.evaluate(test)["is_training_data"]
 
@@ -130,7 +133,7 @@ def test_a_replicate_of_a_design_is_a_test_and_a_copy_is_not(target, runs, form)
 @pytest.mark.parametrize("change", [twice, lambda frame: pd.concat([words(1, 1), frame])])
 @pytest.mark.parametrize("frame", [WORDS, words(400, 2, 2, 2), WORDS.assign(y=WORDS.x0 == "p")])
 def test_evaluate_knows_alike_rows_with_more_added(frame, change, test):
-    tree = tui_tree.grow(frame, test=test)
+    tree = grow(frame, test=test)
     record = tree.evaluate(change(frame).astype(str))
     assert record["is_training_data"]
     if test:
@@ -139,13 +142,13 @@ def test_evaluate_knows_alike_rows_with_more_added(frame, change, test):
 
 
 def test_evaluate_finds_no_held_out_rows_among_fresh_ones():
-    record = tui_tree.grow(WORDS, test=0.3).evaluate(words(1000, 1))
+    record = grow(WORDS, test=0.3).evaluate(words(1000, 1))
     assert not record["is_training_data"] and "held_out" not in record
 
 
 def test_the_held_out_rows_alone_are_not_training_data():
     for frame in (NOISE, WORDS):
-        tree = tui_tree.grow(frame, test=0.3)
+        tree = grow(frame, test=0.3)
         assert not tree.evaluate(frame[tree.held_out()])["is_training_data"]
 
 
@@ -158,7 +161,7 @@ def test_the_manual_says_how_few_copies_pass(copies, is_seen):
 @pytest.mark.parametrize("form", [lambda frame: frame, grouped])
 def test_alike_training_rows_dont_stand_in_for_held_out_ones(form):
     frame = form(words(1200, 5, values=4, columns=4))
-    tree = tui_tree.grow(frame, "y", test=0.2, count="n" if "n" in frame else None)
+    tree = grow(frame, "y", test=0.2, count="n" if "n" in frame else None)
     held = tree.held_out()
     trained = frame.assign(n=frame.n - held) if "n" in frame else frame[~held]
     record = tree.evaluate(trained)

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,9 @@ from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import begin
 from tui_tree.workspace.testing import pruned_to, started_again, with_choices, with_test_file
 
+grow = partial(tui_tree.grow, algorithm="id3")
+"""Auto finds no tree in noise, and so would have nothing to flatter."""
+BINARY_ID3 = {"algorithm": "id3", "test": 0.3, "splits": "binary"}
 pytestmark = pytest.mark.filterwarnings("ignore::tui_tree.DataWarning")
 NOISE = coin_flips()
 ZERO, A = "eJxjYIAAAAAIAAE=", ["a", "numeric"]
@@ -47,7 +51,7 @@ def values(frame, chosen):
 @pytest.mark.parametrize("kind", ["survey", "class"])
 def test_a_weighted_row_is_on_one_side_only(kind):
     frame = NOISE if kind == "survey" else NOISE.assign(w=np.where(NOISE.y == "heads", 9, 10))
-    tree = tui_tree.grow(frame, weight="w", test=0.3)
+    tree = grow(frame, weight="w", test=0.3)
     assert tree.held_out().sum() == 120
     assert tree.evaluate()["rows"] == frame.w[tree.held_out()].sum()
     assert is_chance(tree.evaluate()["accuracy"], 100)
@@ -55,16 +59,14 @@ def test_a_weighted_row_is_on_one_side_only(kind):
 
 
 def test_scores_and_size_limits_are_the_same_under_a_weight_and_a_count():
-    as_weight, as_count = (
-        tui_tree.grow(NOISE, min_leaf=9000, **{r: "w"}) for r in ("weight", "count")
-    )
+    as_weight, as_count = (grow(NOISE, min_leaf=9000, **{r: "w"}) for r in ("weight", "count"))
     assert str(as_weight) == str(as_count)
     assert len(as_weight.leaves()) > 5
 
 
 def test_a_count_and_a_weight_multiply_and_only_the_count_is_dealt():
     frame = pd.DataFrame({"x": list("ab"), "y": list("pq"), "w": [0.5, 3], "Freq": [20, 40]})
-    tree = tui_tree.grow(frame, weight="w", test=0.25)
+    tree = grow(frame, weight="w", test=0.25)
     assert list(tree.held_out()) == [5, 10]
     assert tree.evaluate()["rows"] == 5 * 0.5 + 10 * 3
 
@@ -77,8 +79,8 @@ def test_a_count_file_gives_the_tree_of_its_repeated_rows():
     counted.to_csv("counted.csv", index=False)
     counted.loc[counted.index.repeat(counted.n)].drop(columns="n").to_csv("long.csv", index=False)
     for options in ({}, {"test": 0.3, "algorithm": "cart"}):
-        short = tui_tree.grow("counted.csv", "y", count="n", **options)
-        assert str(short) == str(tui_tree.grow("long.csv", "y", **options))
+        short = grow("counted.csv", "y", count="n", **options)
+        assert str(short) == str(grow("long.csv", "y", **options))
         assert "site = East" in str(short)
         assert short.model.formats[0].kind == "numeric"
     (best,) = run_json("rank", COUNT_WORDS, "--count", "n")["attributes"]
@@ -88,7 +90,7 @@ def test_a_count_file_gives_the_tree_of_its_repeated_rows():
 def test_a_count_that_is_mostly_fractions_is_taken_for_a_weight():
     frame = NOISE.drop(columns="w").assign(Freq=NOISE.w + 0.25)
     with pytest.warns(tui_tree.DataWarning, match="mostly fractions"):
-        tree = tui_tree.grow(frame, test=0.3)
+        tree = grow(frame, test=0.3)
     assert is_chance(tree.evaluate()["accuracy"], 100)
 
 
@@ -104,7 +106,7 @@ def test_a_count_that_is_mostly_fractions_is_taken_for_a_weight():
     ids=["same", "sorted", "one added", "many added", "columns moved"],
 )
 def test_the_same_rows_are_held_out_when_the_data_changes(change):
-    tree = tui_tree.grow("d.csv", test=0.3)
+    tree = grow("d.csv", test=0.3)
     tree.save("t.json")
     (changed := change(NOISE)).to_csv("d.csv", index=False)
     workspace, loaded = reopened(load_model("t.json")), tui_tree.load("t.json")
@@ -124,7 +126,7 @@ def test_identical_rows_and_parts_of_counts_are_found_again():
     counted = pd.read_csv(BUNDLED["titanic"].path)
     repeated = counted.loc[counted.index.repeat(counted.Freq)].drop(columns="Freq")
     for frame in (counted, repeated.reset_index(drop=True)):
-        tree = tui_tree.grow(frame, test=0.3)
+        tree = grow(frame, test=0.3)
         loaded = pickle.loads(pickle.dumps(tree))
         assert tree.held_out().sum() == 660
         pd.testing.assert_series_equal(loaded.held_out(frame), tree.held_out())
@@ -132,7 +134,7 @@ def test_identical_rows_and_parts_of_counts_are_found_again():
 
 
 def test_rows_that_cant_be_recognised_make_no_test():
-    tui_tree.grow("d.csv", test=0.3).save("t.json")
+    grow("d.csv", test=0.3).save("t.json")
     NOISE.assign(a=NOISE.a + 1e-6).to_csv("d.csv", index=False)
     workspace = reopened(load_model("t.json"))
     assert workspace.test_word == "seen"
@@ -180,7 +182,7 @@ def test_changing_columns_keeps_the_same_rows_held_out():
 
 
 def test_a_size_that_only_the_test_rows_favour_makes_them_seen():
-    workspace = grown(begin(read(coin_flips(seed=1)), choices={"test": 0.3, "splits": "binary"}))
+    workspace = grown(begin(read(coin_flips(seed=1)), choices=BINARY_ID3))
     curve = size_curve(workspace.tree, workspace.train, workspace.test, workspace.settings)
     luckiest, worst = int(curve.test_error.argmin()), int(curve.test_error.argmax())
     assert luckiest and curve.test_error[luckiest] < curve.test_error[curve.best]
@@ -189,7 +191,7 @@ def test_a_size_that_only_the_test_rows_favour_makes_them_seen():
 
 
 def test_where_holds_out_the_rows_that_meet_it_and_new_ones_too():
-    result = run("grow", "d.csv", "--test-where", "year = 2024", "-o", "t.json")
+    result = run("grow", "d.csv", "--algorithm=id3", "--test-where", "year = 2024", "-o", "t.json")
     assert f"held-out rows {(NOISE.year == 2024).sum()}" in " ".join(result.out.split())
     assert list(tui_tree.load("t.json").held_out()) == list(NOISE.year == 2024)
     (longer := pd.concat([NOISE, coin_flips(100, 5)])).to_csv("d.csv", index=False)
@@ -220,14 +222,14 @@ def test_mistakes_are_named(options, message):
 )
 def test_a_test_file_that_holds_training_rows_is_no_test(copied):
     copied.to_csv("t.csv", index=False)
-    result = run("grow", "d.csv", "--test-file", "t.csv", "-o", "t.json")
+    result = run("grow", "d.csv", "--algorithm=id3", "--test-file", "t.csv", "-o", "t.json")
     assert "rows already seen" in result.out and "test" not in result.out
     assert "holds rows of the training data" in result.err
     assert run_json("evaluate", "t.json")["is_test"] is False
 
 
 def test_nor_is_one_that_an_earlier_table_trained_the_tree_on():
-    tui_tree.grow("d.csv").save("t.json")
+    grow("d.csv").save("t.json")
     coin_flips(seed=8).to_csv("new.csv", index=False)
     save_model(reopened(load_model("t.json"), "new.csv").model, "t.json")
     assert with_test_file(reopened(load_model("t.json")), "d.csv").is_test_seen
@@ -241,11 +243,11 @@ def test_rows_that_are_alike_by_coincidence_still_make_a_test(values_each):
             pd.DataFrame(random.integers(0, values_each, (rows, 5)), columns=list("abcdy"))
             for rows in (600, random.choice([30, 300, 2000]))
         )
-        assert tui_tree.grow(train, max_depth=1, test_file=test).evaluate()["is_test"]
+        assert grow(train, max_depth=1, test_file=test).evaluate()["is_test"]
 
 
 def test_predictions_can_mark_the_rows_held_out():
-    tree = tui_tree.grow("d.csv", test=0.3)
+    tree = grow("d.csv", test=0.3)
     tree.save("t.json")
     run("predict", "t.json", "d.csv", "--held-out", "-o", "p.csv")
     assert list(pd.read_csv("p.csv")["held out"]) == list(tree.held_out())
@@ -265,7 +267,7 @@ def test_predictions_can_mark_the_rows_held_out():
     ],
 )
 def test_a_damaged_list_of_rows_is_refused(section, key, value, tmp_path):
-    record = json.loads(model_text(tui_tree.grow("d.csv", test=0.3, max_depth=1).model))
+    record = json.loads(model_text(grow("d.csv", test=0.3, max_depth=1).model))
     record[section][key] = value
     (tmp_path / "t.json").write_text(json.dumps(record))
     with pytest.raises(tui_tree.UserError, match="damaged"):
@@ -274,7 +276,7 @@ def test_a_damaged_list_of_rows_is_refused(section, key, value, tmp_path):
 
 @pytest.mark.parametrize("target", ["y", "a"])
 def test_weights_dont_make_chance_look_like_drift(target):
-    tui_tree.grow("d.csv", target, weight="w", max_depth=2, min_leaf=60_000).save("t.json")
+    grow("d.csv", target, weight="w", max_depth=2, min_leaf=60_000).save("t.json")
     coin_flips(seed=4).to_csv("new.csv", index=False)
     nodes = run("evaluate", "t.json", "new.csv", "--nodes").out.partition("Each node")[2]
     assert nodes.count("!") <= 2  # One is in the key below the table.
@@ -283,7 +285,7 @@ def test_weights_dont_make_chance_look_like_drift(target):
 @pytest.mark.parametrize("then", ["at once", "reopened", "a column changed", "other rows"])
 def test_starting_again_drops_a_size_that_the_test_rows_picked(then):
     coin_flips(seed=1).to_csv("d.csv", index=False)
-    workspace = grown(begin(read("d.csv"), choices={"test": 0.3, "splits": "binary"}))
+    workspace = grown(begin(read("d.csv"), choices=BINARY_ID3))
     curve = size_curve(workspace.tree, workspace.train, workspace.test, workspace.settings)
     picked = pruned_to(workspace, curve, int(curve.test_error.argmin()))
     if then == "reopened":
@@ -334,7 +336,7 @@ def test_earlier_rows_are_known_after_a_column_changes_kind(was, form):
 
 
 def test_held_out_rows_are_found_when_new_rows_change_a_kind():
-    tree = tui_tree.grow("d.csv", test=0.3, ignore="year")
+    tree = grow("d.csv", test=0.3, ignore="year")
     tree.save("t.json")
     pd.concat([NOISE, coin_flips(300, 9).assign(year="unknown")]).to_csv("d.csv", index=False)
     workspace = reopened(load_model("t.json"))
@@ -345,25 +347,25 @@ def test_held_out_rows_are_found_when_new_rows_change_a_kind():
 @pytest.mark.parametrize("dropped", ["id", "y"])
 def test_a_column_that_held_out_rows_are_known_by_is_named_if_it_has_gone(dropped):
     frame = NOISE.assign(id=range(len(NOISE)))
-    tree = tui_tree.grow(frame, "y", test=0.3)
+    tree = grow(frame, "y", test=0.3)
     with pytest.raises(tui_tree.UserError, match=f"lacks '{dropped}'"):
         tree.held_out(frame.drop(columns=dropped))
 
 
 def test_evaluate_says_why_it_has_no_figure_for_the_held_out_rows():
-    tui_tree.grow(NOISE.assign(id=range(len(NOISE))), "y", test=0.3).save("t.json")
+    grow(NOISE.assign(id=range(len(NOISE))), "y", test=0.3).save("t.json")
     record = run_json("evaluate", "t.json", "d.csv")
     assert record["is_training_data"] and "lacks 'id'" in " ".join(record["notes"])
 
 
 def test_a_tree_that_was_tested_on_a_frame_asks_for_it():
-    tui_tree.grow("d.csv", test_file=coin_flips(seed=3)).save("t.json")
+    grow("d.csv", test_file=coin_flips(seed=3)).save("t.json")
     with pytest.raises(tui_tree.UserError, match="tested on a pipe or a DataFrame"):
         tui_tree.load("t.json").evaluate()
 
 
 def test_its_own_data_saved_again_has_its_training_rows():
-    tui_tree.grow("d.csv", test=0.3).save("t.json")
+    grow("d.csv", test=0.3).save("t.json")
     NOISE[::-1].to_csv("again.csv", index=False, sep=";")
     assert "training rows" in run("evaluate", "t.json", "again.csv").out
     assert run_json("evaluate", "t.json", "again.csv")["training"]["rows"] == 280

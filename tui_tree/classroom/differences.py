@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from tui_tree.classroom.questions import are_tied
+from tui_tree.engine.best_first import grow_in_order
 from tui_tree.engine.conditions import Condition
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.grow import top_entry, why_stop
@@ -14,7 +15,7 @@ from tui_tree.engine.ranking import rank
 from tui_tree.engine.routing import route
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
-from tui_tree.engine.tree import Node, Tree, assemble
+from tui_tree.engine.tree import Node, Tree, assemble, stump
 from tui_tree.engine.tuning import tuned
 from tui_tree.workspace.node import NodeView
 
@@ -38,13 +39,9 @@ class Comparison:
 
 
 def compare_with_algorithm(tree: Tree, dataset: Dataset, settings: Settings) -> Comparison:
-    """The algorithm carries on from the tree's good splits, so it breaks ties as the tree did.
-
-    Under a limit on the leaves it can't, as a good split may not be among the first.
-    """
+    """The algorithm carries on from the tree's good splits, so it breaks ties as the tree did."""
     settings = tuned(dataset, settings)
-    start = None if settings.max_leaves else _good_part(tree, dataset, settings)
-    expected = grow_and_prune(dataset, settings, start=start)
+    expected = grow_and_prune(dataset, settings, start=_good_part(tree, dataset, settings))
     right, differences = 0, []
     pairs = [(0, 0)]
     for own, theirs in pairs:
@@ -63,9 +60,12 @@ def compare_with_algorithm(tree: Tree, dataset: Dataset, settings: Settings) -> 
 def _good_part(tree: Tree, dataset: Dataset, settings: Settings) -> Tree:
     """The tree down to each split that the algorithm couldn't have made, with none by hand."""
     good: set[int] = set()
+    # Under a limit on the leaves, only the places that get a split first can have one.
+    shape = grow_in_order(dataset, stump(dataset), 0, settings)[1] if settings.max_leaves else None
     for number, cases in tree.flow(dataset.table, dataset.cases):
         split = tree.nodes[number].split
-        if split and (not number or tree.parents[number] in good):
+        has_room = shape is None or tree.address(number) in shape
+        if split and has_room and (not number or tree.parents[number] in good):
             view = NodeView(dataset, (), cases, rank(dataset, cases, settings.scoring))
             stop = why_stop(view.ranking, tree.depths[number], settings)
             if not stop and _is_best(split, view, settings):

@@ -1,6 +1,6 @@
 import re
 
-from tests.ui.screen import exploring
+from tests.ui.screen import ID3, exploring
 from tui_tree.language.labels import label
 
 
@@ -30,7 +30,7 @@ async def test_the_selected_nodes_whole_path_is_in_sight_wherever_the_cursor_goe
 
 
 async def test_levels_open_and_close():
-    async with exploring("titanic") as screen:
+    async with exploring("titanic", choices=ID3) as screen:
         await screen.press("a")
         assert "Class = 1st" not in "".join(tree_lines(screen))
         assert "Age = Child" not in await screen.press("+")

@@ -1,4 +1,4 @@
-from tests.ui.screen import exploring
+from tests.ui.screen import ID3, exploring
 
 
 async def test_the_diagram_and_the_other_panes_follow_each_other():
@@ -16,7 +16,7 @@ async def test_the_diagram_and_the_other_panes_follow_each_other():
 
 
 async def test_a_large_diagram_scrolls_to_the_selected_node():
-    async with exploring("cars") as screen:
+    async with exploring("cars", choices=ID3) as screen:
         await screen.press("H", "enter", "a", *"++++", "G", "d")
         screen.line_with("┃ displacement <= 350.5? ┃")
         await screen.press("home")
