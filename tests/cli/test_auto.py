@@ -63,6 +63,13 @@ def test_xor_stops_id3_but_not_unpruned_cart(tmp_path):
     assert ",3,3,100," in said("mark", folder, "--data", data)
 
 
+def test_auto_claims_no_more_leaves_than_it_grew(tmp_path):
+    # A fold upsets the balance, so it finds a gain that the whole table lacks.
+    (data := tmp_path / "xor.csv").write_text(XOR + XOR.partition("\n")[2] * 30)
+    text = said("grow", data)
+    assert "auto chose 1 leaf" in text and "where no split gains" in text
+
+
 @pytest.mark.parametrize("value", ["0", "-1"])
 def test_a_tree_needs_a_leaf(value):
     result = run("grow", "golf", "--max-leaves", value)

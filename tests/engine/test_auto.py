@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from tests.workspace.noise import coin_flips
 from tui_tree.engine import tuning
 from tui_tree.engine.grow import next_splits, top_entry, why_stop
 from tui_tree.engine.holdout import folds
-from tui_tree.engine.learn import cross_validate, learn, size_curve
+from tui_tree.engine.learn import cross_validate, learn, learn_with_settings, size_curve
 from tui_tree.engine.progress import Cancelled
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.settings import Algorithm, Settings
@@ -261,3 +262,15 @@ def test_unpruned_cart_solves_parity_as_scikit_learn_does(values):
     assert_ranking_agrees(after)
     for choices in {"algorithm": "id3"}, {"algorithm": "cart", "prune": "none", "min_gain": 0.01}:
         assert not grown(opened(frame, **choices)).tree.root.split
+
+
+@settings(max_examples=40)
+@given(problems(), st.integers(0, 2))
+def test_awkward_tables_get_a_tree_that_agrees_with_its_ranking(problem, depth):
+    attributes, outcomes, weights, scoring = problem
+    counts = [50 if weight else 0 for weight in weights or [1] * len(outcomes)]
+    data = dataset(attributes, outcomes, weights or counts, counts)
+    asked = Settings(Algorithm.AUTO, scoring.criterion, max_depth=depth or None)
+    tree, chosen = learn_with_settings(data, asked)
+    assert 1 <= len(tree.leaves) <= chosen.max_leaves
+    assert_ranking_agrees(SimpleNamespace(tree=tree, train=data, settings=chosen))

@@ -81,7 +81,10 @@ def learn_with_settings(
         tuning = TUNING_FOLDS / growths(settings)
         settings = tuned(dataset, settings, portion(progress, 0, tuning), start, below)
         progress = portion(progress, tuning, 1)
-    return grow_and_prune(dataset, settings, progress, start, below), settings
+    tree = grow_and_prune(dataset, settings, progress, start, below)
+    if "max_leaves" in settings.chosen:  # The splits may run out sooner than the folds' did.
+        settings = replace(settings, max_leaves=len(tree.leaves))
+    return tree, settings
 
 
 def grow_and_prune(

@@ -28,7 +28,7 @@ FEWEST_CASES = 50
 FOLDS = 5
 ENOUGH_TESTED = 40_000
 """Cases. Once the folds have tested so many, the others would add only time."""
-MOST_LEAVES = 48
+MOST_LEAVES = 40
 LEAF_CASES = 3
 SHRINKAGES = (0, 3, 10, 20, 40, 80, 160, 320, 1000)
 LUCK = 4

@@ -15,7 +15,7 @@ from tui_tree.describing.reasons import (
     stop_text,
 )
 from tui_tree.drawing.lines import Line, clipped
-from tui_tree.engine.grow import NextSplit, next_splits, why_stop
+from tui_tree.engine.grow import NextSplit, Stop, next_splits, why_stop
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.settings import Pruning
@@ -164,10 +164,11 @@ def _grown_text(workspace: Workspace, below: int, progress: Progress) -> str:
     pruned = ", then pruned" if settings.prune is not Pruning.NONE else ""
     grew = f"Grew with {settings.algorithm}{pruned}: {leaves_text(len(tree.leaves))}."
     chosen = chosen_text(settings, train)
-    if "max_leaves" in settings.chosen:
-        return f"{chosen} {'' if workspace.test else 'H holds out rows; '}r has the results."
     stops = leaf_stops(train, tree, settings, lambda _: progress(1), below)
     why = "" if pruned else impure_text(stops, settings, brief=True)
+    if "max_leaves" in settings.chosen:
+        then = f"{'' if workspace.test else 'H holds out rows; '}r has the results."
+        return f"{chosen} {then if Stop.MAX_LEAVES in stops or not why else why}"
     then = "X prunes" if workspace.test else "H holds out rows to test it"
     return " ".join(filter(None, [grew, chosen, why, f"{then}; r has the results."]))
 
