@@ -11,6 +11,7 @@ from tui_tree.ui.commands.opening import Start
 from tui_tree.ui.widgets.lines import Lines
 
 PATIENCE = 60
+ID3 = {"algorithm": "id3"}
 
 
 def key_event(key):

@@ -5,16 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from tui_tree.classroom.questions import are_tied
+from tui_tree.engine.best_first import grow_in_order
 from tui_tree.engine.conditions import Condition
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.grow import why_stop
+from tui_tree.engine.grow import top_entry, why_stop
 from tui_tree.engine.impurity import gain
-from tui_tree.engine.learn import learn
+from tui_tree.engine.learn import grow_and_prune
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.routing import route
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
-from tui_tree.engine.tree import Node, Tree, assemble
+from tui_tree.engine.tree import Node, Tree, assemble, stump
+from tui_tree.engine.tuning import tuned
 from tui_tree.workspace.node import NodeView
 
 
@@ -38,7 +40,8 @@ class Comparison:
 
 def compare_with_algorithm(tree: Tree, dataset: Dataset, settings: Settings) -> Comparison:
     """The algorithm carries on from the tree's good splits, so it breaks ties as the tree did."""
-    expected = learn(dataset, settings, start=_good_part(tree, dataset, settings))
+    settings = tuned(dataset, settings)
+    expected = grow_and_prune(dataset, settings, start=_good_part(tree, dataset, settings))
     right, differences = 0, []
     pairs = [(0, 0)]
     for own, theirs in pairs:
@@ -57,11 +60,15 @@ def compare_with_algorithm(tree: Tree, dataset: Dataset, settings: Settings) -> 
 def _good_part(tree: Tree, dataset: Dataset, settings: Settings) -> Tree:
     """The tree down to each split that the algorithm couldn't have made, with none by hand."""
     good: set[int] = set()
+    # Under a limit on the leaves, only the places that get a split first can have one.
+    shape = grow_in_order(dataset, stump(dataset), 0, settings)[1] if settings.max_leaves else None
     for number, cases in tree.flow(dataset.table, dataset.cases):
         split = tree.nodes[number].split
-        if split and (not number or tree.parents[number] in good):
+        has_room = shape is None or tree.address(number) in shape
+        if split and has_room and (not number or tree.parents[number] in good):
             view = NodeView(dataset, (), cases, rank(dataset, cases, settings.scoring))
-            if not why_stop(view.ranking, tree.depths[number], settings) and _is_best(split, view):
+            stop = why_stop(view.ranking, tree.depths[number], settings)
+            if not stop and _is_best(split, view, settings):
                 good.add(number)
 
     def rebuild(number: int, children: tuple[Node, ...]) -> Node:
@@ -71,13 +78,14 @@ def _good_part(tree: Tree, dataset: Dataset, settings: Settings) -> Tree:
     return replace(tree, root=assemble(tree.children, rebuild)).recounted(dataset)
 
 
-def _is_best(split: Split, view: NodeView) -> bool:
+def _is_best(split: Split, view: NodeView, settings: Settings) -> bool:
     """It is on a winning attribute, and divides the rows as finely and as well as its best."""
-    ranking, best = view.ranking, view.ranking.best
+    ranking, best = view.ranking, top_entry(view.ranking, settings)
     entry = next((each for each in ranking.entries if (each.name,) == split.columns), None)
     if not (best and entry and entry.split) or entry.obstacle:
         return False
-    if entry is not best and not (entry.tied and are_tied(entry.score, best.score, view)):
+    is_tied = (entry.tied or not best.score) and are_tied(entry.score, best.score, view)
+    if entry is not best and not is_tied:
         return False
     if split == entry.split:
         return True

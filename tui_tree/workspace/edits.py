@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tui_tree.engine.learn import learn
+from tui_tree.engine.algorithms.auto import unchosen
+from tui_tree.engine.learn import learn_with_settings
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.prune import protected
 from tui_tree.engine.splits import Split
@@ -33,7 +34,8 @@ def without_split(workspace: Workspace, number: int) -> Workspace:
 def grown(workspace: Workspace, below: int = 0, progress: Progress = unwatched) -> Workspace:
     """Automatic splits under the node are made afresh, by the settings as they now are."""
     start = _without_splits(workspace, _automatic(workspace.tree, below))
-    return replace(start, tree=learn(start.train, start.settings, progress, start.tree, below))
+    tree, settings = learn_with_settings(start.train, start.settings, progress, start.tree, below)
+    return replace(start, tree=tree, settings=settings)
 
 
 def with_splits_of(workspace: Workspace, tree: Tree, formats: Sequence[ColumnFormat]) -> Workspace:
@@ -47,7 +49,8 @@ def with_splits_of(workspace: Workspace, tree: Tree, formats: Sequence[ColumnFor
     ]
     kept = _without_splits(replace(workspace, tree=tree), stale)
     tree = respelled(kept.tree, formats, workspace.table)
-    return replace(kept, tree=tree.recounted(workspace.train))
+    settings = kept.settings if tree.root.split else unchosen(kept.settings)
+    return replace(kept, tree=tree.recounted(workspace.train), settings=settings)
 
 
 def _automatic(tree: Tree, below: int) -> list[int]:

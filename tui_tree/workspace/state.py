@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from tui_tree.engine.algorithms.auto import unchosen
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.decisions import Policy
@@ -121,8 +122,10 @@ class Workspace:
         )
 
     def afresh(self, tree: Tree) -> Workspace:
-        """With a tree that has seen nothing, and so without a cutoff that test rows picked."""
-        settings = replace(self.settings, cutoff=None) if self.seen.chose_cutoff else self.settings
+        """With a tree that has seen nothing, and no setting that other rows had a part in."""
+        seen, settings = self.seen, self.settings
+        settings = replace(settings, cutoff=None) if seen.chose_cutoff else settings
+        settings = unchosen(settings) if seen.test_rows or seen.samples else settings
         return replace(self, settings=settings, tree=tree, seen=Seen())
 
     def rows_shown(self, steps: tuple[Step, ...]) -> Rows:
