@@ -64,3 +64,11 @@ def test_rows_that_stop_early_are_reported():
 def test_a_misspelt_option_gets_the_right_one():
     with pytest.raises(tui_tree.UserError, match="Did you mean 'max_depth'"):
         tui_tree.grow("golf", maxdepth=2)
+
+
+def test_importance_and_curves():
+    tree = tui_tree.grow("golf", algorithm="id3")
+    # Of 0.940 bits, Outlook removes 0.247, and the others 5/14 of 0.971 each.
+    expected = {"Humidity": 0.3688, "Wind": 0.3688, "Outlook": 0.2624}
+    assert tree.importance().to_dict() == pytest.approx(expected, abs=1e-4)
+    assert tree.curves().recall.tolist() == [0, 1, 1]

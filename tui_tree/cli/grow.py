@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from tui_tree.cli.console import tell, text_width, watching, workspace_from, write
-from tui_tree.describing.chosen import chosen_text
+from tui_tree.describing.chosen import chosen_text, found_text
 from tui_tree.describing.outline import outline_text
 from tui_tree.describing.reasons import impure_text
 from tui_tree.describing.stops import stopped_text
@@ -13,6 +13,7 @@ from tui_tree.engine.learn import cross_validate
 from tui_tree.engine.stopping import leaf_stops
 from tui_tree.errors import UserError
 from tui_tree.storage.saved import model_text, save_model
+from tui_tree.views.importance.text import importance_lines
 from tui_tree.views.results.arithmetic import notes_on_test, own_results
 from tui_tree.views.results.text import (
     CROSS_VALIDATION,
@@ -48,12 +49,14 @@ def run(options: Namespace) -> None:
     about = [workspace.reading.name, f"target {tree.target}", method_text(workspace.settings)]
     write(plain([[(" · ".join([*about, tree_size(tree)]), "")]]))
     write(_paragraph(chosen_text(workspace.settings, workspace.train)))
+    write(_paragraph(found_text(workspace.settings, workspace.proven is tree)))
     write("Each node has its training rows, and what it predicts from them.\n\n")
     write(outline_text(tree, test=workspace.test_fit, test_word=workspace.test_word))
     with watching("Looking at the leaves") as progress:
         stops = leaf_stops(workspace.train, tree, workspace.settings, progress)
     if stops:
         write("\n" + _paragraph(impure_text(stops, workspace.settings)))
+    write(plain(importance_lines(tree, workspace.settings.criterion, text_width())))
     write(plain([[], *_results(workspace, options.cross_validate)]))
 
 

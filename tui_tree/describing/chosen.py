@@ -1,7 +1,7 @@
-"""What auto chose, in words."""
+"""What auto chose, and what looking ahead found, in words."""
 
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.settings import Algorithm, Settings, SplitStyle
+from tui_tree.engine.settings import Algorithm, Pruning, Settings, SplitStyle
 from tui_tree.engine.tuning import FEWEST_CASES, is_too_small
 from tui_tree.text import count, leaves_text
 
@@ -22,3 +22,11 @@ def chosen_text(settings: Settings, dataset: Dataset) -> str:
     listed = " and ".join(filter(None, [", ".join(chosen[:-1]), chosen[-1]]))
     least = f", with min leaf {count(settings.min_leaf)}" if "min_leaf" in settings.chosen else ""
     return f"By cross-validation, auto chose {listed}{least}."
+
+
+def found_text(settings: Settings, is_proven: bool) -> str:
+    """Empty unless the tree is just as looking ahead left it."""
+    if settings.algorithm is not Algorithm.LOOKAHEAD or settings.prune is not Pruning.NONE:
+        return ""
+    best = "is proven the best" if is_proven else "is the best found"
+    return f"Within these limits, it {best} for the training rows, to depth {settings.max_depth}."

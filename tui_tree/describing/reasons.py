@@ -90,6 +90,7 @@ def impure_text(stops: Counter[Stop | None], settings: Settings, brief: bool = F
         Stop.MIN_GAIN: f"where no split scores {settings.min_gain:g}",
         Stop.MAX_LEAVES: _at_size(settings),
         Stop.PRUNED: "where pruning cut back",
+        Stop.NO_HELP: "where looking ahead found no split that helps",
     }
     known = [(number, where[stop]) for stop, number in stops.most_common() if stop]
     if not known:

@@ -38,6 +38,7 @@ class Stop(Enum):
     MIN_GAIN = auto()
     MAX_LEAVES = auto()
     PRUNED = auto()
+    NO_HELP = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.decisions import Policy
 from tui_tree.engine.evaluate import Evaluation, evaluate, fit
 from tui_tree.engine.holdout import folds
+from tui_tree.engine.lookahead.fill import Found, look_ahead
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.prune import PruningPath, protected, prune_pessimistically, pruning_path
 from tui_tree.engine.settings import Algorithm, Pruning, Settings
@@ -22,6 +24,8 @@ from tui_tree.engine.tuning import FOLDS as TUNING_FOLDS
 from tui_tree.engine.tuning import tuned
 
 FOLDS = 10
+SEARCH_GROWTHS = 100
+"""On a small table, looking ahead takes as long as growing this many trees."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +56,19 @@ class SizeCurve:
         return self.path.at(self.path.alphas[index])
 
 
+class Learned(NamedTuple):
+    tree: Tree
+    settings: Settings
+    """For auto, with its choices."""
+    is_proven: bool
+    """Looking ahead has ruled out any better tree."""
+
+
 def growths(settings: Settings) -> int:
     """About how many trees it takes to learn one."""
     tuning = TUNING_FOLDS if settings.algorithm is Algorithm.AUTO else 0
-    return 1 + tuning + (FOLDS if settings.prune is Pruning.CV else 0)
+    each = SEARCH_GROWTHS if settings.algorithm is Algorithm.LOOKAHEAD else 1
+    return each * (1 + tuning + (FOLDS if settings.prune is Pruning.CV else 0))
 
 
 def learn(
@@ -66,7 +79,7 @@ def learn(
     below: int = 0,
 ) -> Tree:
     """A new tree, or the part of `start` under a node. Splits by hand stay."""
-    return learn_with_settings(dataset, settings, progress, start, below)[0]
+    return learn_with_settings(dataset, settings, progress, start, below).tree
 
 
 def learn_with_settings(
@@ -75,41 +88,60 @@ def learn_with_settings(
     progress: Progress = unwatched,
     start: Tree | None = None,
     below: int = 0,
-) -> tuple[Tree, Settings]:
-    """The tree, and the settings that it was grown by: for auto, with its choices."""
+) -> Learned:
     if settings.algorithm is Algorithm.AUTO:
         tuning = TUNING_FOLDS / growths(settings)
         settings = tuned(dataset, settings, portion(progress, 0, tuning), start, below)
         progress = portion(progress, tuning, 1)
-    tree = grow_and_prune(dataset, settings, progress, start, below)
+    found = _grown_and_pruned(dataset, settings, progress, start, below)
     if "max_leaves" in settings.chosen:  # The splits may run out sooner than the folds' did.
-        settings = replace(settings, max_leaves=len(tree.leaves))
-    return tree, settings
+        settings = replace(settings, max_leaves=len(found.tree.leaves))
+    return Learned(found.tree, settings, found.is_proven)
 
 
 def grow_and_prune(
-    dataset: Dataset,
-    settings: Settings,
-    progress: Progress = unwatched,
-    start: Tree | None = None,
-    below: int = 0,
+    dataset: Dataset, settings: Settings, progress: Progress = unwatched, start: Tree | None = None
 ) -> Tree:
     """By the settings just as they are."""
+    return _grown_and_pruned(dataset, settings, progress, start, 0).tree
+
+
+def _grown(
+    dataset: Dataset, start: Tree, below: int, settings: Settings, progress: Progress
+) -> Found:
+    if settings.algorithm is not Algorithm.LOOKAHEAD:
+        return Found(grow_in_order(dataset, start, below, settings, progress)[0], False)
+    losses = start.policy.losses(start.classes) if start.classes else None
+    return look_ahead(dataset, start, below, settings, losses, progress)
+
+
+def _grown_and_pruned(
+    dataset: Dataset, settings: Settings, progress: Progress, start: Tree | None, below: int
+) -> Found:
     start = (start or stump(dataset)).under(Policy.of(settings))
     growing = 1 / (FOLDS + 1) if settings.prune is Pruning.CV else 1.0
-    tree, _ = grow_in_order(dataset, start, below, settings, portion(progress, 0, growing))
+    found = _grown(dataset, start, below, settings, portion(progress, 0, growing))
+    tree = found.tree
     if settings.prune is Pruning.NONE or not tree.root.split:
-        return tree
+        return found
     if settings.prune is Pruning.PESSIMISTIC:
-        return prune_pessimistically(tree, protected(tree, below))
+        return Found(prune_pessimistically(tree, protected(tree, below)), False)
+    return Found(
+        _pruned_by_cv(dataset, tree, below, settings, portion(progress, growing, 1)), False
+    )
+
+
+def _pruned_by_cv(
+    dataset: Dataset, tree: Tree, below: int, settings: Settings, progress: Progress
+) -> Tree:
     kept = protected(tree, below)
     path = pruning_path(tree, settings.criterion, kept)
     # The folds start from the splits that stay, since the size is for the part under them.
     fixed = PruningPath(tree, np.where(kept, np.inf, 0.0)).at(0)
     top, middles = fixed.number(tree.address(below)), _middles(path)
     errors = np.zeros(len(middles))
-    for fold, held, watch in _watched_folds(dataset, settings, portion(progress, growing, 1)):
-        grown, _ = grow_in_order(fold, fixed.recounted(fold), top, settings, watch)
+    for fold, held, watch in _watched_folds(dataset, settings, progress):
+        grown = _grown(fold, fixed.recounted(fold), top, settings, watch).tree
         fold_path = pruning_path(grown, settings.criterion, protected(grown, top))
         errors += _errors_along(fold_path, grown.recounted(held), middles) / dataset.size
     curve = _curve(path, errors)
@@ -144,7 +176,7 @@ def size_curve(
             own = tuned(fold, settings, portion(watch, 0, 0.8))
             own, watch = replace(own, max_leaves=len(tree.leaves)), portion(watch, 0.8, 1)
             policy = Policy.of(own)
-        grown, _ = grow_in_order(fold, stump(fold).under(policy), 0, own, watch)
+        grown = _grown(fold, stump(fold).under(policy), 0, own, watch).tree
         fold_path = pruning_path(grown, settings.criterion)
         tried = fold_path.alphas_for(path.leaves)
         if not (tree.has_splits_by_hand or settings.chosen):

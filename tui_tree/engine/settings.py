@@ -21,6 +21,7 @@ class Algorithm(StrEnum):
     ID3 = "id3"
     C45 = "c45"
     CART = "cart"
+    LOOKAHEAD = "lookahead"
 
 
 class Pruning(StrEnum):

@@ -6,7 +6,7 @@ from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.grow import Stop, is_open, why_stop
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import rank
-from tui_tree.engine.settings import Settings
+from tui_tree.engine.settings import Algorithm, Settings
 from tui_tree.engine.tree import Tree
 
 MOST_RANKED = 100
@@ -29,6 +29,8 @@ def leaf_stops(
             stops[Stop.PRUNED] += 1
         elif not is_open(node.summary, tree.depths[number], settings):
             stops[Stop.MAX_DEPTH] += 1
+        elif settings.algorithm is Algorithm.LOOKAHEAD:
+            stops[Stop.NO_HELP] += 1
         else:
             unexplained.append(number)
     unexplained.sort(key=lambda number: -tree.nodes[number].summary.size)

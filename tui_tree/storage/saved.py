@@ -12,7 +12,7 @@ import numpy as np
 
 from tui_tree.engine.algorithms.auto import TUNED
 from tui_tree.engine.dataset import Summary
-from tui_tree.engine.settings import Settings
+from tui_tree.engine.settings import Algorithm, Settings
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Kind
 from tui_tree.engine.tree import Node, Tree, assemble
@@ -197,6 +197,8 @@ def _read_settings(record: Any) -> Settings:
     require(is_in_range and has_a_leaf and settings.test < 1, "a setting is out of range")
     for name in (*settings.given, *settings.chosen):
         one_of(TUNED, name, "a setting that was given or chosen")
+    needs_depth = settings.algorithm is Algorithm.LOOKAHEAD
+    require(settings.max_depth is not None or not needs_depth, "lookahead has no depth")
     return settings
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.algorithms.auto import TUNED, Auto, left_to_auto, unchosen
+from tui_tree.engine.algorithms.lookahead import Lookahead
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
 from tui_tree.errors import UserError, match_name
@@ -59,6 +60,11 @@ def settings_from(
     if "test" in given or "test_where" in given:
         base = replace(base, test=0.0, test_where=None)
     settings = _recorded(replace(base, **given), given)
+    if settings.algorithm is Algorithm.LOOKAHEAD:
+        if settings.max_leaves or settings.min_gain:
+            raise UserError("lookahead takes a max depth, and no max leaves or min gain.")
+        if settings.max_depth is None:
+            settings = replace(settings, max_depth=Lookahead.defaults.max_depth)
     if is_regression:
         if given.get("criterion", Criterion.VARIANCE) is not Criterion.VARIANCE:
             raise UserError(

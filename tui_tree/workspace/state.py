@@ -35,6 +35,8 @@ class Workspace:
     parts: Parts
     tree: Tree
     seen: Seen = field(default_factory=Seen)
+    proven: Tree | None = None
+    """A tree that looking ahead has proven best. Any edit makes another."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tree", self.tree.under(Policy.of(self.settings)))

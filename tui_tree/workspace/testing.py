@@ -107,7 +107,7 @@ def started_again(workspace: Workspace, progress: Progress = unwatched) -> Works
     settings = unchosen(workspace.afresh(tree).settings)
     is_automatic = _has_automatic_splits(old) or not old.root.split
     if is_automatic and is_by_auto:
-        tree, settings = learn_with_settings(train, settings, progress)
+        tree, settings, _ = learn_with_settings(train, settings, progress)
     elif is_automatic and workspace.seen.chose_size:
         tree = grow_and_prune(train, settings, progress)
     elif _has_automatic_splits(old):

@@ -33,8 +33,8 @@ CRITERIA = {
     Criterion.GINI: "The chance that two rows differ in class, as in CART",
 }
 GROWTH_HINTS = {
-    "Algorithm": "auto: cross-validates what you leave to it. id3: entropy, unpruned. c45: gain "
-    "ratio, guarded, pruned. cart: Gini, two-way, pruned.",
+    "Algorithm": "auto: tunes itself. id3: entropy, unpruned. c45: gain ratio, pruned. cart: Gini, "
+    "two-way, pruned. lookahead: best of its depth.",
     "Pruning": "cv keeps the size that cross-validates best. pessimistic is C4.5's estimate. "
     "auto leaves it to the algorithm.",
     "Max depth": "The most splits on the way to any leaf. Empty means no limit.",

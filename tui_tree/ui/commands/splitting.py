@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tui_tree.describing.branches import branch_lines
-from tui_tree.describing.chosen import chosen_text
+from tui_tree.describing.chosen import chosen_text, found_text
 from tui_tree.describing.reasons import (
     IMPURITY_NAMES,
     SCORE_NAMES,
@@ -153,6 +153,8 @@ def grow(app: ExplorerApp) -> None:
         cases = before.tree.cases_at(now.number, before.train)
         ranking = rank(before.train, cases, settings.scoring)
         stop = why_stop(ranking, len(now.address), settings, len(before.tree.leaves))
+        if not stop and found_text(settings, False):
+            return f"No split was found that helps here, to depth {settings.max_depth}."
         return stop_text(stop, settings) if stop else "Pruning removed every split that was grown."
 
     share = explorer.node.summary.size / explorer.workspace.train.size
@@ -163,6 +165,8 @@ def _grown_text(workspace: Workspace, below: int, progress: Progress) -> str:
     settings, tree, train = workspace.settings, workspace.tree, workspace.train
     pruned = ", then pruned" if settings.prune is not Pruning.NONE else ""
     grew = f"Grew with {settings.algorithm}{pruned}: {leaves_text(len(tree.leaves))}."
+    if found := found_text(settings, workspace.proven is tree):
+        return f"{grew} {found}"
     chosen = chosen_text(settings, train)
     stops = leaf_stops(train, tree, settings, lambda _: progress(1), below)
     why = "" if pruned else impure_text(stops, settings, brief=True)
