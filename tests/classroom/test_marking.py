@@ -198,3 +198,9 @@ def test_the_gradebook_never_replaces_what_it_marks(tmp_path, name):
     before = (tmp_path / name).read_bytes()
     assert main(["mark", str(tmp_path), "-o", str(tmp_path / name)]) == 2
     assert (tmp_path / name).read_bytes() == before
+
+
+def test_a_tree_with_payoffs_is_marked_on_its_own_settings(tmp_path, mark):
+    workspace = built("golf", algorithm="id3", payoff={("No", "No"): 3})
+    hand_in(grown(workspace), tmp_path / "ann.json")
+    assert scores(mark()) == [("ann", "3", "3")]

@@ -85,10 +85,11 @@ async def test_random_keys(name, seed, tmp_path):
             await screen.press(chance.choice(KEYS))
             width, height = screen.app.size
             assert [cell_len(text) for text in screen.lines] == [width] * height
-            shown = screen.text
-            assert "\x1b" not in shown
+            assert "\x1b" not in screen.text
             if chance.random() < 0.3 and not screen.app.dialog:
-                assert await screen.drawn_afresh() == shown
+                screen.app.clear_notifications()  # They come and go by the clock.
+                await screen.settle()
+                assert screen.text == await screen.drawn_afresh()
         await screen.resize(80, 24)
         await screen.close_dialogs()
         await screen.press("1", *"u" * len(explorer.past))

@@ -11,7 +11,7 @@ from tui_tree.workspace.cutoffs import with_cutoff, without_cutoff
 from tui_tree.workspace.edits import grown
 from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import begin
-from tui_tree.workspace.testing import started_again, with_test_file
+from tui_tree.workspace.testing import started_again, with_choices, with_test_file
 
 LATER = sales(a=1, b=20, c=10, d=55, e=60)
 
@@ -65,4 +65,10 @@ def test_a_fresh_tree_keeps_no_cutoff_that_test_rows_picked(again, tmp_path):
     save_model(with_cutoff(before, "yes", 0.08).model, tmp_path / "tree.json")
     after = again(reopened(load_model(tmp_path / "tree.json")))
     assert (after.is_test_seen, after.settings.cutoff) == (False, None)
-    assert again(with_cutoff(before, "yes", 0.7)).settings.cutoff == 0.7
+    assert again(with_choices(before, {"cutoff": 0.7})).settings.cutoff == 0.7
+
+
+def test_a_cutoff_picked_on_all_the_rows_goes_when_some_are_held_out():
+    picked = with_cutoff(grown(begin(read(DATA), Roles("y"))), "yes", 0.3)
+    after = with_choices(picked, {"test": 0.3})
+    assert (after.is_test_seen, after.settings.cutoff) == (False, None)

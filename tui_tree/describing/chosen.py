@@ -10,6 +10,10 @@ def chosen_text(settings: Settings, dataset: Dataset) -> str:
     """Empty if there is nothing to say."""
     if settings.algorithm is Algorithm.AUTO and is_too_small(dataset):
         return f"Under {FEWEST_CASES} rows are too few to validate, so auto grew the textbook tree."
+    return choices_text(settings)
+
+
+def choices_text(settings: Settings) -> str:
     is_binary, shrinkage = settings.splits is SplitStyle.BINARY, settings.shrinkage
     texts = {
         "max_leaves": leaves_text(settings.max_leaves or 0),

@@ -10,6 +10,9 @@ from tui_tree.engine.decisions import Estimate
 from tui_tree.engine.tree import Tree
 from tui_tree.text import count
 
+TERSE_BELOW = 30
+"""In less room, a rate goes without its class's name."""
+
 
 @dataclass(frozen=True)
 class NodeColumns:
@@ -20,12 +23,16 @@ class NodeColumns:
     bar: int
     name: int
     certainty: int
+    is_terse: bool
 
     @classmethod
     def fitting(cls, tree: Tree, nodes: Sequence[Estimate], room: int) -> "NodeColumns":
         """As wide as `room` allows, with at least a short bar and the start of each name."""
         size = max(len(count(node.summary.size)) for node in nodes)
-        sure = max(4 if tree.classes else 0, *(width_of(certainty(tree, node)) for node in nodes))
+        is_terse = room < TERSE_BELOW
+        sure = max(
+            4 if tree.classes else 0, *(width_of(certainty(tree, node, is_terse)) for node in nodes)
+        )
         if tree.classes:
             name = min(max(map(width_of, tree.classes)), 16)
         else:
@@ -34,7 +41,7 @@ class NodeColumns:
         if tree.classes and name > 5:
             name = min(name, max(spare - 4, 4))
         shortest_bar = 3 if tree.classes else 0
-        return cls(tree, size, min(max(spare - name, shortest_bar), 24), name, sure)
+        return cls(tree, size, min(max(spare - name, shortest_bar), 24), name, sure, is_terse)
 
     @property
     def width(self) -> int:
@@ -47,7 +54,11 @@ class NodeColumns:
         size = (f" {count(summary.size):>{self.size}} ", "")
         if not summary.size:
             return [size, (fit("no rows", self.width - self.size - 2), "dim")]
-        sure = fit(certainty(tree, node), self.certainty, "right" if tree.classes else "left")
+        sure = fit(
+            certainty(tree, node, self.is_terse),
+            self.certainty,
+            "right" if tree.classes else "left",
+        )
         name = fit(prediction(tree, node), self.name, "left" if tree.classes else "right")
         if tree.classes:
             drawn, style = class_bar(summary, self.bar), f"class:{node.decision}"

@@ -35,12 +35,12 @@ def spread(summary: Summary) -> float:
     return math.sqrt(summary.variance)
 
 
-def certainty(tree: Tree, node: Estimate) -> str:
+def certainty(tree: Tree, node: Estimate, is_terse: bool = False) -> str:
     """`73%` for the predicted class, `27% No` for a chosen class of interest, or `± 7.80`."""
     if not tree.classes:
         return f"± {short_number(spread(node.summary), 2) if node.summary.variance else 0}"
-    if not tree.shows_focus:
-        return percent(node.values.item(node.decision))
+    if is_terse or not tree.shows_focus:
+        return percent(node.values.item(tree.focus or 0 if tree.shows_focus else node.decision))
     name = visible(tree.classes[tree.focus or 0])
     name = name if len(name) <= LONGEST_FOCUS else name[: LONGEST_FOCUS - 1] + "…"
     return f"{percent(node.values.item(tree.focus or 0))} {name}"

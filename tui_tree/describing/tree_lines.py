@@ -13,6 +13,7 @@ from tui_tree.describing.prediction import certainty, prediction
 from tui_tree.drawing.bars import class_bar, spread_bar
 from tui_tree.drawing.lines import Line, clipped, fit, line_width, shortened, width_of, wrapped
 from tui_tree.engine.conditions import Test
+from tui_tree.engine.decisions import Estimate
 from tui_tree.engine.evaluate import Fit
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import quoted, rule
@@ -24,13 +25,18 @@ SHORTEST_BAR, LONGEST_BAR, LONGEST_CLASS = 4, 24, 16
 FEWEST_LEVELS = 3
 GIVEN_UP = ("test size", "certainty", "bar", "test", "size", "prediction", "counts")
 """The columns, in the order that they make way for the conditions."""
-GIVEN_UP_FOR_FOCUS = ("test size", "bar", "test", "size", "prediction", "certainty", "counts")
 KEPT_FOR_INDENT = 3
 """The last few of those go only after the indent has shrunk."""
 
 
 def wanted_width(tree: Tree, numbers: Sequence[int]) -> int:
     return 26 + max(2 * tree.depths[n] + width_of(node_label(tree, n)) for n in numbers)
+
+
+def rate_legend(tree: Tree) -> Line:
+    if not tree.shows_focus:
+        return []
+    return [(f"% {clipped(tree.classes[tree.focus or 0], 12)} → predicted", "dim")]
 
 
 def path_lines(tree: Tree, number: int, first_shown: int, width: int, most: int) -> list[Line]:
@@ -77,8 +83,7 @@ class TreeLines:
         widths = {name: max(map(line_width, each)) + 1 for name, each in cells.items()}
         if "test" in widths:
             widths["test"] = max(widths["test"], len(self.test_word) + 1)
-        order = GIVEN_UP_FOR_FOCUS if self.tree.shows_focus else GIVEN_UP
-        kept_longest = [name for name in order if name in widths][-1]
+        kept_longest = [name for name in GIVEN_UP if name in widths][-1]
         # A condition that is too long for any choice of columns pushes only its own aside.
         longest = width - GAP - widths[kept_longest] + 1
         levels = max(FEWEST_LEVELS, width // 6)
@@ -91,8 +96,8 @@ class TreeLines:
             )
             if (spare := width - wanted - (GAP - 1) - sum(widths.values())) >= 0:
                 break
-            going = next((name for name in order if name in widths), None)
-            if levels > FEWEST_LEVELS and going in (*order[-KEPT_FOR_INDENT:], None):
+            going = next((name for name in GIVEN_UP if name in widths), None)
+            if levels > FEWEST_LEVELS and going in (*GIVEN_UP[-KEPT_FOR_INDENT:], None):
                 levels -= 1
             elif going and going != kept_longest:
                 del widths[going]
@@ -104,7 +109,12 @@ class TreeLines:
         on_path = set(self.tree.lineage(self.selected))
         lines = []
         for at, number in enumerate(numbers):
-            figures = [self._placed(name, cells[name][at], room) for name, room in widths.items()]
+            figures = []
+            for name, room in widths.items():
+                cell = self._placed(name, cells[name][at], room)
+                # A long condition can push aside a rate, and leave the prediction.
+                has_rate = name == "prediction" and len(cells[name][at]) > 1
+                figures += [cell[:2], cell[2:]] if has_rate else [cell]
             style = "bold" if number in on_path else ""
             lines.append(self._line(number, guides[at], labels[at], style, figures, width))
         return self._headings(widths, width), lines
@@ -117,14 +127,13 @@ class TreeLines:
         if self.with_counts and tree.classes:
             cells = {"counts": [class_counts(tree, node) for node in nodes]}
         cells["bar"] = [[(" " * SHORTEST_BAR, "")]] * len(nodes)
-        arrow = "→ " if tree.shows_focus else ""
-        for name in ("certainty", "prediction") if arrow else ("prediction", "certainty"):
-            cells[name] = []
-        for node in map(tree.estimate, numbers):
-            style, has_rows = f"class:{node.decision}" if tree.classes else "", node.summary.size
-            name = arrow + clipped(prediction(tree, node), LONGEST_CLASS)
-            cells["prediction"].append([(name, style)] if has_rows else [("no rows", "dim")])
-            cells["certainty"].append([(certainty(tree, node) if has_rows else "", style)])
+        estimates = list(map(tree.estimate, numbers))
+        cells["prediction"] = list(map(self._prediction, estimates))
+        if not tree.shows_focus:
+            cells["certainty"] = [
+                [(certainty(tree, node) if node.summary.size else "", self._style(node))]
+                for node in estimates
+            ]
         if test := self.test:
             written = percent if tree.classes else short_number
             figures = map(test.at_node, numbers)
@@ -132,6 +141,19 @@ class TreeLines:
             cells["test size"] = [[(" " + count(size), "")] for size in sizes]
             cells["test"] = [[(NONE if each is None else written(each), "")] for each in figures]
         return cells
+
+    def _style(self, node: Estimate) -> str:
+        return f"class:{node.decision}" if self.tree.classes else ""
+
+    def _prediction(self, node: Estimate) -> Line:
+        """The rate of a class of interest stays beside it. The legend says whose that is."""
+        tree = self.tree
+        if not node.summary.size:
+            return [("no rows", "dim")]
+        name = (clipped(prediction(tree, node), LONGEST_CLASS), self._style(node))
+        if not tree.shows_focus:
+            return [name]
+        return [(f"{certainty(tree, node, is_terse=True):>4}", ""), (" → ", "dim"), name]
 
     def _bar(self, number: int, width: int) -> Line:
         node = self.tree.nodes[number].summary

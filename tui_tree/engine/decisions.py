@@ -44,6 +44,11 @@ class Policy:
         """Whether some mistakes matter more than others."""
         return bool(self.payoff) or self.cutoff is not None
 
+    def loses_least(self, classes: Sequence[str]) -> bool:
+        """Whether each node predicts what loses least on its own cases."""
+        is_overruled = self.cutoff is not None and (bool(self.payoff) or len(classes) > 2)
+        return not (self.shrinkage or (self.laplace and self.has_stakes) or is_overruled)
+
     def own_values(self, summaries: Sequence[Summary]) -> Floats:
         """[node, class or mean], from each node's cases alone."""
         if summaries[0].counts is None:

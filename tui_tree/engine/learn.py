@@ -112,7 +112,8 @@ def _grown(
     if settings.algorithm is not Algorithm.LOOKAHEAD:
         return Found(grow_in_order(dataset, start, below, settings, progress)[0], False)
     losses = start.policy.losses(start.classes) if start.classes else None
-    return look_ahead(dataset, start, below, settings, losses, progress)
+    found = look_ahead(dataset, start, below, settings, losses, progress)
+    return replace(found, is_proven=found.is_proven and start.policy.loses_least(start.classes))
 
 
 def _grown_and_pruned(

@@ -26,7 +26,7 @@ class Seen:
     chose_size: bool = False
     """Test rows picked the tree's size, so even its number of leaves tells of them."""
     chose_cutoff: bool = False
-    """They picked its cutoff, which a fresh tree therefore can't keep."""
+    """Its cutoff was read off its curves, of any rows, so a fresh tree can't keep that."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -255,6 +255,9 @@ class Explorer:
                 return
             self.past = [*self.past[1 - MOST_UNDONE :], before]
             self.undone.clear()
+            old, new = before.workspace, after.workspace
+            if old.settings.cutoff != new.settings.cutoff and old.tree.root is not new.tree.root:
+                after = replace(after, said=f"The cutoff went with the old tree. {after.said}")
             self._go(after, after.said)
 
         self.jobs.start("edit", label, prepared, commit, cost or self.table_cost)

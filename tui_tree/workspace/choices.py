@@ -106,7 +106,8 @@ def released(settings: Settings, names: Collection[str]) -> Settings:
 def choices_of(settings: Settings) -> dict[str, Any]:
     """The choices that lead to these settings, less whatever auto decides."""
     left = left_to_auto(settings)
-    return {name: getattr(settings, name) for name in CHOICES if name not in left}
+    choices = {name: getattr(settings, name) for name in CHOICES if name not in left}
+    return choices | {"payoff": {(actual, said): value for actual, said, value in settings.payoff}}
 
 
 def _checked(name: str, value: Any) -> Any:

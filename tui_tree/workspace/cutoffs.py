@@ -14,9 +14,9 @@ from tui_tree.workspace.testing import seen_with_test, with_choices
 def with_cutoff(workspace: Workspace, focus: str, cutoff: float) -> Workspace:
     """A cutoff that was picked with the test curve in sight, and gains by it, has seen the test."""
     after = with_choices(workspace, {"focus": focus, "cutoff": cutoff})
-    if not _is_helped_by_test(workspace, after.tree.policy):
-        return after
-    return replace(after, seen=replace(seen_with_test(workspace), chose_cutoff=True))
+    is_helped = _is_helped_by_test(workspace, after.tree.policy)
+    seen = seen_with_test(workspace) if is_helped else workspace.seen
+    return replace(after, seen=replace(seen, chose_cutoff=True))
 
 
 def without_cutoff(workspace: Workspace) -> Workspace:

@@ -38,6 +38,8 @@ def with_settings(
 ) -> Workspace:
     """The tree stays as it is, unless other rows are now held out."""
     changed = replace(workspace, settings=settings)
+    if settings.cutoff != workspace.settings.cutoff:
+        changed = replace(changed, seen=replace(workspace.seen, chose_cutoff=False))
     if settings.holds_out == workspace.settings.holds_out:
         return changed
     return regrown_if_seen(with_parts(changed, parts_for(workspace.whole, settings)), progress)

@@ -27,6 +27,7 @@ def test_payoffs_decide_what_is_best():
     ("words", "said"),
     [
         ("iris --max-depth 2", "proven the best"),
+        ("iris --max-depth 2 --shrinkage 50", "is the best found"),
         ("cars --max-depth 4", "is the best found"),
         ("titanic", "where looking ahead found no split that helps"),
         ("iris --max-depth 2 --prune cv", "cv pruning"),

@@ -43,7 +43,7 @@ def test_a_saved_tree_tells_the_whole_story_without_its_data(tmp_path):
         "tested on 500 rows that had no part in it",
         f"{earned:,} is earned, against {by_all:,} for predicting yes for all",
         "78% of the rows that are yes are found, by picking 60%",
-        "group = e yes 100 70% 60% to 78% 60% 50% to 69%",
+        "group = e yes 70.0% 100 70% 60% to 78% 60% 50% to 69%",
         "group = d It did not hold up",
         "Profit curve",
         "Method id3",

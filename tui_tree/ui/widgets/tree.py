@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tui_tree.describing.class_counts import counts_legend
-from tui_tree.describing.tree_lines import TreeLines, path_lines, wanted_width
+from tui_tree.describing.tree_lines import TreeLines, path_lines, rate_legend, wanted_width
 from tui_tree.drawing.bars import class_legend
 from tui_tree.drawing.lines import Line
 from tui_tree.ui.explorer import Explorer
@@ -28,7 +28,7 @@ class TreePane(View, ListPane):
         explorer, numbers = self.explorer, self.explorer.folding.numbers
         self.cursor = int(numbers.searchsorted(explorer.number))
         super().follow()
-        wider = explorer.workspace.test, explorer.shows_counts, explorer.tree.shows_focus
+        wider = explorer.workspace.test, explorer.shows_counts
         extra = 6 * sum(map(bool, wider))
         if self._measured[0] is not numbers or self._measured[1] != extra:
             self._measured = numbers, extra
@@ -39,9 +39,10 @@ class TreePane(View, ListPane):
 
     def legend(self) -> Line:
         tree = self.explorer.tree
-        if self.explorer.shows_counts and (legend := counts_legend(tree)):
-            return legend
-        return class_legend(tree.classes) or [("─●─", "accent"), (" mean ± deviation", "")]
+        counts = counts_legend(tree) if self.explorer.shows_counts else []
+        named = counts or class_legend(tree.classes)
+        rate = [*rate_legend(tree), ("  ", "")] if tree.shows_focus else []
+        return [*rate, *named] or [("─●─", "accent"), (" mean ± deviation", "")]
 
     def length(self) -> int:
         return len(self.explorer.folding.numbers)

@@ -44,4 +44,4 @@ def outlook(workspace: Workspace, number: int, depth: int, progress: Progress) -
         return Side(replace(tree, root=node, policy=policy), loss, scored)
 
     greedy, best = side(found.greedy, found.greedy_loss), side(found.best, found.best_loss)
-    return Outlook(greedy, best, found.is_proven)
+    return Outlook(greedy, best, found.is_proven and policy.loses_least(tree.classes))

@@ -4,7 +4,7 @@ import math
 from itertools import zip_longest
 
 from tui_tree.describing.reasons import score_name
-from tui_tree.describing.tree_lines import TreeLines, wanted_width
+from tui_tree.describing.tree_lines import TreeLines, rate_legend, wanted_width
 from tui_tree.drawing.lines import Line, clipped, fit_line, wrapped
 from tui_tree.engine.evaluate import evaluate_counts
 from tui_tree.engine.settings import Criterion
@@ -41,6 +41,7 @@ def outlook_lines(found: Outlook, criterion: Criterion, width: int) -> list[Line
 def _half(name: str, side: Side, style: str, width: int) -> list[Line]:
     tree = side.tree
     heading = [(f"{name}: ", "heading"), (_figure(side), style)]
+    heading += [("  ", ""), *rate_legend(tree)] if tree.shows_focus and width > 50 else []
     numbers = range(1, len(tree.nodes))
     if not numbers:
         return [heading, [("no split", "dim")]]

@@ -52,7 +52,7 @@ class LookaheadView(View, TextPane):
     def action_sideways(self, step: int) -> None:
         self.depth = max(1, min(self.depth + step, DEEPEST))
 
-    def _ready(self) -> Outlook:
+    def _with_split(self) -> Outlook:
         found = self.found
         if not found and not self.explorer.node.summary.is_pure:
             raise UserError("The search isn't finished yet.")
@@ -61,13 +61,13 @@ class LookaheadView(View, TextPane):
         return found
 
     def action_choose(self) -> None:
-        best = self._ready().best
+        best = self._with_split().best
         root = best.tree.root
         assert root.split
         branches = [child.summary for child in root.children]
         split_with(self.explorer, Trial(root.split, root.summary, branches, best.score))
 
     def action_change(self) -> None:
-        best, number = self._ready().best.tree, self.explorer.number
+        best, number = self._with_split().best.tree, self.explorer.number
         said = f"Made the best subtree found, with {leaves_text(len(best.leaves))}."
         self.explorer.change(said, lambda now: with_node(now, number, best.as_by_hand().root))

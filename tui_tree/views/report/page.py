@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tui_tree import __version__
+from tui_tree.describing.chosen import choices_text
 from tui_tree.describing.prediction import typical
 from tui_tree.describing.stakes import rule_text
 from tui_tree.engine.evaluate import Evaluation, evaluate_counts
@@ -173,6 +174,7 @@ def _making(model: Model) -> Iterator[tuple[str, str]]:
         "Weight": roles.weight or "",
         "Rows set apart": tested,
         "Method": method_text(settings),
+        "Tuning": choices_text(settings),
         "Splits chosen by hand": str(by_hand or ""),
         "Size": tree_size(tree),
         "Payoffs": "; ".join(payoffs),

@@ -20,7 +20,13 @@ def segments_section(model: Model, tested: str) -> Markup:
     measure = f"Mean {tree.target}"
     if tree.classes:
         measure = "Share right" if found.focus is None else f"Share {tree.classes[found.focus]}"
-    headings = ["Who", "Prediction", "Rows", f"{measure}, training"]
+    headings = [
+        "Who",
+        "Prediction",
+        *(["Probability"] if tree.classes else []),
+        "Rows",
+        f"{measure}, training",
+    ]
     headings += [f"{measure}, {tested}"] if found.test else []
     headings += ["Lift", "Rows so far", "Lift so far"]
     rows = [_row(found, at) for at in range(min(len(found.leaves), MOST_LISTED))]
@@ -30,6 +36,11 @@ def segments_section(model: Model, tested: str) -> Markup:
         "and “so far” takes a segment together with those above it. These last three columns are "
         f"on the {on} rows."
     ]
+    if tree.policy.shrinkage or tree.policy.laplace:
+        notes.append(
+            "A small segment's own figure is partly luck, so the tree's estimate for it is "
+            "smoothed. The order and the predictions go by that estimate."
+        )
     if rest := len(found.leaves) - len(rows):
         notes.append(f"{rest:,} more segments are left out.")
     return section(
@@ -51,6 +62,7 @@ def _row(found: SegmentTable, at: int) -> list[str]:
     return [
         tag("div", *who),
         prediction(tree, tree.estimate(leaf)),
+        *([percent(found.estimates.item(at), 1)] if tree.classes else []),
         count(found.train.rows.item(at)),
         *(_value(each, at, bool(tree.classes)) for each in (found.train, found.test) if each),
         _lift(last.lift.item(at)),
