@@ -1,6 +1,7 @@
 """Every other feature, at two sizes, through the explorer and the command line."""
 
 import asyncio
+import gc
 import subprocess
 import sys
 import tempfile
@@ -38,6 +39,9 @@ KEYS = {
     "Grow to depth 8": (["a"], []),
     "Misclassified rows": (["M"], ["M"]),
     "The leaf table": (["L"], ["L", "home"]),
+    "Importance": (["I"], ["I"]),
+    "The curves": (["O", "f", "down", "enter"], ["O", "u"]),
+    "Look two levels ahead": (["F"], ["F"]),
     "Results and ten folds": (["r", "enter"], ["r"]),
     "The diagram": (["d"], [ESC]),
     "The fit against size, and prune": (["X", "enter"], [ESC]),
@@ -51,6 +55,7 @@ COMMANDS = {
         "grow t.csv --algorithm id3 --max-depth 8 --splits binary -o t.json"
     ),
     "grow by auto": "grow t.csv",
+    "grow by lookahead": "grow t.csv --algorithm lookahead",
     "evaluate": "evaluate t.json t.csv",
     "predict": "predict t.json t.csv",
     **{f"export {name}": f"export t.json --format {name}" for name in FORMATS},
@@ -96,6 +101,8 @@ async def explorer_times(rows, folder):
 
 def explorer():
     heading("In the explorer, at 120x40", "Job", "100,000 × 20", "1,000,000 × 20", "Longest pause")
+    gc.freeze()  # As the command does.
+    gc.set_threshold(50_000)
     with tempfile.TemporaryDirectory() as folder:
         sizes = [asyncio.run(explorer_times(rows, Path(folder))) for rows in SIZES]
     for job, *results in zip(KEYS, *sizes, strict=True):

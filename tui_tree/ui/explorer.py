@@ -149,7 +149,8 @@ class Explorer:
     def highlight(self) -> int:
         """The highlighted attribute's place in the ranking."""
         view, entry = self.view, self.highlighted
-        return view.ranking.entries.index(entry) if view and entry else 0
+        entries = view.ranking.entries if view else ()
+        return next((at for at, each in enumerate(entries) if each is entry), 0)
 
     @property
     def trial(self) -> Trial | None:

@@ -43,8 +43,7 @@ class TextDialog(Dialog):
         yield self.text
 
     def hints(self) -> Iterable[tuple[str, str]]:
-        page = self.text.page
-        return [("↑↓", "more" if page.sight.stop < page.length else "scroll"), BACK]
+        return [("↑↓", "scroll"), BACK]
 
 
 def paragraphs(texts: Sequence[str]) -> Callable[[int], list[Line]]:

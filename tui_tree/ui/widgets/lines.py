@@ -73,6 +73,8 @@ class Lines(Widget):
         self.page = Page([])
         self.auto_links = False
         self._drawn_at = Size()
+        self._looks: Looks | None = None
+        self._selected_text: Selection | None = None
         self._ground = Style()
         self._is_painting = False
 
@@ -95,6 +97,8 @@ class Lines(Widget):
     def render_lines(self, crop: Region) -> list[Strip]:
         if self.size != self._drawn_at and self.size.area:
             self.page, self._drawn_at = self.draw(*self.size), self.size
+        # Looked up once for all the lines.
+        self._looks, self._selected_text = self.app.looks, self.text_selection
         self._ground = Style(bgcolor=self.background_colors[1].rich_color)
         self._is_painting = True
         try:
@@ -108,8 +112,10 @@ class Lines(Widget):
 
     def render_line(self, y: int) -> Strip:
         line = self.page.lines[y] if y < len(self.page.lines) else []
-        strip = _strip(tuple(line), self._drawn_at.width, self.app.looks, self._ground)
-        if self.text_selection and (span := self.text_selection.get_span(y)):
+        strip = _strip(
+            tuple(line), self._drawn_at.width, self._looks or self.app.looks, self._ground
+        )
+        if self._selected_text and (span := self._selected_text.get_span(y)):
             start, end = (cell_len(strip.text[: None if at < 0 else at]) for at in span)
             chosen = Segment(strip.crop(start, end).text, style_of(self.app.looks, "cursor"))
             strip = Strip.join([strip.crop(0, start), Strip([chosen]), strip.crop(end)])
