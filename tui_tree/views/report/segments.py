@@ -3,7 +3,6 @@
 import math
 
 from tui_tree.describing.prediction import prediction
-from tui_tree.engine.conditions import merged
 from tui_tree.engine.segments import Figures
 from tui_tree.export.segments import SegmentTable, segments
 from tui_tree.language.labels import rule
@@ -52,10 +51,7 @@ def segments_section(model: Model, tested: str) -> Markup:
 
 def _row(found: SegmentTable, at: int) -> list[str]:
     tree, leaf, last = found.tree, found.leaves.item(at), found.test or found.train
-    path, telling = tree.path(leaf), found.condition(leaf)
-    who = [tag("strong", rule(telling))]
-    if len(telling) < len(merged(path)):
-        who.append(tag("small", rule(path)))
+    who = [rule(tree.path(leaf))]
     if found.faded is not None and found.faded[at]:
         who.append(tag("small", "It did not hold up on the held-out rows.", kind="faded"))
     so_far = last.cumulative_coverage.item(at)
