@@ -283,7 +283,12 @@ async def test_very_deep_and_very_large_trees_display(frame):
     x = rows / 2 if frame == "chain" else rows.astype(str).astype(object) + "v"
     async with exploring(pd.DataFrame({"x": x, "y": rows % 2}), roles=Y, choices=ID3) as screen:
         assert f"{len(rows):,} leaves" in await screen.press("a")
-        await screen.press_at_once("L", "end", "enter", "escape", "1")
+        await screen.press("end")
+        screen.line_with("▸", "▶ x > 1.75" if frame == "chain" else "x = 9v")  # Folded below.
+        await screen.press("home")
+        screen.line_with("▸", "all rows")
+        await screen.press("L")  # So many leaves are listed by a job, which Esc would stop.
+        await screen.press_at_once("end", "enter", "escape", "1")
         screen.line_with("▸", "> 999.75" if frame == "chain" else "x = 99")
 
 
