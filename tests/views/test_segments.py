@@ -8,6 +8,7 @@ import pytest
 import tui_tree
 from tests.cli.running import run_json
 from tests.ui.screen import exploring
+from tests.views.test_using_trees import cells
 from tui_tree.drawing.lines import plain
 from tui_tree.exporting import export
 from tui_tree.reading.options import Roles
@@ -20,10 +21,6 @@ ID3 = {"algorithm": "id3"}
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return tmp_path
-
-
-def cells(screen, *parts):
-    return screen.line_with(*parts).strip("┃█▸ ").split()
 
 
 def predictions(screen):

@@ -2,6 +2,7 @@
 
 import math
 
+from tui_tree.drawing.lines import clipped
 from tui_tree.engine.dataset import Summary
 from tui_tree.engine.decisions import Estimate, majority
 from tui_tree.engine.tree import Tree
@@ -39,11 +40,11 @@ def certainty(tree: Tree, node: Estimate, is_terse: bool = False) -> str:
     """`73%` for the predicted class, `27% No` for a chosen class of interest, or `± 7.80`."""
     if not tree.classes:
         return f"± {short_number(spread(node.summary), 2) if node.summary.variance else 0}"
-    if is_terse or not tree.shows_focus:
-        return percent(node.values.item(tree.focus or 0 if tree.shows_focus else node.decision))
-    name = visible(tree.classes[tree.focus or 0])
-    name = name if len(name) <= LONGEST_FOCUS else name[: LONGEST_FOCUS - 1] + "…"
-    return f"{percent(node.values.item(tree.focus or 0))} {name}"
+    if not tree.shows_focus:
+        return percent(node.values.item(node.decision))
+    focus = tree.focus or 0
+    rate = percent(node.values.item(focus))
+    return rate if is_terse else f"{rate} {clipped(tree.classes[focus], LONGEST_FOCUS)}"
 
 
 def outcome(tree: Tree, node: Estimate) -> str:

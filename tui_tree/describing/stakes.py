@@ -11,6 +11,6 @@ def rule_text(tree: Tree) -> str:
     name = visible(tree.classes[focus])
     if policy.cutoff is not None:
         return f"It predicts {name} from a probability of {percent(policy.cutoff, 1)} up."
-    if (even := policy.break_even(tree.classes)) is None:
+    if (even := policy.break_even(tree.classes, focus)) is None:
         return "It predicts what pays best."
     return f"It predicts {name} where that pays: above a probability of {percent(even, 1)}."

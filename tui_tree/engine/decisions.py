@@ -84,14 +84,13 @@ class Policy:
                 table[classes.index(actual), classes.index(predicted)] = value
         return table
 
-    def break_even(self, classes: Sequence[str]) -> float | None:
-        """Of two classes, the probability above which it pays to predict the one of interest."""
-        if len(classes) != 2 or self.focus not in classes:
+    def break_even(self, classes: Sequence[str], focus: int) -> float | None:
+        """Of two classes, the probability above which predicting `focus` loses less."""
+        if len(classes) != 2:
             return None
-        focus, payoffs = classes.index(self.focus), self.payoffs(classes)
-        gains = payoffs[:, focus] - payoffs[:, 1 - focus]
-        if_right, if_wrong = gains.item(focus), gains.item(1 - focus)
-        return if_wrong / (if_wrong - if_right) if if_right > 0 > if_wrong else None
+        losses = self.losses(classes)
+        wasted, missed = losses.item(1 - focus, focus), losses.item(focus, 1 - focus)
+        return wasted / (wasted + missed) if wasted and missed else None
 
     def losses(self, classes: Sequence[str]) -> Floats:
         """[actual, predicted]: what is lost beside the best prediction. A cutoff implies costs."""

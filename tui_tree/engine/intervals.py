@@ -1,4 +1,4 @@
-"""95% intervals for many shares or means at once. NaN stands where there is none."""
+"""Many shares at once, and 95% intervals for them or for means. NaN stands where there is none."""
 
 import numpy as np
 
@@ -14,6 +14,10 @@ _STUDENT = (
     (Z**3 + Z) / 4,
     Z,
 )
+
+
+def ratios(parts: Floats, wholes: Floats | float) -> Floats:
+    return np.asarray(parts / np.where(wholes > 0, wholes, np.nan))
 
 
 def share_interval(shares: Floats, cases: Floats) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_tree.engine.intervals import Z, mean_interval, share_interval
+from tui_tree.engine.intervals import Z, mean_interval, ratios, share_interval
 from tui_tree.engine.table import Floats, Ints, Mask
 from tui_tree.engine.tree import Tree
 
@@ -63,22 +63,22 @@ def figures_of(counted: Tree, leaves: Ints, classes: Ints, case_weight: float) -
         low, high = mean_interval(value, variances, cases)
         overall = np.full(len(rows), root.mean)
     else:
-        value = _ratio(np.array([each.counts for each in summaries])[places, classes], rows)
+        value = ratios(np.array([each.counts for each in summaries])[places, classes], rows)
         low, high = share_interval(value, cases)
         overall = root.probabilities()[classes]
     whole = np.full(len(rows), root.size)
     return Figures(
         rows,
         cases,
-        _ratio(rows, whole),
+        ratios(rows, whole),
         value,
         low,
         high,
         spread,
         overall,
-        _ratio(value, overall),
-        _ratio(rows.cumsum(), whole),
-        _ratio(np.nancumsum(rows * value), (rows * overall).cumsum()),
+        ratios(value, overall),
+        ratios(rows.cumsum(), whole),
+        ratios(np.nancumsum(rows * value), (rows * overall).cumsum()),
     )
 
 
@@ -87,12 +87,8 @@ def faded(train: Figures, test: Figures) -> Mask:
     low, high = test.low, test.high
     if train.spread is not None:
         # A few test rows of a skewed number often lack its tail, and so look too sure.
-        margin = Z * _ratio(train.spread, np.sqrt(test.cases))
+        margin = Z * ratios(train.spread, np.sqrt(test.cases))
         low, high = np.minimum(low, test.value - margin), np.maximum(high, test.value + margin)
     fell = (train.value > train.overall) & (high < train.low)
     rose = (train.value < train.overall) & (low > train.high)
     return np.asarray((fell | rose) & ~np.isclose(train.value, test.value, rtol=1e-12, atol=0))
-
-
-def _ratio(parts: Floats, wholes: Floats) -> Floats:
-    return parts / np.where(wholes > 0, wholes, np.nan)

@@ -274,12 +274,15 @@ class Tree:
         summaries = [dataset.summarize(dataset.cases[:0])] * len(self.nodes)
         for number, cases in self.flow(dataset.table, dataset.cases):
             summaries[number] = dataset.summarize(cases)
+        return self.with_summaries(summaries, dataset.target.name, dataset.classes)
 
+    def with_summaries(
+        self, summaries: Sequence[Summary], target: str, classes: tuple[str, ...]
+    ) -> Tree:
         def rebuild(number: int, children: tuple[Node, ...]) -> Node:
             return replace(self.nodes[number], summary=summaries[number], children=children)
 
-        root = assemble(self.children, rebuild)
-        return Tree(root, dataset.target.name, dataset.classes, self.policy)
+        return Tree(assemble(self.children, rebuild), target, classes, self.policy)
 
 
 def stump(dataset: Dataset) -> Tree:

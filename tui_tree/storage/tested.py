@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from tui_tree.engine.dataset import Summary
-from tui_tree.engine.tree import Node, Tree, assemble
 from tui_tree.model import Model
 from tui_tree.storage.records import from_record, require
 from tui_tree.storage.seen import packed, unpacked
@@ -49,10 +48,5 @@ def with_tested(model: Model, record: Any) -> Model:
         summaries = list(map(Summary, figures.sum(axis=1).tolist(), figures))
     else:
         summaries = [Summary(size, None, *rest) for size, *rest in figures.tolist()]
-
-    def make(number: int, below: tuple[Node, ...]) -> Node:
-        own = tree.nodes[number]
-        return Node(summaries[number], own.split, below, own.by_hand, own.pruned)
-
-    tested = Tree(assemble(tree.children, make), tree.target, classes, tree.policy)
+    tested = tree.with_summaries(summaries, tree.target, classes)
     return replace(model, tested=tested, test_case_weight=saved.case_weight)

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from tui_tree.engine.conditions import Condition
 from tui_tree.engine.learn import growths
@@ -72,7 +72,7 @@ class Explorer:
         self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._stopped: dict[str, Hashable] = {}
         self._asked: set[str] = set()
-        self._viewed: tuple[UndoState | None, NodeView | None] = None, None
+        self._latest: dict[str, tuple[Hashable, Any]] = {}
 
     @property
     def workspace(self) -> Workspace:
@@ -127,18 +127,14 @@ class Explorer:
     @property
     def view(self) -> NodeView | None:
         """The selected node's rows and ranking; None while they are being worked out."""
-        if self._viewed[0] is self.now:  # Every pane asks, and a deep node's key is slow to hash.
-            return self._viewed[1]
         train, steps, scoring = self.workspace.train, self.steps, self.workspace.settings.scoring
-        view = self.fetch(
+        return self.fetch(
             "ranking",
             (train, steps, scoring),
             lambda progress: node_view(train, steps, scoring, progress),
             self.ranking_cost,
             "Ranking",
         )
-        self._viewed = self.now if view else None, view
-        return view
 
     @property
     def highlighted(self) -> Entry | None:
@@ -185,6 +181,10 @@ class Explorer:
         self._asked.add(slot)
         if slot in jobs.running and jobs.running[slot].key != key:
             jobs.cancel(slot)
+        # Panes ask again and again, and a deep node's key is far quicker to compare than to hash.
+        if (latest := self._latest.get(slot)) and latest[0] == key:
+            self._stopped.pop(slot, None)
+            return cast(T, latest[1])
         is_new = slot not in self._stopped or self._stopped[slot] != key
         if stored not in self._results and slot not in jobs.running and is_new:
             size = int(self.node.summary.size) if keeps_rows else 0
@@ -198,6 +198,7 @@ class Explorer:
         self._stopped.pop(slot, None)
         self._results.move_to_end(stored)
         result: T = self._results[stored][0]
+        self._latest[slot] = key, result
         return result
 
     def waiting_text(self, slot: str) -> str:
@@ -209,6 +210,8 @@ class Explorer:
         for slot in self._stopped.keys() - self._asked - {"ranking"}:
             self.jobs.cancel(slot)
             del self._stopped[slot]
+        for slot in self._latest.keys() - self._asked:
+            del self._latest[slot]
         self._asked.clear()
 
     def retry(self) -> None:

@@ -42,6 +42,12 @@ class ChartView(View):
             return notice(str(reason), width)
 
     def legend(self) -> Line:
+        try:
+            return self.chart_legend()
+        except NoChart:
+            return []
+
+    def chart_legend(self) -> Line:
         return class_legend(self.explorer.tree.classes)
 
     def action_save(self) -> None:

@@ -38,17 +38,9 @@ class RowsPane(View, ListPane):
         self._followed: str | None = None
         self._listed: Rows | None = None
         self._widths: dict[Column, int] = {}
-        self._found: tuple[object, object, Rows | None] = None, None, None
 
     @property
     def rows(self) -> Rows | None:
-        """They are asked for several times a key, and a deep node's steps are slow to hash."""
-        now, choice, rows = self._found
-        if now is not self.explorer.now or choice is not self.choice or rows is None:
-            self._found = self.explorer.now, self.choice, self._fetched()
-        return self._found[2]
-
-    def _fetched(self) -> Rows | None:
         explorer, choice = self.explorer, self.choice
         workspace, steps = explorer.workspace, explorer.steps
         cost = workspace.table.length * (1 + 12 * bool(choice.sort_by)) + explorer.steps_cost

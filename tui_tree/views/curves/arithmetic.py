@@ -11,6 +11,7 @@ import numpy as np
 
 from tui_tree.engine.evaluate import stopping_counts
 from tui_tree.engine.impurity import TIE
+from tui_tree.engine.intervals import ratios
 from tui_tree.engine.ordering import levels, ordered_pairs
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
@@ -39,19 +40,19 @@ class Curve:
 
     @cached_property
     def share(self) -> Floats:
-        return _ratio(self.picked, self.picked[-1])
+        return ratios(self.picked, self.picked[-1])
 
     @cached_property
     def recall(self) -> Floats:
-        return _ratio(self.hits, self.hits[-1])
+        return ratios(self.hits, self.hits[-1])
 
     @cached_property
     def false_positive_rate(self) -> Floats:
-        return _ratio(self.others, self.others[-1])
+        return ratios(self.others, self.others[-1])
 
     @cached_property
     def precision(self) -> Floats:
-        return _ratio(self.hits, self.picked)
+        return ratios(self.hits, self.picked)
 
     @cached_property
     def auc(self) -> float | None:
@@ -62,17 +63,11 @@ class Curve:
 class Curves:
     """Point 0 picks no row, and point `n` those of the `n` highest probabilities.
 
-    `tested` is `tree.recounted(test_rows)`. `focus` is a class to use in place of the tree's.
+    `tested` is `tree.recounted(test_rows)`.
     """
 
-    def __init__(
-        self,
-        tree: Tree,
-        tested: Tree | None = None,
-        test_word: str = "test",
-        focus: int | None = None,
-    ) -> None:
-        focus = tree.focus if focus is None else focus
+    def __init__(self, tree: Tree, tested: Tree | None = None, test_word: str = "test") -> None:
+        focus = tree.focus
         if not tree.classes or focus is None:
             raise UserError(NO_FOCUS if tree.classes else NUMERIC)
         self.tree, self.focus, self.class_name = tree, focus, tree.classes[focus]
@@ -121,14 +116,11 @@ class Curves:
     @cached_property
     def own_cutoff(self) -> float | None:
         """The one that was set or, between two classes, where their losses break even."""
-        tree, focus = self.tree, self.focus
-        if tree.policy.cutoff is not None:
-            return tree.policy.cutoff if focus == tree.focus else None
-        if len(tree.classes) != 2:
-            return None
-        losses = tree.policy.losses(tree.classes)
-        wasted, missed = losses.item(1 - focus, focus), losses.item(focus, 1 - focus)
-        return round(wasted / (wasted + missed), 4) if wasted and missed else None
+        policy = self.tree.policy
+        if policy.cutoff is not None:
+            return policy.cutoff
+        even = policy.break_even(self.tree.classes, self.focus)
+        return None if even is None else round(even, 4)
 
     def records(self) -> list[dict[str, Any]]:
         """Every point of every curve. Its cutoff is the lowest probability that it picks."""
@@ -148,7 +140,3 @@ class Curves:
                 named = dict(zip(figures, cells, strict=True))
                 records.append({"on": curve.name, "class": self.class_name, **named})
         return records
-
-
-def _ratio(part: Floats, whole: Floats | float) -> Floats:
-    return np.asarray(part / np.where(whole, whole, np.nan))

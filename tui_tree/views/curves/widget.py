@@ -43,11 +43,8 @@ class CurvesView(ChartView, FocusView):
         of = "" if focus is None else f" · {tree.target} = {tree.classes[focus]}"
         return f"{self._kind} curve{of}"
 
-    def legend(self) -> Line:
-        try:
-            return self._chart().key()
-        except NoChart:
-            return []
+    def chart_legend(self) -> Line:
+        return self._chart().key()
 
     def follow(self) -> None:
         with suppress(NoChart):
@@ -55,18 +52,18 @@ class CurvesView(ChartView, FocusView):
                 self._followed, self._point = curves, curves.nearest_in_use
 
     def _curves(self) -> Curves:
-        workspace, focus = self.explorer.workspace, self.explorer.tree.focus
+        workspace = self.explorer.workspace
         if not workspace.tree.classes:
             raise NoChart(f"{NUMERIC} r has its RMSE, and X plots that against size.")
-        if focus is None:
+        if workspace.tree.focus is None:
             raise NoChart("Curves are for one class against the rest. Press f to choose it.")
 
         def work(_: Progress) -> Curves:
             tested = workspace.test_fit.counted if workspace.test_fit else None
-            return Curves(workspace.tree, tested, workspace.test_word, focus)
+            return Curves(workspace.tree, tested, workspace.test_word)
 
         cost = NODE_COST * len(workspace.tree.nodes) / 10
-        curves = self.explorer.fetch("curves", (workspace, focus), work, cost, keeps_rows=False)
+        curves = self.explorer.fetch("curves", workspace, work, cost, keeps_rows=False)
         if not curves:
             raise self.waiting("curves")
         return curves

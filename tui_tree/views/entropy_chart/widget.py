@@ -25,13 +25,13 @@ class EntropyView(ChartView):
         measure = IMPURITY_NAMES[self.explorer.workspace.settings.criterion]
         return self.titled(f"{measure.capitalize()} chart")
 
-    def legend(self) -> Line:
+    def chart_legend(self) -> Line:
         trial, criterion = self.explorer.trial, self.explorer.workspace.settings.criterion
         mixes = impurities([trial.parent, *trial.branches], criterion) if trial else None
         if mixes is None or mixes.max() <= 1.02 * mixes[0]:
-            return super().legend()
+            return super().chart_legend()
         return [
-            *super().legend(),
+            *super().chart_legend(),
             ("   above the line:", "bad"),
             (" more mixed than before", "dim"),
         ]

@@ -46,11 +46,8 @@ class PartitionView(ChartView):
     def title(self) -> str:
         return f"Partition map{', close up' if self._is_close else ''} · {self.where}"
 
-    def legend(self) -> Line:
-        try:
-            return key_line(self._cloud())
-        except NoChart:
-            return []
+    def chart_legend(self) -> Line:
+        return key_line(self._cloud())
 
     def _numbers(self) -> list[str]:
         train = self.explorer.workspace.train

@@ -47,11 +47,8 @@ class PruningView(ChartView):
             method += f" of {algorithm} at each size"
         return f"{measure[0].upper()}{measure[1:]} against size · {method}"
 
-    def legend(self) -> Line:
-        try:
-            return self._chart().key()
-        except NoChart:
-            return []
+    def chart_legend(self) -> Line:
+        return self._chart().key()
 
     def follow(self) -> None:
         workspace = self.explorer.workspace

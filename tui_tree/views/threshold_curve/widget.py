@@ -54,14 +54,11 @@ class CurveView(ChartView, ListPane):
         entry = self.explorer.highlighted
         return self.titled("Groups" if entry and entry.column.is_categorical else "Threshold curve")
 
-    def legend(self) -> Line:
-        try:
-            view, subject = self._current()
-            if isinstance(subject, Values):
-                return super().legend()
-            note = self._note(view, self._chart(view, subject))
-        except NoChart:
-            return []
+    def chart_legend(self) -> Line:
+        view, subject = self._current()
+        if isinstance(subject, Values):
+            return super().chart_legend()
+        note = self._note(view, self._chart(view, subject))
         return [
             (note and note + " · ", "dim"),
             ("Space", "key"),
