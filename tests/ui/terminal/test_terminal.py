@@ -229,6 +229,19 @@ def test_a_key_paints_one_frame():
             assert session.output[start:].count(b"\x1b[?2026h") == 1, key
 
 
+def test_moving_from_leaf_to_leaf_sends_at_most_6_kb():
+    with explorer("mushroom") as session:
+        session.wait_for(READY)
+        session.press("s", "9 leaves")
+        session.press(DOWN, "Pure")  # This move also clears the split's message, and sends more.
+        for _ in range(6):
+            session.settle(0.5)
+            start = len(session.output)
+            session.send(DOWN)
+            wait_until(lambda start=start: session.settle(0.3) or session.output[start:])
+            assert len(session.output) - start <= 6000
+
+
 def test_ctrl_z_suspends_and_fg_returns():
     with Session(["bash", "--norc"], PS1="ready>") as shell:
         shell.press(shlex.join([*PROGRAM, "golf"]) + "\r", READY)
