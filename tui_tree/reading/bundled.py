@@ -38,6 +38,14 @@ BUNDLED = {
             "The book prints gains of 0.37 and 0.13 because it cuts the parent's entropy to 0.99.",
         ),
         BundledSet("cars", "A numeric target: splits that reduce variance"),
+        BundledSet("restaurant", "Wait for a table? 12 evenings, and a small tree"),
+        BundledSet("watermelon", "17 melons with missing values, to work by hand"),
+        BundledSet(
+            "carseats",
+            "A full tree overfits: prune it, or grow a forest",
+            "These are simulated sales of car seats. High is more than 8,000 sold at a store.",
+        ),
+        BundledSet("hitters", "Baseball salaries: a regression tree to prune"),
     )
 }
 
