@@ -1,9 +1,17 @@
-"""What auto chose, and what looking ahead found, in words."""
+"""What grew a tree, what auto chose, and what looking ahead found, in words."""
 
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.settings import Algorithm, Pruning, Settings, SplitStyle
+from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
 from tui_tree.engine.tuning import FEWEST_CASES, is_too_small
 from tui_tree.text import count, leaves_text
+
+
+def algorithm_name(settings: Settings) -> str:
+    """ID3 predicts only classes, so its way of growing goes by another name for a number."""
+    is_id3_for_numbers = (
+        settings.algorithm is Algorithm.ID3 and settings.criterion is Criterion.VARIANCE
+    )
+    return "greedy splitting" if is_id3_for_numbers else str(settings.algorithm)
 
 
 def chosen_text(settings: Settings, dataset: Dataset) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from textual.widgets import Input
 
+from tui_tree.describing.chosen import algorithm_name
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.algorithms.auto import TUNED, left_to_auto
 from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
@@ -169,7 +170,7 @@ def growth(app: ExplorerApp) -> None:
         is_regression = explorer.workspace.train.is_regression
         base = released(replace(old, max_depth=None), TUNED)
         new = settings_from(choices | own, is_regression, base)
-        said = f"The algorithm is {new.algorithm}. Press a to grow, or n for one step."
+        said = f"The algorithm is {algorithm_name(new)}. Press a to grow, or n for one step."
         explorer.change(said, partial(with_settings, settings=new))
 
     tunable = _tunable(old)

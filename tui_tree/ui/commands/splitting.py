@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tui_tree.describing.branches import branch_lines
-from tui_tree.describing.chosen import chosen_text, found_text
+from tui_tree.describing.chosen import algorithm_name, chosen_text, found_text
 from tui_tree.describing.reasons import (
     IMPURITY_NAMES,
     SCORE_NAMES,
@@ -164,7 +164,7 @@ def grow(app: ExplorerApp) -> None:
 def _grown_text(workspace: Workspace, below: int, progress: Progress) -> str:
     settings, tree, train = workspace.settings, workspace.tree, workspace.train
     pruned = ", then pruned" if settings.prune is not Pruning.NONE else ""
-    grew = f"Grew with {settings.algorithm}{pruned}: {leaves_text(len(tree.leaves))}."
+    grew = f"Grew with {algorithm_name(settings)}{pruned}: {leaves_text(len(tree.leaves))}."
     if found := found_text(settings, workspace.proven is tree):
         return f"{grew} {found}"
     chosen = chosen_text(settings, train)

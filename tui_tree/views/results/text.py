@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tui_tree.describing.chosen import algorithm_name
 from tui_tree.describing.prediction import typical
 from tui_tree.drawing.lines import Line, Span, clipped, columns, line_width, wrapped
 from tui_tree.engine.algorithms.auto import unchosen
@@ -216,7 +217,7 @@ def method_text(settings: Settings) -> str:
         ),
     }
     how = ", ".join([settings.criterion, *(text for text, applies in limits.items() if applies)])
-    return f"{settings.algorithm} ({how})"
+    return f"{algorithm_name(settings)} ({how})"
 
 
 def folds_text(tree: Tree, settings: Settings, folds: Sequence[Evaluation]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
+from tui_tree.describing.chosen import algorithm_name
 from tui_tree.describing.stops import stopped_text
 from tui_tree.drawing.lines import Line, wrapped
 from tui_tree.engine.evaluate import Evaluation, pooled
@@ -119,7 +120,7 @@ class ResultsView(View, TextPane):
         classes = workspace.test.classes if workspace.test and is_on_test else tree.classes
         lines = results_lines(tree, results, shown, classes, width)
         if folds and tree.classes:  # Their matrix pushes the full account out of sight.
-            regrown = f"  ({workspace.settings.algorithm} regrown {len(folds)} times)"
+            regrown = f"  ({algorithm_name(workspace.settings)} regrown {len(folds)} times)"
             lines.insert(lines.index([]), [(regrown, "dim")])
         if workspace.is_test_seen:
             lines += [[], *wrapped(SEEN_TEXT, width, "dim")]
