@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from tui_tree import __version__
 from tui_tree.cli.classroom_options import mark_options, quiz_options, seat_options, serve_options
-from tui_tree.cli.learning_options import add_data, add_growing, add_learning
+from tui_tree.cli.learning_options import add_data, add_growing, add_learning, share
 from tui_tree.cli.reading_options import add_reading_options
 from tui_tree.errors import UserError
 from tui_tree.export.formats import DIALECTS, FORMATS, GIVES
@@ -85,6 +85,23 @@ def _grow(parser: ArgumentParser) -> None:
     add_growing(parser)
 
 
+def _forest(parser: ArgumentParser) -> None:
+    add_data(parser)
+    _format(parser, "table", "json")
+    add = parser.add_argument_group("the forest").add_argument
+    add("--trees", type=int, metavar="N", help="default: 100")
+    add("--attributes", metavar="N", help="how many each node draws; 'all' is bagging")
+    add("--max-depth", type=int, metavar="N", help="default: no limit")
+    add("--test", type=share, metavar="SHARE", help="leave out the rows that grow would test on")
+    add("--test-where", metavar="COND", help="the same, by a condition")
+    add("--seed", type=int, metavar="N", help="for every draw; default: 0")
+    add = parser.add_argument_group("the working").add_argument
+    add("--show-tree", type=int, metavar="N", help="one of the trees")
+    add("--show-vote", type=int, metavar="ROW", help="how a row's out-of-bag vote comes about")
+    add("--show-importance", metavar="COL", help="how an attribute's importance comes about")
+    add_learning(parser)
+
+
 def _evaluate(parser: ArgumentParser) -> None:
     _tree(parser)
     parser.add_argument(
@@ -126,6 +143,7 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "rank": ("rank every attribute by its gain", _rank),
     "explain": ("show the working behind one split's gain", _explain),
     "grow": ("grow a whole tree, and test or save it", _grow),
+    "forest": ("grow a forest, and set it beside a single tree", _forest),
     "evaluate": ("test a saved tree on its held-out rows, or on a file", _evaluate),
     "predict": ("add a saved tree's predictions to a file, as CSV", _predict),
     "export": ("write a saved tree as rules, SQL, Python or a picture", _export),

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
@@ -13,6 +13,7 @@ from tui_tree.engine.cases import Cases
 from tui_tree.engine.counting.batch import Batch
 from tui_tree.engine.counting.counter import RowCounter
 from tui_tree.engine.dataset import Dataset, Summary
+from tui_tree.engine.drawn import NOT_DRAWN, DrawnScores
 from tui_tree.engine.impurity import lowest_tie
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import Entry, Obstacle, Ranking
@@ -20,9 +21,11 @@ from tui_tree.engine.routing import route
 from tui_tree.engine.search.scores import Scores
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
-from tui_tree.engine.tree import Node, Tree, assemble, check_size
+from tui_tree.engine.table import Column, Ints
+from tui_tree.engine.tree import Node, Tree, check_size
 
 BATCH_ROWS, BATCH_CELLS = 1 << 17, 1 << 23
+Level = Sequence[tuple[Cases, Summary]]
 
 
 class Stop(Enum):
@@ -104,31 +107,56 @@ def _may_deepen(depth: int, settings: Settings) -> bool:
     return settings.max_depth is None or depth < settings.max_depth
 
 
+def contending(dataset: Dataset) -> list[Column]:
+    """The attributes that may be chosen automatically."""
+    return [column for column in dataset.attributes if column.name not in dataset.set_aside]
+
+
 def choose(
-    dataset: Dataset, nodes: Sequence[tuple[Cases, Summary]], settings: Settings, progress: Progress
+    dataset: Dataset,
+    nodes: Level,
+    settings: Settings,
+    progress: Progress,
+    turns: Ints | None = None,
 ) -> list[BestSplit | None]:
-    """The top of each node's ranking, where that is worth a split."""
-    columns = [column for column in dataset.attributes if column.name not in dataset.set_aside]
+    """The top of each node's ranking, where that is worth a split.
+
+    In a forest, each node draws the attributes that it may use. `turns` is [column, node]: the
+    order of that draw, which settles ties, or NOT_DRAWN.
+    """
+    columns = contending(dataset)
     choices: list[BestSplit | None] = [None] * len(nodes)
     if not columns:
         return choices
     lengths = [len(cases.rows) for cases, _ in nodes]
     done, total = 0, sum(lengths)
     takes_any = _splits_without_gain(settings)
+    counted = len(columns) if turns is None else int((turns[:, 0] != NOT_DRAWN).sum())
     for members in _batches(
-        lengths, min(BATCH_ROWS, BATCH_CELLS // max(len(columns), len(dataset.classes) // 2))
+        lengths, min(BATCH_ROWS, BATCH_CELLS // max(counted, len(dataset.classes) // 2))
     ):
-        batch = Batch(dataset, [nodes[member] for member in members], settings.scoring)
-        watch = portion(progress, done / total, (done := done + len(batch.rows)) / total)
-        scores = Scores(RowCounter(batch), columns, watch, only_best=True)
-        barred = batch.nodes.rules.barred(dataset, columns, scores.gain, scores.possible)
+        some, rows = [nodes[member] for member in members], sum(lengths[m] for m in members)
+        watch = portion(progress, done / total, (done := done + rows) / total)
+        scores: Scores | DrawnScores
+        if counted == len(columns):
+            counter = RowCounter(Batch(dataset, some, settings.scoring))
+            scores = Scores(counter, columns, watch, only_best=True)
+        else:
+            assert turns is not None
+            drawn = turns[:, members] != NOT_DRAWN
+            scores = DrawnScores(dataset, some, settings.scoring, columns, drawn, watch)
+        barred = scores.nodes.rules.barred(dataset, columns, scores.gain, scores.possible)
         contenders = np.where(barred | ~scores.possible, -1, scores.score)
-        winners = (contenders >= lowest_tie(contenders.max(axis=0))).argmax(axis=0)
-        won = (winners, np.arange(batch.nodes.count))
+        is_tied = contenders >= lowest_tie(contenders.max(axis=0))
+        if turns is None:
+            winners = is_tied.argmax(axis=0)
+        else:
+            winners = np.where(is_tied, turns[:, members], len(columns)).argmin(axis=0)
+        won = (winners, np.arange(len(members)))
         results = zip(
             winners.tolist(),
-            (contenders[won] * batch.nodes.units).tolist(),
-            (scores.gain[won] * batch.nodes.units).tolist(),
+            (contenders[won] * scores.nodes.units).tolist(),
+            (scores.gain[won] * scores.nodes.units).tolist(),
             strict=True,
         )
         for place, (winner, score, gain) in enumerate(results):
@@ -189,39 +217,63 @@ def urgency(removes: float) -> float:
 def grow_below(
     dataset: Dataset, tree: Tree, below: int, settings: Settings, progress: Progress = unwatched
 ) -> Tree:
-    """Grow every leaf under a node, a level at a time. Splits already made stay."""
+    """Grow every leaf under a node. Splits already made stay."""
     leaves = open_leaves(dataset, tree, below, settings)
-    made = [Node(tree.root.summary)] + [Node(tree.nodes[number].summary) for number, _ in leaves]
-    children: list[Sequence[int]] = [range(1, len(made))] + [()] * len(leaves)
-    level = [(index, cases, tree.depths[number]) for index, (number, cases) in enumerate(leaves, 1)]
+    tops = [(cases, tree.nodes[number].summary, tree.depths[number]) for number, cases in leaves]
+
+    def best(nodes: Level, _tops: Sequence[int], watch: Progress) -> list[BestSplit | None]:
+        return choose(dataset, nodes, settings, watch)
+
+    grown = zip(leaves, grow_together(dataset, tops, settings, best, progress), strict=True)
+    return tree.with_nodes({number: node for (number, _), node in grown if node.split})
+
+
+def grow_together(
+    dataset: Dataset,
+    tops: Sequence[tuple[Cases, Summary, int]],
+    settings: Settings,
+    chooser: Callable[[Level, Sequence[int], Progress], list[BestSplit | None]],
+    progress: Progress,
+) -> list[Node]:
+    """A subtree for each top, given with its depth. They grow a level at a time, all at once.
+
+    `chooser` gets a level's nodes, in order, and the top that each is under.
+    """
+    summaries = [summary for _, summary, _ in tops]
+    made: list[tuple[int, Split, range]] = []
+    level = [
+        (top, top, cases, depth)
+        for top, (cases, summary, depth) in enumerate(tops)
+        if is_open(summary, depth, settings)
+    ]
     done = 0.0
     while level:
         # The depth to come is unknown, so each level takes its share of what is left.
-        levels_left = 2 * max(len(cases.rows) for _, cases, _ in level).bit_length()
+        levels_left = 2 * max(len(cases.rows) for _, _, cases, _ in level).bit_length()
         if settings.max_depth is not None:
-            levels_left = min(levels_left, settings.max_depth - min(d for _, _, d in level))
+            levels_left = min(levels_left, settings.max_depth - min(d for _, _, _, d in level))
         watch = portion(progress, done, done := done + (1 - done) / levels_left)
-        choices = choose(
-            dataset, [(cases, made[i].summary) for i, cases, _ in level], settings, watch
-        )
+        nodes = [(cases, summaries[index]) for index, _, cases, _ in level]
+        choices = chooser(nodes, [top for _, top, _, _ in level], watch)
         deeper = []
-        for (index, cases, depth), choice in zip(level, choices, strict=True):
+        for (index, top, cases, depth), choice in zip(level, choices, strict=True):
             if not choice:
                 continue
             parts = route(choice.split, dataset.table, cases)
-            check_size(len(made) + len(parts), dataset)
-            made[index] = Node(made[index].summary, choice.split)
-            children[index] = range(len(made), len(made) + len(parts))
+            check_size(len(summaries) + len(parts), dataset)
+            made.append((index, choice.split, range(len(summaries), len(summaries) + len(parts))))
             for part in parts:
                 summary = dataset.summarize(part)
                 if is_open(summary, depth + 1, settings):
-                    deeper.append((len(made), part, depth + 1))
-                made.append(Node(summary))
-                children.append(())
+                    deeper.append((len(summaries), top, part, depth + 1))
+                summaries.append(summary)
         level = deeper
 
-    def finished(index: int, below: tuple[Node, ...]) -> Node:
-        return replace(made[index], children=below) if below else made[index]
+    built: dict[int, Node] = {}
 
-    grown = zip(leaves, assemble(children, finished).children, strict=True)
-    return tree.with_nodes({number: node for (number, _), node in grown if node.split})
+    def finished(indexes: range) -> list[Node]:
+        return [built.pop(at) if at in built else Node(summaries[at]) for at in indexes]
+
+    for index, split, children in reversed(made):
+        built[index] = Node(summaries[index], split, tuple(finished(children)))
+    return finished(range(len(tops)))

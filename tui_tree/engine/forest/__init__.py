@@ -1,0 +1,1 @@
+"""Forests: trees grown on bootstrap samples, and tested on the cases that each left out."""

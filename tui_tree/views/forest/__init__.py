@@ -1,0 +1,1 @@
+"""From one tree to a forest."""
