@@ -130,7 +130,7 @@ class DecisionTree:
         """How this way of growing does over ten folds of the training rows."""
         origin = self._origin
         workspace = origin if isinstance(origin, Workspace) else reopened(origin)
-        folds = cross_validate(workspace.train, workspace.settings)
+        folds = cross_validate(workspace.parts.learning, workspace.settings)
         if not folds:
             raise UserError("There are too few rows to cross-validate.")
         return evaluation_record(self._tree, pooled(folds))

@@ -44,6 +44,7 @@ class Model:
     A test file's further classes follow the tree's own.
     """
     test_case_weight: float = 1.0
+    validation_rows: HeldRows | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tree", self.tree.under(Policy.of(self.settings)))

@@ -18,9 +18,10 @@ from tests.workspace.noise import coin_flips
 from tui_tree.engine import tuning
 from tui_tree.engine.grow import next_splits, top_entry, why_stop
 from tui_tree.engine.holdout import folds
-from tui_tree.engine.learn import cross_validate, learn, learn_with_settings, size_curve
+from tui_tree.engine.learn import cross_validate, learn, learn_with_settings
 from tui_tree.engine.progress import Cancelled
 from tui_tree.engine.ranking import rank
+from tui_tree.engine.retrace import size_curve
 from tui_tree.engine.settings import Algorithm, Settings
 from tui_tree.engine.tree import split_node, stump
 from tui_tree.reading.options import Roles
@@ -212,7 +213,7 @@ def test_folds_choose_for_themselves():
     errors = [[f.error for f in cross_validate(after.train, s)] for s in (after.settings, planted)]
     assert errors[0] == errors[1]
     curves = [size_curve(after.tree, after.train, None, s) for s in (after.settings, planted)]
-    assert curves[0].cv_error.tolist() == curves[1].cv_error.tolist()
+    assert curves[0].validation_error.tolist() == curves[1].validation_error.tolist()
 
 
 def test_the_size_curve_is_of_brier_scores():

@@ -14,9 +14,10 @@ from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.evaluate import evaluate
 from tui_tree.engine.grow import Stop, next_splits, why_stop
 from tui_tree.engine.holdout import apart, folds, held_share
-from tui_tree.engine.learn import cross_validate, learn, size_curve
+from tui_tree.engine.learn import cross_validate, learn
 from tui_tree.engine.prune import pruning_path
 from tui_tree.engine.ranking import rank
+from tui_tree.engine.retrace import size_curve
 from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings
 from tui_tree.engine.splits import by_cuts
 from tui_tree.engine.tree import split_node, stump
@@ -126,7 +127,7 @@ def test_splits_by_hand_outlast_growing_and_pruning(prune):
     start = stump(data).with_nodes({0: split_node(data, data.cases, useless)})
     tree = learn(data, Settings(prune=prune), start=start, below=2)
     assert tree.root.split == useless
-    assert tree.root.children[0] is start.root.children[0]
+    assert not tree.root.children[0].split and not tree.root.children[0].pruned
 
 
 def test_each_limit_is_kept_and_named():

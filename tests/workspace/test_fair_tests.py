@@ -10,7 +10,8 @@ from tests.workspace.noise import coin_flips, is_chance
 from tui_tree.engine import tuning
 from tui_tree.engine.evaluate import pooled
 from tui_tree.engine.grow import next_splits
-from tui_tree.engine.learn import cross_validate, size_curve
+from tui_tree.engine.learn import cross_validate
+from tui_tree.engine.retrace import size_curve
 from tui_tree.engine.table import Kind
 from tui_tree.errors import UserError
 from tui_tree.reading.options import Roles
@@ -92,11 +93,11 @@ class Session:
         now = self.now
         curve = size_curve(now.tree, now.train, now.test, now.settings)
         # Saying half scores 0.25, and being right d more than half the time earns d² at best.
-        error = curve.cv_error[curve.best]
+        error = curve.validation_error[curve.best]
         accuracy = 0.5 + max(0.25 - error, 0) ** 0.5 if curve.is_brier else 1 - error
         if not now.tree.policy.has_stakes:  # With a cutoff, the curve is of a cost.
             self.check(accuracy, len(now.train.rows))
-        errors = curve.cv_error if curve.test_error is None else curve.test_error
+        errors = curve.validation_error if curve.test_error is None else curve.test_error
         return pruned_to(now, curve, int(errors.argmin()))
 
     def prune_by_the_test_curve_and_start_again(self):

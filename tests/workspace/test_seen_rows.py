@@ -11,7 +11,7 @@ import pytest
 import tui_tree
 from tests.cli.running import CASES, run, run_json
 from tests.workspace.noise import coin_flips, is_chance
-from tui_tree.engine.learn import size_curve
+from tui_tree.engine.retrace import size_curve
 from tui_tree.engine.table import Kind
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import Roles

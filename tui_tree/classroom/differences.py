@@ -38,10 +38,13 @@ class Comparison:
     """The topmost only, nearest the root first."""
 
 
-def compare_with_algorithm(tree: Tree, dataset: Dataset, settings: Settings) -> Comparison:
+def compare_with_algorithm(
+    tree: Tree, dataset: Dataset, settings: Settings, validation: Dataset | None = None
+) -> Comparison:
     """The algorithm carries on from the tree's good splits, so it breaks ties as the tree did."""
     settings = tuned(dataset, settings)
-    expected = grow_and_prune(dataset, settings, start=_good_part(tree, dataset, settings))
+    start = _good_part(tree, dataset, settings)
+    expected = grow_and_prune(dataset, settings, start=start, validation=validation)
     right, differences = 0, []
     pairs = [(0, 0)]
     for own, theirs in pairs:

@@ -194,11 +194,11 @@ class _Marker:
         roles = task.roles or model.roles
         workspace = begin(reading, replace(roles, target=roles.target or tree.target), choices)
         _check_fit(model, workspace)
-        train = workspace.train
-        if task.choices is None and model.held_rows:
+        parts = workspace.parts
+        if task.choices is None and (model.held_rows or model.validation_rows):
             # After the data has changed, these are no longer the rows that the seed deals.
-            train = parts_again(model, workspace.reading, workspace.whole)[0].train
-        comparison = compare_with_algorithm(tree, train, workspace.settings)
+            parts = parts_again(model, workspace.reading, workspace.whole)[0]
+        comparison = compare_with_algorithm(tree, parts.train, workspace.settings, parts.validation)
         by_hand = sum(node.by_hand for node in tree.nodes)
         splits = counted(len(tree.nodes) - len(tree.leaves), "split")
         mark = replace(

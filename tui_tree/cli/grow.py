@@ -17,7 +17,6 @@ from tui_tree.views.importance.text import importance_lines
 from tui_tree.views.results.arithmetic import notes_on_test, own_results
 from tui_tree.views.results.text import (
     CROSS_VALIDATION,
-    TRAINING,
     folds_text,
     method_text,
     results_lines,
@@ -27,8 +26,6 @@ from tui_tree.workspace.edits import grown
 from tui_tree.workspace.outputs import refuse_to_replace
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import with_test_file
-
-NO_TEST = "Training figures flatter a tree. For a fair test, add --test 0.3 or --cross-validate."
 
 
 def run(options: Namespace) -> None:
@@ -60,6 +57,11 @@ def run(options: Namespace) -> None:
     write(plain([[], *_results(workspace, options.cross_validate)]))
 
 
+def _no_test_text(workspace: Workspace) -> str:
+    figures = "Training and validation figures" if workspace.validation else "Training figures"
+    return f"{figures} flatter a tree. For a fair test, add --test 0.3 or --cross-validate."
+
+
 def _paragraph(text: str) -> str:
     return plain(wrapped(text, min(text_width(), 100))) if text else ""
 
@@ -84,13 +86,13 @@ def _results(workspace: Workspace, with_folds: bool) -> list[Line]:
     detailed = list(results)[-1]
     if workspace.test and (stopped := results[detailed].stopped_early):
         tell([stopped_text(stopped, f"{workspace.test_word} row")])
-    remark = NO_TEST if detailed == TRAINING else ""
+    remark = "" if workspace.test else _no_test_text(workspace)
     if with_folds:
         with watching("Cross-validating") as progress:
-            folds = cross_validate(workspace.train, settings, progress)
+            folds = cross_validate(workspace.parts.learning, settings, progress)
         remark = folds_text(tree, settings, folds)
         if folds:
             results[CROSS_VALIDATION] = pooled(folds)
-            detailed = CROSS_VALIDATION if detailed == TRAINING else detailed
+            detailed = detailed if workspace.test else CROSS_VALIDATION
     lines = results_lines(tree, results, detailed, (workspace.test or tree).classes, width)
     return [*lines, [], *wrapped(remark, min(width, 100))] if remark else lines

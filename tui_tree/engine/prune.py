@@ -1,23 +1,22 @@
-"""Pruning: by cost and complexity, as in CART, or by pessimistic error, as in C4.5."""
+"""What the ways of pruning share, and CART's weakest links.
+
+The others are in pessimistic.py and reduced_error.py.
+"""
 
 from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from statistics import NormalDist
+from functools import cached_property
 
 import numpy as np
 
-from tui_tree.engine.evaluate import fit
 from tui_tree.engine.impurity import impurities
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Node, Tree
-
-CONFIDENCE = 0.25
-_Z = NormalDist().inv_cdf(1 - CONFIDENCE)
 
 
 def cut_back(tree: Tree, numbers: Iterable[int]) -> Tree:
@@ -34,9 +33,17 @@ def protected(tree: Tree, below: int = 0) -> list[bool]:
     return kept
 
 
+def fixed_part(tree: Tree, below: int = 0) -> Tree:
+    """The tree with only the splits that pruning must leave."""
+    return PruningPath(tree, np.where(protected(tree, below), np.inf, 0.0)).at(0)
+
+
 @dataclass(frozen=True, eq=False)
 class PruningPath:
-    """Ever smaller trees, each the cheapest when every leaf costs `alpha` in impurity."""
+    """Ever smaller trees, each the cheapest when every leaf costs `alpha` in impurity.
+
+    For a rule that works up from the leaves, `alpha` counts the cuts that it has made.
+    """
 
     tree: Tree
     gone_at: Floats
@@ -80,16 +87,55 @@ class PruningPath:
         return changes.cumsum()[:-1]
 
 
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """How a rule weighed each split against a leaf. Pruning and its working both read this."""
+
+    tree: Tree
+    kept: list[bool]
+    """The nodes that it had to leave."""
+    as_leaf: Floats
+    """What each node costs as a leaf."""
+    own: Floats
+    """What it costs as a split, apart from its branches: the cases that have none."""
+    as_subtree: Floats
+    """What it costs with all that is left below it at its turn."""
+    turn: Floats
+    """When each split goes, unless one above it has gone: an alpha, or the number of a cut.
+
+    It is infinite for one that stays, and 0 for a leaf.
+    """
+
+    @cached_property
+    def path(self) -> PruningPath:
+        gone_at = np.where(np.array(self.kept) & self.tree.is_split, np.inf, self.turn)
+        for number, parent in enumerate(self.tree.parents[1:], 1):
+            gone_at[number] = min(gone_at[number], gone_at[parent])
+        return PruningPath(self.tree, gone_at)
+
+    def pruned(self) -> Tree:
+        """With every cut made."""
+        return self.path.at(self.path.alphas[-1])
+
+    def stands(self, number: int, judged: int) -> bool:
+        """Whether a node still has its split when one above it is judged."""
+        return bool(self.tree.children[number]) and self.turn.item(number) >= self.turn.item(judged)
+
+
 def pruning_path(tree: Tree, criterion: Criterion, kept: list[bool] | None = None) -> PruningPath:
-    """Breiman's weakest links, found in one pass from the leaves up.
+    return weakest_links(tree, criterion, kept).path
+
+
+def weakest_links(tree: Tree, criterion: Criterion, kept: list[bool] | None = None) -> Verdicts:
+    """Breiman's sequence, by impurity as scikit-learn has it, in one pass from the leaves up.
 
     Each subtree passes up its links as (alpha, impurity saved, leaves added), strongest first. A
     split takes with it every link below that is stronger than the two together.
     """
     summaries = [node.summary for node in tree.nodes]
     shares = np.array([summary.size for summary in summaries]) / (summaries[0].size or 1.0)
-    costs = (shares * impurities(summaries, criterion)).tolist()
-    gone_at = np.zeros(len(costs))
+    as_leaf = shares * impurities(summaries, criterion)
+    costs, as_subtree, turn = as_leaf.tolist(), as_leaf.copy(), np.zeros(len(shares))
     links: dict[int, list[tuple[float, float, int]]] = {}
     for number, children in reversed(list(enumerate(tree.children))):
         if not children:
@@ -104,63 +150,30 @@ def pruning_path(tree: Tree, criterion: Criterion, kept: list[bool] | None = Non
             saved, added = saved + more_saved, added + more_added
         heapq.heappush(below, (-saved / added, saved, added))
         links[number] = below
+        as_subtree[number] = max(costs[number] - saved, 0)
         # Rounding makes equally weak links go together.
-        gone_at[number] = math.inf if kept and kept[number] else float(f"{saved / added:.11g}")
-    for number, parent in enumerate(tree.parents[1:], 1):
-        gone_at[number] = min(gone_at[number], gone_at[parent])
-    return PruningPath(tree, gone_at)
-
-
-def prune_pessimistically(tree: Tree, kept: list[bool]) -> Tree:
-    """Make a leaf of each subtree that isn't expected to make fewer errors than a leaf would.
-
-    The margins are C4.5's. Subtrees are not raised.
-    """
-    errors = [0.0] * len(tree.nodes)
-    expected = errors.copy()
-    cut, as_leaves = [], _as_leaves(tree)
-    for number, node in reversed(list(enumerate(tree.nodes))):
-        wrong, as_leaf = as_leaves[number]
-        if not node.split:
-            errors[number], expected[number] = wrong, as_leaf
-        elif not kept[number] and (
-            errors[number] >= wrong - 1e-3 or as_leaf <= expected[number] + 0.1
-        ):
-            cut.append(number)
-            expected[number] = as_leaf
-        if number:
-            errors[tree.parents[number]] += errors[number]
-            expected[tree.parents[number]] += expected[number]
-    return cut_back(tree, cut)
-
-
-def _as_leaves(tree: Tree) -> list[tuple[float, float]]:
-    """Each node's errors as a leaf, and their upper limit.
-
-    With stakes, an error counts for its loss, in units of the least loss, and those still expected
-    for the mean loss of a mistake with that prediction.
-    """
-    errors = fit(tree, tree).as_leaf
-    sizes = [node.summary.size for node in tree.nodes]
-    limits = np.array(
-        [n and _upper_limit(e, n) for e, n in zip(errors.tolist(), sizes, strict=True)]
+        turn[number] = float(f"{saved / added:.11g}")
+    return Verdicts(
+        tree, kept or [False] * len(costs), as_leaf, np.zeros(len(costs)), as_subtree, turn
     )
-    if tree.policy.has_stakes and (losses := tree.policy.losses(tree.classes)).any():
-        losses /= losses[losses > 0].min()
-        each = (losses.sum(axis=0) / max(len(losses) - 1, 1))[tree.predictions]
-        lost = fit(tree, tree, losses).as_leaf
-        errors, limits = lost, lost + (limits - errors) * each
-    return list(zip(errors.tolist(), limits.tolist(), strict=True))
 
 
-def _upper_limit(errors: float, size: float) -> float:
-    """The upper confidence limit on the errors that a leaf makes."""
-    if errors < 1:
-        # The normal approximation fails here, so go straight from the exact limit for no errors.
-        none: float = size * (1 - CONFIDENCE ** (1 / size))
-        return none + errors * (_upper_limit(1, size) - none)
-    if errors + 0.5 >= size:
-        return max(size, errors)
-    rate = (errors + 0.5) / size
-    spread = _Z * math.sqrt(rate * (1 - rate) / size + _Z**2 / (4 * size**2))
-    return size * (rate + _Z**2 / (2 * size) + spread) / (1 + _Z**2 / size)
+def from_the_leaves(
+    tree: Tree,
+    kept: list[bool],
+    as_leaf: Floats,
+    own: Floats,
+    is_cut: Callable[[int, float], bool],
+) -> Verdicts:
+    """Judge each split once, after all those below it. `is_cut` gets it and its subtree's cost."""
+    as_subtree = np.where(tree.is_split, own, as_leaf).tolist()
+    turn, cuts = np.where(tree.is_split, math.inf, 0.0), 0
+    # A subtree ends where its last leaf does, so this is left to right and children first.
+    for number in np.lexsort((-np.array(tree.depths), np.array(tree.ends))).tolist():
+        cost = as_subtree[number]
+        if tree.children[number] and not kept[number] and is_cut(number, cost):
+            turn[number] = cuts = cuts + 1
+            cost = as_leaf.item(number)
+        if number:
+            as_subtree[tree.parents[number]] += cost
+    return Verdicts(tree, kept, as_leaf, own, np.array(as_subtree), turn)

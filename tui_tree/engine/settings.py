@@ -27,7 +27,13 @@ class Algorithm(StrEnum):
 class Pruning(StrEnum):
     NONE = "none"
     CV = "cv"
+    CV_1SE = "cv-1se"
     PESSIMISTIC = "pessimistic"
+    REDUCED_ERROR = "reduced-error"
+
+    @property
+    def is_by_folds(self) -> bool:
+        return self in (Pruning.CV, Pruning.CV_1SE)
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,7 @@ def model_text(model: Model) -> str:
         "case_weight": model.case_weight,
         "seen": seen_record(model.seen),
         "held_out": held_record(model.held_rows),
+        "validation": held_record(model.validation_rows),
         "tested": tested_record(model),
     }
     lines = "".join(f'  "{key}": {_encode(value)},\n' for key, value in header.items())
@@ -158,7 +159,7 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
         )
     one_of([1, VERSION], version, "the version")
     sections = _SECTIONS if version == 1 else (*_SECTIONS, "case_weight", "seen", "held_out")
-    optional = ["test_file", "piped_test", "tested"]
+    optional = ["test_file", "piped_test", "validation", "tested"]
     with_keys(record, ["format", "version", *sections], optional, "the file")
     formats = checked(tuple[ColumnFormat, ...], record["columns"], "a column")
     for column in formats:
@@ -185,6 +186,7 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
         read_held(record.get("held_out")),
         case_weight,
         checked(bool, record.get("piped_test", False), "'piped_test'"),
+        validation_rows=read_held(record.get("validation"), "'validation'"),
     )
     return with_tested(model, record.get("tested"))
 

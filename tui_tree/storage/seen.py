@@ -64,7 +64,7 @@ def _sample_record(sample: Sample) -> _Sample:
     )
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def held_record(held: HeldRows | None) -> object:
     """The same rows are saved after every edit, and packing a million takes a moment."""
     if not held:
@@ -94,10 +94,10 @@ def _read_sample(saved: _Sample) -> Sample:
     )
 
 
-def read_held(record: Any) -> HeldRows | None:
+def read_held(record: Any, name: str = "'held_out'") -> HeldRows | None:
     if record is None:
         return None
-    saved = from_record(_Held, record, "'held_out'")
+    saved = from_record(_Held, record, name)
     keys = _read_keys(saved.keys, saved.bits)
     require((keys[1:] > keys[:-1]).all(), "a held-out row is named twice")
     weights = None if saved.weights is None else unpacked(saved.weights, "<f8")

@@ -86,9 +86,14 @@ def with_columns(
     settings = _suited(workspace.settings, whole.is_regression)
     if not is_same_target or whole.classes != workspace.whole.classes:
         settings = without_stakes(unchosen(settings))
-    parts = Parts.holding(whole, _held_still(workspace, prepared) if is_same_target else None)
+    held, validating = (
+        _held_still(workspace, prepared, each) if is_same_target else None
+        for each in (workspace.parts.held, workspace.parts.validating)
+    )
+    parts = Parts.holding(whole, held)
     is_dealt_afresh = not parts.test and bool(settings.holds_out)
     parts = parts_for(whole, settings) if is_dealt_afresh else parts
+    parts = parts.validated(settings, None if is_dealt_afresh else validating)
     changed = Workspace(prepared, settings, parts, stump(parts.train))
     if is_same_target:
         seen = replace(workspace.seen, test_rows=workspace.seen.test_rows or is_dealt_afresh)
@@ -102,9 +107,9 @@ def with_columns(
     return regrown_if_seen(changed) if is_dealt_afresh else changed
 
 
-def _held_still(workspace: Workspace, prepared: Prepared) -> Floats | None:
+def _held_still(workspace: Workspace, prepared: Prepared, held: Floats | None) -> Floats | None:
     """The same rows under their new weights; None if some were parted by a count that has gone."""
-    held, before, after = workspace.parts.held, workspace.whole.weights, prepared.dataset.weights
+    before, after = workspace.whole.weights, prepared.dataset.weights
     if held is None:
         return None
     shares = held if before is None else held / np.where(before, before, 1)

@@ -34,7 +34,9 @@ def without_split(workspace: Workspace, number: int) -> Workspace:
 def grown(workspace: Workspace, below: int = 0, progress: Progress = unwatched) -> Workspace:
     """Automatic splits under the node are made afresh, by the settings as they now are."""
     start = _without_splits(workspace, _automatic(workspace.tree, below))
-    learned = learn_with_settings(start.train, start.settings, progress, start.tree, below)
+    learned = learn_with_settings(
+        start.train, start.settings, progress, start.tree, below, start.validation
+    )
     proven = learned.tree if learned.is_proven else None
     return replace(start, tree=learned.tree, settings=learned.settings, proven=proven)
 

@@ -1,9 +1,9 @@
-"""The rows to train on, and the rows to test on."""
+"""The rows to train on, the rows to test on, and any to prune by."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,9 +12,10 @@ from tui_tree.engine.conditions import meets, tests_in
 from tui_tree.engine.copies import holds_copies, shares_identifiers
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.holdout import apart, held_share
+from tui_tree.engine.reduced_error import validation_share
 from tui_tree.engine.samples import Sample
 from tui_tree.engine.seen import HeldRows
-from tui_tree.engine.settings import Settings
+from tui_tree.engine.settings import Pruning, Settings
 from tui_tree.engine.table import Column, Floats, Kind
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label
@@ -28,12 +29,47 @@ FEWEST_IDS = 50
 @dataclass(frozen=True, eq=False)
 class Parts:
     whole: Dataset
-    train: Dataset
+    learning: Dataset
+    """All that have a part in the tree: the training rows, and any validation rows."""
     test: Dataset | None = None
     held: Floats | None = None
     """The weight that is held out of each row, if the test rows are the table's own."""
     test_reading: Reading | None = None
     """Else the file that they come from."""
+    validating: Floats | None = None
+    """The weight of each row that is kept from growing, for reduced-error pruning to judge by."""
+
+    @cached_property
+    def _learning_apart(self) -> tuple[Dataset, Dataset | None]:
+        weights = self.validating
+        return (self.learning, None) if weights is None else apart(self.learning, weights)
+
+    @property
+    def train(self) -> Dataset:
+        return self._learning_apart[0]
+
+    @property
+    def validation(self) -> Dataset | None:
+        return self._learning_apart[1]
+
+    def validated(self, settings: Settings, earlier: Floats | None = None) -> Parts:
+        """With validation rows if the settings need them: the `earlier` ones, or else new ones."""
+        if settings.prune is not Pruning.REDUCED_ERROR:
+            return self if self.validating is None else replace(self, validating=None)
+        if earlier is not None and (kept := self.validating_on(earlier)).validation:
+            return kept
+        dealt = self.validating_on(validation_share(self.learning, settings.seed))
+        if not dealt.validation:
+            raise UserError("There are too few rows to set any apart for reduced-error pruning.")
+        return dealt
+
+    def validating_on(self, weights: Floats | None) -> Parts:
+        """Test rows never validate, and nor does any unless rows are left on both sides."""
+        if weights is None or weights is self.validating:
+            return self
+        most = 1.0 if self.learning.weights is None else self.learning.weights
+        parts = replace(self, validating=np.minimum(weights, most))
+        return parts if parts.validation and parts.validation.size and parts.train.size else self
 
     @classmethod
     def holding(cls, whole: Dataset, held: Floats | None) -> Parts:
@@ -51,9 +87,11 @@ class Parts:
             return False
         if not self.test_reading:
             # Format 1 parted rows that don't stand for separate cases.
-            is_parted = self.train.weights is not None and self.train.weights[self.test.rows].any()
+            is_parted = (
+                self.learning.weights is not None and self.learning.weights[self.test.rows].any()
+            )
             return bool(is_parted and self.whole.counts is None)
-        trained = Sample.of(self.train, self.train, self._telling(), to_save=False)
+        trained = Sample.of(self.learning, self.learning, self._telling(), to_save=False)
         return holds_any([trained], self.test_reading, self.test) or self._shares_identifiers()
 
     def held_out_column(self, is_seen: bool) -> dict[str, np.ndarray]:
@@ -68,8 +106,12 @@ class Parts:
         return None if self.held is None else HeldRows.of(self.whole, self.held)
 
     @cached_property
+    def validation_rows(self) -> HeldRows | None:
+        return None if self.validating is None else HeldRows.of(self.whole, self.validating)
+
+    @cached_property
     def train_sample(self) -> Sample:
-        return Sample.of(self.train, self.whole, self._telling())
+        return Sample.of(self.learning, self.whole, self._telling())
 
     def test_sample(self) -> Sample:
         assert self.test
@@ -89,7 +131,7 @@ class Parts:
             ours = [identifier, *(each for each in self._telling() if each is not identifier)]
             theirs = columns_named(self.test_reading, ((each.name, each.kind) for each in ours))
             # A lone attribute that decides the target is no identifier, whatever its name.
-            if theirs and ours[2:] and shares_identifiers(self.train, ours, self.test, theirs):
+            if theirs and ours[2:] and shares_identifiers(self.learning, ours, self.test, theirs):
                 return True
         return False
 

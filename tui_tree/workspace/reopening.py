@@ -11,7 +11,7 @@ from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.grow import choose
 from tui_tree.engine.holdout import apart, held_share
 from tui_tree.engine.progress import Progress, unwatched
-from tui_tree.engine.seen import Seen
+from tui_tree.engine.seen import HeldRows, Seen
 from tui_tree.engine.settings import Pruning, Settings
 from tui_tree.engine.table import Floats, Kind
 from tui_tree.engine.tree import Tree, stump
@@ -50,8 +50,7 @@ def reopened(
 def held_again(model: Model, reading: Reading, whole: Dataset) -> Floats | None:
     """The weight that was held out of each row, if those rows can be found in this data."""
     if model.held_rows:
-        columns = columns_named(reading, ((each.name, Kind(each.kind)) for each in model.formats))
-        return model.held_rows.among(whole, columns) if columns else None
+        return _found(model.held_rows, model, reading, whole)
     if model.seen or not model.settings.test or not model.is_from(reading.fingerprint):
         return None
     # Format 1 names no rows, but they can be dealt again. It took a count of 3.5 for three cases.
@@ -60,11 +59,26 @@ def held_again(model: Model, reading: Reading, whole: Dataset) -> Floats | None:
     return held_share(whole, model.settings.test, model.settings.seed)
 
 
+def validating_again(model: Model, reading: Reading, whole: Dataset) -> Floats | None:
+    """The same, for the validation rows."""
+    return _found(model.validation_rows, model, reading, whole) if model.validation_rows else None
+
+
+def _found(rows: HeldRows, model: Model, reading: Reading, whole: Dataset) -> Floats | None:
+    columns = columns_named(reading, ((each.name, Kind(each.kind)) for each in model.formats))
+    return rows.among(whole, columns) if columns else None
+
+
 def parts_again(model: Model, reading: Reading, whole: Dataset) -> tuple[Parts, bool]:
     """The parts, and whether they test on rows that the tree isn't known to have been kept from.
 
     Rows that are new since are training rows, unless they meet the condition for holding out.
     """
+    parts, is_unknown = _tested_again(model, reading, whole)
+    return parts.validated(model.settings, validating_again(model, reading, whole)), is_unknown
+
+
+def _tested_again(model: Model, reading: Reading, whole: Dataset) -> tuple[Parts, bool]:
     found = Parts.holding(whole, held_again(model, reading, whole))
     if found.test and (model.is_from(reading.fingerprint) or not model.settings.test_where):
         return found, False

@@ -55,6 +55,11 @@ class Workspace:
         return self.parts.train
 
     @property
+    def validation(self) -> Dataset | None:
+        """The rows that reduced-error pruning judges by. They are no test."""
+        return self.parts.validation
+
+    @property
     def test(self) -> Dataset | None:
         """The rows held out, or those of the test file. Mind `is_test_seen`."""
         return self.parts.test
@@ -121,6 +126,7 @@ class Workspace:
             bool(self.test_reading and not self.test_reading.location),
             tested=self.test_fit.counted if self.test_fit else None,
             test_case_weight=self.test.case_weight if self.test else 1.0,
+            validation_rows=self.parts.validation_rows,
         )
 
     def afresh(self, tree: Tree) -> Workspace:
@@ -147,5 +153,5 @@ def begin(
     """A workspace whose tree is one leaf. `choices` are named as the fields of Settings."""
     prepared = prepare(reading, roles)
     settings = settings_for(choices or {}, prepared.dataset)
-    parts = parts_for(prepared.dataset, settings)
+    parts = parts_for(prepared.dataset, settings).validated(settings)
     return Workspace(prepared, settings, parts, stump(parts.train))

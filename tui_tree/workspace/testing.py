@@ -10,11 +10,12 @@ import numpy as np
 
 from tui_tree.engine.algorithms.auto import unchosen
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.learn import SizeCurve, grow_and_prune, learn_with_settings
+from tui_tree.engine.learn import grow_and_prune, learn_with_settings
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.prune import pruning_path
 from tui_tree.engine.seen import Seen
 from tui_tree.engine.settings import Settings
+from tui_tree.engine.sizes import SizeCurve
 from tui_tree.engine.tree import Tree, stump
 from tui_tree.errors import UserError
 from tui_tree.reading.options import ReadOptions, Roles
@@ -40,9 +41,10 @@ def with_settings(
     changed = replace(workspace, settings=settings)
     if settings.cutoff != workspace.settings.cutoff:
         changed = replace(changed, seen=replace(workspace.seen, chose_cutoff=False))
-    if settings.holds_out == workspace.settings.holds_out:
-        return changed
-    return regrown_if_seen(with_parts(changed, parts_for(workspace.whole, settings)), progress)
+    if settings.holds_out != workspace.settings.holds_out:
+        return regrown_if_seen(with_parts(changed, parts_for(workspace.whole, settings)), progress)
+    earlier = workspace.parts.validating if settings.seed == workspace.settings.seed else None
+    return _counted_on(changed, workspace.parts.validated(settings, earlier))
 
 
 def with_test_file(
@@ -72,13 +74,20 @@ def scored_dataset(
 
 
 def with_parts(workspace: Workspace, parts: Parts) -> Workspace:
-    """The same splits, counted on other training rows. Every change of parts comes through here."""
-    tree = workspace.tree
+    """The same splits, with other test rows. Every change of those comes through here."""
+    tree, old = workspace.tree, workspace.parts
+    earlier = old.validating if parts.learning is old.learning else None
+    parts = parts.validated(workspace.settings, earlier)
     seen = replace(workspace.seen, test_rows=bool(tree.root.split) and _saw(workspace, parts))
-    counted = tree if parts.train is workspace.train else tree.recounted(parts.train)
     # With no split to mark as seen, auto's choices would carry these rows into the next tree.
     settings = workspace.settings if tree.root.split else unchosen(workspace.settings)
-    return replace(workspace, settings=settings, parts=parts, tree=counted, seen=seen)
+    return _counted_on(replace(workspace, settings=settings, seen=seen), parts)
+
+
+def _counted_on(workspace: Workspace, parts: Parts) -> Workspace:
+    tree = workspace.tree
+    counted = tree if parts.train is workspace.train else tree.recounted(parts.train)
+    return replace(workspace, parts=parts, tree=counted)
 
 
 def _saw(workspace: Workspace, parts: Parts) -> bool:
@@ -102,16 +111,18 @@ def started_again(workspace: Workspace, progress: Progress = unwatched) -> Works
     """A tree from the training rows alone, grown if any of the old one was automatic.
 
     It gets no more leaves than the old one, unless test rows picked that number. What auto chose
-    is chosen again.
+    is chosen again, and validation rows choose the size again.
     """
     old, train, is_by_auto = workspace.tree, workspace.train, bool(workspace.settings.chosen)
-    tree = stump(train)
+    tree, validation = stump(train), workspace.validation
     settings = unchosen(workspace.afresh(tree).settings)
     is_automatic = _has_automatic_splits(old) or not old.root.split
     if is_automatic and is_by_auto:
-        tree, settings, _ = learn_with_settings(train, settings, progress)
-    elif is_automatic and workspace.seen.chose_size:
-        tree = grow_and_prune(train, settings, progress)
+        tree, settings, _ = learn_with_settings(train, settings, progress, validation=validation)
+    elif (is_automatic and workspace.seen.chose_size) or (
+        validation and _has_automatic_splits(old)
+    ):
+        tree = grow_and_prune(train, settings, progress, validation=validation)
     elif _has_automatic_splits(old):
         path = pruning_path(grow_and_prune(train, settings, progress), settings.criterion)
         tree = path.at(path.alphas_for(np.array([len(old.leaves)])).item())

@@ -3,14 +3,16 @@ import pytest
 
 from tests.export.models import grown
 from tui_tree.drawing.lines import plain
-from tui_tree.engine.learn import SizeCurve
 from tui_tree.engine.prune import PruningPath
+from tui_tree.engine.sizes import SizeCurve
 from tui_tree.views.pruning.chart import PruningChart
 
 
 def chart_of(source, train, cv, test):
     path = PruningPath(grown(source, max_depth=1).tree, np.zeros(3))
-    return PruningChart(SizeCurve(path, *np.array([[9, 3, 1], train, cv, test], float)), "test")
+    return PruningChart(
+        SizeCurve(path, *np.array([[9, 3, 1], train, cv, test], float), np.full(3, 0.02)), "test"
+    )
 
 
 @pytest.fixture(scope="module")

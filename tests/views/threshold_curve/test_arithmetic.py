@@ -4,8 +4,9 @@ from hypothesis import given
 
 from tests.engine.tables import dataset, problems
 from tui_tree.engine.impurity import gain
-from tui_tree.engine.learn import learn, size_curve
+from tui_tree.engine.learn import learn
 from tui_tree.engine.ranking import branch_summaries, rank
+from tui_tree.engine.retrace import size_curve
 from tui_tree.engine.settings import Scoring, Settings
 from tui_tree.views.threshold_curve.arithmetic import gain_curve, histogram, values_at
 
@@ -76,4 +77,4 @@ def test_a_partly_grown_tree_is_cross_validated_at_its_own_size():
     tree = learn(data, Settings(max_depth=1))
     curve = size_curve(tree, data, None, Settings())
     assert curve.leaves.tolist() == [2, 1]
-    assert curve.cv_error == pytest.approx([1 / 3, 2 / 3])
+    assert curve.validation_error == pytest.approx([1 / 3, 2 / 3])

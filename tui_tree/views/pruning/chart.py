@@ -12,7 +12,7 @@ from tui_tree.drawing.canvas import Canvas, Plot, gutter
 from tui_tree.drawing.lines import Line
 from tui_tree.drawing.scales import Scale
 from tui_tree.drawing.strokes import DOUBLE, HEAVY, LIGHT, Strokes
-from tui_tree.engine.learn import SizeCurve
+from tui_tree.engine.sizes import SizeCurve
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
 from tui_tree.text import leaves_text, percent, short_number
@@ -53,7 +53,7 @@ class PruningChart:
         self.curve, self.best, self.test_word = curve, curve.best, test_word
         self.measure = measure_for(curve.path.tree, curve.is_brier)
         self.is_share = self.measure == "accuracy"
-        self.train, self.cv = self._shown(curve.train_error), self._shown(curve.cv_error)
+        self.train, self.cv = self._shown(curve.train_error), self._shown(curve.validation_error)
         self.test = None if curve.test_error is None else self._shown(curve.test_error)
         self._curves = [_Curve("training", self.train, LIGHT, "dim", [(svg.MUTED, 1.5)])]
         if self.test is not None:
@@ -146,7 +146,7 @@ class PruningChart:
 
     @property
     def _overfits(self) -> bool:
-        errors = self.curve.cv_error
+        errors = self.curve.validation_error
         return bool(errors[0] > errors[self.best] * (1 + 1e-9))
 
     def _zones(self, best_x: int) -> list[tuple[int, str]]:

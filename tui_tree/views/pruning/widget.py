@@ -8,8 +8,10 @@ from weakref import WeakSet
 
 from tui_tree.drawing.lines import Line
 from tui_tree.engine.algorithms.auto import as_textbook
-from tui_tree.engine.learn import FOLDS, SizeCurve, growths, is_judged_by_brier, size_curve
+from tui_tree.engine.learn import FOLDS, growths
 from tui_tree.engine.progress import Progress
+from tui_tree.engine.retrace import is_judged_by_brier, size_curve
+from tui_tree.engine.sizes import SizeCurve
 from tui_tree.engine.tree import Tree
 from tui_tree.errors import UserError
 from tui_tree.text import counted
@@ -81,7 +83,7 @@ class PruningView(ChartView):
         curve = explorer.fetch(
             "sizes",
             question,
-            lambda progress: size_curve(*question, progress),
+            lambda progress: size_curve(*question, progress, workspace.validation),
             explorer.table_cost + growing,
             "Cross-validating",
             keeps_rows=False,

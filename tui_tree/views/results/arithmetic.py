@@ -25,17 +25,18 @@ from tui_tree.views.results.text import (
     SEEN_TEXT,
     TEST_FILE,
     TRAINING,
+    VALIDATION,
     evaluation_record,
 )
 from tui_tree.workspace.other_data import read_for
 from tui_tree.workspace.parts import Parts, holds_any, is_exactly
-from tui_tree.workspace.reopening import held_again, reopened
+from tui_tree.workspace.reopening import held_again, reopened, validating_again
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import scored_dataset
 
 EXAMPLES = 3
 NOTHING_HELD = "No rows were held out. Give some data, or grow the tree with a share to test on."
-_KEYS = {TRAINING: "training", HELD_OUT: "held_out", SEEN: "seen"}
+_KEYS = {TRAINING: "training", VALIDATION: "validation", HELD_OUT: "held_out", SEEN: "seen"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,29 +61,34 @@ class Evaluated:
     @cached_property
     def is_own(self) -> bool:
         """Whether it is the tree's own data, though perhaps sorted or saved in another form."""
-        model, train = self.model, self.parts.train
+        model, parts = self.model, self.parts
         if model.is_from(self.reading.fingerprint):
             return True
-        if not (model.seen and math.isclose(train.size, model.tree.root.summary.size)):
+        if not (model.seen and math.isclose(parts.train.size, model.tree.root.summary.size)):
             return False
-        return is_exactly(model.seen.samples[0], self.reading, train)
+        return is_exactly(model.seen.samples[0], self.reading, parts.learning)
 
     @cached_property
     def parts(self) -> Parts:
-        """With the rows that were held out apart, if they are here."""
-        return Parts.holding(self.dataset, held_again(self.model, self.reading, self.dataset))
+        """With the rows that were held out or that validated apart, if they are here."""
+        where = self.model, self.reading, self.dataset
+        return Parts.holding(self.dataset, held_again(*where)).validating_on(
+            validating_again(*where)
+        )
 
     @cached_property
     def datasets(self) -> dict[str, Dataset]:
         """All the rows, and then each part if some were held out."""
-        is_own = self.is_own
-        if not (self.is_training_data and (parts := self.parts).test):
+        is_own, parts = self.is_own, self.parts
+        if not (self.is_training_data and (parts.test or parts.validation)):
             return {TRAINING if is_own else "this data": self.dataset}
-        return {
+        named = {
             "this data": self.dataset,
             TRAINING if is_own else "other rows": parts.train,
+            VALIDATION: parts.validation,
             SEEN if self.model.is_test_seen else HELD_OUT: parts.test,
         }
+        return {name: part for name, part in named.items() if part}
 
     @cached_property
     def results(self) -> dict[str, Evaluation]:
@@ -227,8 +233,10 @@ def own_test(workspace: Workspace) -> Tested:
 
 
 def own_results(workspace: Workspace) -> dict[str, Evaluation]:
-    """How a workspace's tree does on its training rows, and then on its test rows if it has any."""
+    """How a workspace's tree does on its training rows, and on any validation and test rows."""
     results = {TRAINING: evaluate(workspace.tree, workspace.train)}
+    if workspace.validation:
+        results[VALIDATION] = evaluate(workspace.tree, workspace.validation)
     if workspace.test:
         tested = own_test(workspace)
         results[tested.name] = tested.evaluation

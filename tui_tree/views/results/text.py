@@ -19,6 +19,8 @@ from tui_tree.engine.tree import Tree
 from tui_tree.text import NONE, count, leaves_text, percent, plain_count, short_number
 
 TRAINING, HELD_OUT, TEST_FILE = "training rows", "held-out rows", "the test file"
+VALIDATION = "validation rows"
+"""They chose the cuts of reduced-error pruning, so they are no test."""
 SEEN = "rows already seen"
 """Rows that were set apart, but had a part in the tree."""
 SEEN_TEXT = "The tree has seen the rows that were set apart, or may have, so their figure flatters."
@@ -106,7 +108,7 @@ def score_lines(tree: Tree, results: Mapping[str, Evaluation], width: int) -> li
         above = zip(*headings, strict=True) if is_narrow else [["on", *(c.heading for c in shown)]]
         rows = [[(text, "dim") for text in line] for line in above]
         for at, name in enumerate(results):
-            main = "" if name in (TRAINING, SEEN) else "bold"
+            main = "" if name in (TRAINING, VALIDATION, SEEN) else "bold"
             rows.append([(name, ""), *((c.cells[at], main if c.is_main else "") for c in shown)])
         return columns(rows, right=range(1, len(shown) + 1))
 

@@ -98,7 +98,7 @@ class ResultsView(View, TextPane):
         return [*self._made[1], [], [("Cross-validating…", "dim")] if is_running else waiting]
 
     def _cross_validated(self) -> list[Evaluation] | None:
-        train, settings = self.explorer.workspace.train, self.explorer.workspace.settings
+        train, settings = self.explorer.workspace.parts.learning, self.explorer.workspace.settings
         cells = len(train.rows) * (len(train.attributes) + ROW_COST) * growths(settings)
         if cells > MOST_CELLS_UNASKED and self._asked_for != self._method:
             self.app.jobs.cancel("folds")
