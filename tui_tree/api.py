@@ -87,8 +87,9 @@ class DecisionTree:
 
     def predict(self, data: Source, **options: Any) -> pd.Series[Any]:
         """Each row's class or mean, under the frame's own index."""
-        answers = pd.Series(typed_answers(self.model), name="prediction")
-        return _indexed(answers.take(self._predicted(data, options).stops), data)
+        ends = self._predicted(data, options).ends
+        answers = pd.Series(typed_answers(self.model, ends.predictions), name="prediction")
+        return _indexed(answers.take(ends.outcomes), data)
 
     def probabilities(self, data: Source, **options: Any) -> pd.DataFrame:
         """A column for each class."""

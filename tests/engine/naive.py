@@ -20,6 +20,8 @@ def impurity(cases, criterion):
     shares = [count / size for count in counts.values()]
     if criterion == "gini":
         return 1 - sum(share * share for share in shares)
+    if criterion == "error":
+        return 1 - max(shares)
     return -sum(share * math.log2(share) for share in shares)
 
 
@@ -49,17 +51,19 @@ def partitions(values, is_numeric, splits):
                 yield left, [value for value in every if value not in left]
 
 
-def best_score(values, outcomes, weights, is_numeric, criterion, splits, min_leaf=0):
+def best_score(values, outcomes, weights, is_numeric, criterion, splits, min_leaf=0, spread=False):
     """The best split's score, or None if there is no split."""
     rows = [row for row in zip(values, outcomes, weights, strict=True) if row[2] > 0]
     rows = [row for row in rows if row[1] is not None]
+    gaps = [weight for value, _, weight in rows if spread and value is None]
+    rows = [row for row in rows if not (spread and row[0] is None)]
     best = None
     for groups in partitions([row[0] for row in rows], is_numeric, splits):
         branches = [[(o, w) for value, o, w in rows if value in group] for group in groups]
         sizes = [sum(weight for _, weight in branch) for branch in branches]
-        gained = gain(branches, criterion)
+        gained = gain(branches, criterion) * sum(sizes) / (sum(sizes) + sum(gaps))
         if min(sizes) >= min_leaf - 1e-9 and (best is None or gained > best[0] + 1e-13):
-            best = gained, sizes
+            best = gained, [*sizes, *([sum(gaps)] if gaps else [])]
     if best and criterion == "gain-ratio":
         return best[0] / impurity(list(enumerate(best[1])), "entropy")
     return best and best[0]

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from tests.cli.running import REFERENCE
+from tui_tree.engine.blending import ends_of
 from tui_tree.engine.learn import learn
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import Roles
@@ -87,3 +88,64 @@ def test_c45_makes_the_leaves_of_j48(name, tmp_path):
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     assert "Number of Leaves" in printed
     assert our_leaves(frame, "c45") == weka_leaves(printed.split("Number of Leaves")[0], frame)
+
+
+EXAMPLES = Path("/usr/share/doc/weka/examples")
+needs_examples = pytest.mark.skipif(
+    not (WEKA.exists() and EXAMPLES.exists() and shutil.which("java")), reason="needs Debian's weka"
+)
+
+
+def j48(path, *options):
+    command = ["java", "-cp", WEKA, "weka.classifiers.trees.J48", "-S", "-t", path, *options]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def j48_leaves(path):
+    """Each leaf's rows and errors, as J48 prints them."""
+    printed = j48(path, "-no-cv").split("Number of Leaves")[0]
+    found = re.findall(r": .+ \(([\d.]+)(?:/([\d.]+))?\)$", printed, re.MULTILINE)
+    return sorted((float(rows), float(errors or 0)) for rows, errors in found if float(rows))
+
+
+def c45(path):
+    workspace = begin(read(str(path)), Roles(task="classify"), {"algorithm": "c45"})
+    return learn(workspace.train, workspace.settings), workspace
+
+
+def c45_leaves(path):
+    tree, _ = c45(path)
+    leaves = (tree.nodes[leaf].summary for leaf in tree.leaves)
+    found = ((round(s.size + 1e-9, 2), round(s.size - s.counts.max() + 1e-9, 2)) for s in leaves)
+    return sorted(leaf for leaf in found if leaf[0])
+
+
+@needs_examples
+@pytest.mark.parametrize("name", ["vote", "labor", "soybean", "breast-cancer"])
+def test_c45_spreads_gaps_and_blends_leaves_as_j48_does(name):
+    path = EXAMPLES / f"{name}.arff"
+    assert c45_leaves(path) == j48_leaves(path)
+    tree, workspace = c45(path)
+    ends = ends_of(tree, workspace.table)
+    lines = j48(path, "-T", path, "-p", "0").split("prediction")[-1].strip().splitlines()
+    theirs = [float(line.split()[-1]) for line in lines if re.match(r"\s*\d+\s", line)]
+    assert ends.estimates[ends.outcomes].max(axis=1) == pytest.approx(theirs, abs=6e-4)
+
+
+@needs_examples
+@pytest.mark.parametrize("seed", range(4))
+def test_c45_makes_the_leaves_of_j48_with_many_gaps(seed, tmp_path):
+    frame = made_up(seed)
+    holes = np.random.default_rng(seed).random(frame.shape) < 0.15
+    holes[:, -1] = False
+    frame.mask(holes).to_csv(path := tmp_path / "gaps.csv", index=False, na_rep="?")
+    assert c45_leaves(path) == j48_leaves(path)
+
+
+@needs_examples
+def test_on_glass_j48_differs_only_by_passing_over_close_values(tmp_path):
+    frame = read(str(EXAMPLES / "glass.arff")).table
+    cells = {c.name: [c.cell(row) for row in range(frame.length)] for c in frame.columns}
+    glass = pd.DataFrame(cells).assign(Type=lambda f: f.Type.str.replace(" ", "_"))
+    glass.assign(RI=(glass.RI * 1e5).round()).to_csv(apart := tmp_path / "apart.csv", index=False)
+    assert c45_leaves(EXAMPLES / "glass.arff") == j48_leaves(apart)

@@ -6,9 +6,7 @@ import random
 import subprocess
 import sys
 from dataclasses import replace
-from functools import partial
 
-import duckdb
 import pandas as pd
 import psycopg
 import pytest
@@ -32,29 +30,11 @@ AS_WRITTEN = ReadOptions(header=True, separator=",", skip=0, totals="keep", unit
 TEXT_LOADERS = [loader for loader in LOADERS if loader.endswith("text")]
 
 
-@pytest.fixture(scope="module")
-def postgres():
-    with databases.throwaway_postgres() as connection:
-        yield connection
-
-
-@pytest.fixture(scope="module")
-def duck():
-    with duckdb.connect(config={"threads": 2}) as connection:
-        connection.execute("SET TimeZone = 'Asia/Tokyo'")
-        yield connection
-
-
 @pytest.fixture(params=LOADERS)
-def ask(request):
+def ask(request, query_in):
     """Loads a file, and gives the SQL's answers for its rows."""
     dialect, how = request.param.split("-")
-    if dialect == "sqlite":
-        query = databases.in_sqlite
-    elif dialect == "duckdb":
-        query = partial(databases.in_duckdb, request.getfixturevalue("duck"))
-    else:
-        query = partial(databases.in_postgres, request.getfixturevalue("postgres"))
+    query = query_in(dialect)
 
     def answers(model, path, gives="leaf"):
         return query(export(model, "sql", dialect, gives), path, ",", how)

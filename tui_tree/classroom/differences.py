@@ -9,7 +9,6 @@ from tui_tree.engine.best_first import grow_in_order
 from tui_tree.engine.conditions import Condition
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.grow import top_entry, why_stop
-from tui_tree.engine.impurity import gain
 from tui_tree.engine.learn import grow_and_prune
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.routing import route
@@ -78,7 +77,7 @@ def _good_part(tree: Tree, dataset: Dataset, settings: Settings) -> Tree:
         node = tree.nodes[number]
         return Node(node.summary, node.split, children) if number in good else Node(node.summary)
 
-    return replace(tree, root=assemble(tree.children, rebuild)).recounted(dataset)
+    return replace(tree, root=assemble(tree.children, rebuild)).refitted(dataset)
 
 
 def _is_best(split: Split, view: NodeView, settings: Settings) -> bool:
@@ -99,5 +98,5 @@ def _is_best(split: Split, view: NodeView, settings: Settings) -> bool:
         return False
     if min(sizes) < min(ranking.scoring.min_leaf, *(branch.size for branch in theirs.branches)):
         return False
-    made, wanted = (gain(t.parent, t.branches, ranking.scoring.criterion) for t in (own, theirs))
+    made, wanted = own.gain, theirs.gain
     return are_tied(made, wanted, view) or (entry.heuristic and made > wanted)

@@ -191,6 +191,8 @@ class _Marker:
         task, tree = self.task, model.tree
         reading = data if isinstance(data, Reading) else read_data(data, model.options)
         choices = _choices(model) if task.choices is None else {"algorithm": "id3", **task.choices}
+        if not model.seen and not choices.get("gaps"):  # Format 1 had one way with gaps.
+            choices["gaps"] = model.settings.gaps
         roles = task.roles or model.roles
         workspace = begin(reading, replace(roles, target=roles.target or tree.target), choices)
         _check_fit(model, workspace)

@@ -15,7 +15,7 @@ from tui_tree.classroom.folders import CLASS_QUIZ, class_folder_of, find_data, r
 from tui_tree.classroom.questions import MOST_QUESTIONS, Question, make_questions
 from tui_tree.engine.algorithms.auto import as_textbook
 from tui_tree.engine.progress import Progress, unwatched
-from tui_tree.engine.settings import Settings
+from tui_tree.engine.settings import Gaps, Settings
 from tui_tree.errors import UserError
 from tui_tree.model import Source
 from tui_tree.reading.options import ReadOptions, Roles
@@ -46,6 +46,8 @@ class Setup:
     def of(cls, workspace: Workspace, seed: int, questions: int) -> Setup:
         """A quiz is on all the rows, even those that the explorer holds out."""
         settings = replace(as_textbook(workspace.settings), seed=seed, test=0.0, test_where=None)
+        # A question's table has a line for the gaps, so they go down a branch of their own.
+        settings = replace(settings, gaps=Gaps.BRANCH)
         reading = workspace.reading
         return cls(source_of(reading), reading.options, workspace.roles, settings, questions)
 

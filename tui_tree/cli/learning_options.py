@@ -5,7 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from tui_tree.cli.reading_options import add_reading_options
-from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
+from tui_tree.engine.settings import Algorithm, Criterion, Gaps, Pruning, Settings, SplitStyle
 from tui_tree.reading.cell_parser import typed_number
 from tui_tree.reading.options import Roles
 
@@ -31,6 +31,11 @@ def add_learning(parser: ArgumentParser) -> None:
         help="for categories; default: multiway, or as auto chooses",
     )
     add("--algorithm", choices=list(map(str, Algorithm)), help="default: auto; id3 in exercises")
+    add(
+        "--gaps",
+        choices=list(map(str, Gaps)),
+        help="missing values go down one branch, or down all in part, as under c45",
+    )
     add("--min-leaf", type=float, metavar="N", help="the fewest rows in a branch")
     add_reading_options(parser)
 

@@ -12,12 +12,14 @@ SCORE_NAMES = {
     Criterion.ENTROPY: "Information gain",
     Criterion.GAIN_RATIO: "Gain ratio",
     Criterion.GINI: "Gini gain",
+    Criterion.ERROR: "Error reduction",
     Criterion.VARIANCE: "Variance reduction",
 }
 IMPURITY_NAMES = {
     Criterion.ENTROPY: "entropy",
     Criterion.GAIN_RATIO: "entropy",
     Criterion.GINI: "Gini",
+    Criterion.ERROR: "error",
     Criterion.VARIANCE: "variance",
 }
 _OBSTACLES = {
@@ -65,13 +67,17 @@ def stop_text(stop: Stop, settings: Settings) -> str:
         Stop.PURE: "Pure: the target is the same in every row, so nothing can gain.",
         Stop.NOTHING_DIFFERS: "These rows agree on every attribute, so no split can part them.",
         Stop.ONLY_SET_ASIDE: "Only attributes that are set aside could part these rows.",
-        Stop.MIN_LEAF: f"Any split would leave under {count(settings.min_leaf)} rows in a branch.",
+        Stop.MIN_LEAF: f"Any split would leave {_too_few(settings)} in a branch.",
         Stop.NO_GAIN: "No split gains anything here, though a pair of attributes might.",
         Stop.MAX_DEPTH: f"Growth stops here, at the depth limit of {settings.max_depth}.",
         Stop.MIN_GAIN: f"Growth stops here: no split scores {settings.min_gain:g} or more.",
         Stop.MAX_LEAVES: f"Growth stops here, {_at_size(settings)}.",
         Stop.PRUNED: "Pruned: a split here wasn't expected to help on new rows.",
     }[stop]
+
+
+def _too_few(settings: Settings) -> str:
+    return f"under {count(settings.min_leaf)} rows" if settings.min_leaf else "only parts of rows"
 
 
 def _at_size(settings: Settings) -> str:
@@ -84,7 +90,7 @@ def impure_text(stops: Counter[Stop | None], settings: Settings, brief: bool = F
     where = {
         Stop.NOTHING_DIFFERS: "where the rows agree on every attribute",
         Stop.ONLY_SET_ASIDE: "where only attributes that are set aside differ",
-        Stop.MIN_LEAF: f"where a branch would have under {count(settings.min_leaf)} rows",
+        Stop.MIN_LEAF: f"where a branch would have {_too_few(settings)}",
         Stop.NO_GAIN: "where no split gains, though a pair of attributes might",
         Stop.MAX_DEPTH: f"at the depth limit of {settings.max_depth}",
         Stop.MIN_GAIN: f"where no split scores {settings.min_gain:g}",

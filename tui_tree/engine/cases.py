@@ -25,8 +25,7 @@ class Cases:
         rows = np.concatenate([part.rows for part in parts])
         if all(part.weights is None for part in parts):
             return cls(rows)
-        weights = [np.ones(len(part)) if part.weights is None else part.weights for part in parts]
-        return cls(rows, np.concatenate(weights))
+        return cls(rows, np.concatenate([part.each_weight for part in parts]))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -34,6 +33,10 @@ class Cases:
     @property
     def size(self) -> float:
         return float(len(self.rows) if self.weights is None else self.weights.sum())
+
+    @property
+    def each_weight(self) -> Floats:
+        return np.ones(len(self.rows)) if self.weights is None else self.weights
 
     def where(self, chosen: Mask) -> Cases:
         weights = None if self.weights is None else self.weights.compress(chosen)

@@ -7,7 +7,7 @@ it comes to real ones.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -45,6 +45,9 @@ class Shuffle:
         node, criterion = self.summary, self.scoring.criterion
         if self.effective <= 1 or node.is_pure:
             return 0.0
+        if (known := float(sizes.sum()) / node.size) < 1 - 1e-9:
+            among_known = replace(self, cases=self.cases * known, effective=self.effective * known)
+            return known * among_known.gain(sizes / known)
         cases, shares, values = _pooled(self._cases_in(sizes), sizes / node.size)
         classes = None if node.counts is None else node.counts[node.counts > 0] / node.size
         before, n = impurity(node, criterion), self.effective

@@ -96,6 +96,11 @@ class Dataset:
         counts = None if self.counts is None else self.counts[self.rows]
         return case_weight(self.cases.weights, counts)
 
+    @cached_property
+    def lightest_case(self) -> float:
+        weights = self.cases.weights
+        return 1.0 if weights is None else float((weights / self.case_counts.clip(1)).min())
+
     def size_of(self, rows: Rows) -> float:
         return float(len(rows) if self.weights is None else self.weights[rows].sum())
 

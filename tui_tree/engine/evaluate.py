@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from tui_tree.engine.blending import Outcomes, ends_of
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.decisions import leaf_errors, majority
 from tui_tree.engine.ordering import levels, ordered_pairs
@@ -117,68 +119,89 @@ def _share(part: float, whole: float) -> float | None:
 
 def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
     """The dataset's classes must begin with the tree's."""
-    rows = dataset.rows
-    stops: Ints = tree.stops(dataset.table, rows)[rows]
-    actual = dataset.target.values[rows]
-    weights = np.ones(len(rows)) if dataset.cases.weights is None else dataset.cases.weights
+    rows, weights = dataset.rows, dataset.cases.each_weight
+    ends = ends_of(tree, dataset.table, rows)
+    actual, outcomes = dataset.target.values[rows], ends.outcomes[rows]
+    early = float(weights[ends.is_early[rows]].sum())
     if tree.classes:
-        return _of_classes(tree, dataset.classes, dataset.size, stops, actual, weights)
+        tally = _Tally(ends.estimates, outcomes, actual, weights)
+        return _of_classes(tree, dataset.classes, dataset.size, early, tally)
     error, baseline = (
         float((weights * (actual - guesses) ** 2).sum())
-        for guesses in (tree.predictions[stops], tree.predictions[0])
+        for guesses in (ends.predictions[outcomes], tree.predictions[0])
     )
-    early = float(weights[tree.is_split[stops]].sum())
     spread = leaf_errors(dataset.summarize(dataset.cases))
     return Evaluation(dataset.size, error, baseline, early, None, spread)
 
 
 def evaluate_counts(tree: Tree, counted: Tree) -> Evaluation:
     """The same, with no rows at hand: from `tree.recounted(dataset)`."""
-    whole = counted.root.summary
+    whole, found = counted.root.summary, outcomes_of(tree, counted)
     if tree.classes:
-        counts = stopping_counts(counted)
-        stops, actual = counts.nonzero()
-        return _of_classes(tree, counted.classes, whole.size, stops, actual, counts[stops, actual])
-    errors = fit(tree, counted)
-    early = max(whole.size - sum(counted.nodes[leaf].summary.size for leaf in counted.leaves), 0)
-    error, baseline = float(errors.stopping.sum()), errors.as_leaf.item(0)
-    return Evaluation(whole.size, error, baseline, early, None, leaf_errors(whole))
+        cells = found.counts.nonzero()
+        tally = _Tally(found.estimates, cells[0], cells[1], found.counts[cells])
+        return _of_classes(tree, counted.classes, whole.size, found.early, tally)
+    baseline = fit(tree, counted).as_leaf.item(0)
+    return Evaluation(
+        whole.size, found.squared_error, baseline, found.early, None, leaf_errors(whole)
+    )
+
+
+def outcomes_of(tree: Tree, counted: Tree) -> Outcomes:
+    """Unless some cases were blended, each node is an outcome, and its counts tell the rest."""
+    if counted.outcomes:
+        return counted.outcomes
+    if tree.classes:
+        counts = _stopping_counts(counted)
+        return Outcomes(float(counts[tree.is_split].sum()), tree.estimates, counts)
+    in_leaves = sum(counted.nodes[leaf].summary.size for leaf in counted.leaves)
+    early = max(counted.root.summary.size - in_leaves, 0)
+    return Outcomes(early, squared_error=fit(tree, counted).error)
+
+
+class _Tally(NamedTuple):
+    """Each outcome's probabilities; and each case's outcome, true class and weight."""
+
+    estimates: Floats
+    outcomes: Ints
+    actual: Ints
+    weights: Floats
 
 
 def _of_classes(
-    tree: Tree, classes: Sequence[str], size: float, stops: Ints, actual: Ints, weights: Floats
+    tree: Tree, classes: Sequence[str], size: float, early: float, tally: _Tally
 ) -> Evaluation:
-    known, count, predicted = len(tree.classes), len(classes), tree.predictions[stops]
+    estimates, outcomes, actual, weights = tally
+    known, count = len(tree.classes), len(classes)
+    predicted = tree.policy.decide(estimates, tree.classes)[outcomes]
     cells = actual * np.intp(count) + predicted
-    given = np.where(
-        actual < known, tree.estimates[stops, np.minimum(actual, np.intp(known - 1))], 0
-    )
+    given = np.where(actual < known, estimates[outcomes, np.minimum(actual, np.intp(known - 1))], 0)
     return Evaluation(
         size,
         float((weights * (actual != predicted)).sum()),
         float((weights * (actual != majority(tree.root.summary))).sum()),
-        float(weights[tree.is_split[stops]].sum()),
+        early,
         np.bincount(cells, weights, count * count).reshape(count, count) * 1.0,
         0.0,
         # An exact sum, so that the order of the rows can't change the last digit.
         abs(math.fsum((weights * np.log(given.clip(LEAST_PROBABILITY, 1))).tolist())),
         float(weights[given <= 0].sum()),
-        *_pairs(tree, stops, actual, weights),
+        *_pairs(tree.focus, tally),
         tree.policy.payoffs(classes)[:, :known] if tree.policy.payoff else None,
     )
 
 
-def _pairs(tree: Tree, stops: Ints, actual: np.ndarray, weights: Floats) -> tuple[float, float]:
-    """Only the nodes are sorted, and not the rows."""
-    if tree.focus is None:
+def _pairs(focus: int | None, tally: _Tally) -> tuple[float, float]:
+    """Only the outcomes are sorted, and not the rows."""
+    if focus is None:
         return 0.0, 0.0
-    distinct, level = levels(tree.estimates[:, tree.focus])
-    cells = 2 * level[stops] + (actual != tree.focus)
-    hits, others = np.bincount(cells, weights, 2 * len(distinct)).reshape(-1, 2).T
+    distinct, level = levels(tally.estimates[:, focus])
+    cells = 2 * level[tally.outcomes] + (tally.actual != focus)
+    hits, others = np.bincount(cells, tally.weights, 2 * len(distinct)).reshape(-1, 2).T
     return ordered_pairs(hits * 1.0, others * 1.0)
 
 
-def stopping_counts(counted: Tree) -> Floats:
+def _stopping_counts(counted: Tree) -> Floats:
     """[node, class]: the cases that end at each node, from a tree's own counts."""
     counts = np.array([node.summary.counts for node in counted.nodes])
     stopping = counts.copy()
@@ -197,13 +220,19 @@ class Fit:
     """Each node's error if it were a leaf."""
     stopping: Floats
     """Each node's error on the rows that end there."""
+    blended: float | None = None
+    """The whole tree's, if some rows were blended: their parts' errors don't add up to it."""
+
+    @property
+    def error(self) -> float:
+        return float(self.stopping.sum()) if self.blended is None else self.blended
 
     def figure(self, number: int | None = None) -> float | None:
         """The accuracy or RMSE of the whole tree, or of one node's own prediction."""
         size = self.counted.nodes[number or 0].summary.size
         if not size:
             return None
-        error = float(self.stopping.sum() if number is None else self.as_leaf[number]) / size
+        error = (self.error if number is None else self.as_leaf.item(number)) / size
         return 1 - error if self.counted.classes else math.sqrt(error)
 
     def at_node(self, number: int) -> float | None:
@@ -236,4 +265,5 @@ def fit(tree: Tree, counted: Tree, losses: Floats | None = None) -> Fit:
     passed_on = np.bincount(parents[1:], errors(predicted[parents])[1:], len(parents))
     stopping = as_leaf - passed_on
     stopping[stopping < 1e-9 * as_leaf] = 0
-    return Fit(counted, as_leaf, stopping)
+    blended = counted.outcomes.error(tree, losses) if counted.outcomes else None
+    return Fit(counted, as_leaf, stopping, blended)

@@ -53,7 +53,7 @@ class Entry:
     heuristic: bool
     make_split: Callable[[], Split] = field(repr=False)
     values: int = 0
-    """How many values a category has at the node, counting missing as one."""
+    """How many values a category has at the node. Missing is one, unless it is spread."""
     find_chance: Callable[[], float] | None = field(default=None, repr=False)
 
     @property
@@ -117,13 +117,14 @@ def rank(
         possible = scores.possible.item(index, 0)
         sizes = counter.value_sizes.get(column)
         find_chance = None
-        if possible and sizes is not None:
+        if possible and sizes is not None and scoring.criterion is not Criterion.ERROR:
             find_chance = partial(_chance, shuffle, sizes, found.information.item(place, 0))
         obstacle = None
         if column.name in dataset.set_aside:
             obstacle = Obstacle.SET_ASIDE
         elif not possible:
-            obstacle = Obstacle.TOO_SMALL if _varies(column, cases.rows) else Obstacle.ONE_VALUE
+            varies = _varies(column, cases.rows, scoring)
+            obstacle = Obstacle.TOO_SMALL if varies else Obstacle.ONE_VALUE
         elif barred[index]:
             obstacle = Obstacle.BELOW_AVERAGE
         entries.append(
@@ -149,9 +150,11 @@ def _chance(shuffle: Shuffle, sizes: Floats, information: float) -> float:
     return shuffle.gain(sizes) / (max(information, ROUNDING) if by_ratio else 1)
 
 
-def _varies(column: Column, rows: Rows) -> bool:
+def _varies(column: Column, rows: Rows, scoring: Scoring) -> bool:
     values = column.values.take(rows)
-    return bool((values != values[0]).any() and not column.is_missing(values).all())
+    known = values[~column.is_missing(values)]
+    parts_gaps = 0 < len(known) < len(values) and not scoring.spreads_gaps
+    return parts_gaps or bool((known != known[:1]).any())
 
 
 _PLACES = {None: 0, Obstacle.BELOW_AVERAGE: 1, Obstacle.TOO_SMALL: 2, Obstacle.ONE_VALUE: 3}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +13,8 @@ from tui_tree.engine.conditions import Condition, OneOf, Test, meets, opposite
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Column, Table
 
+_NO_CASES = Cases(np.zeros(0, np.intp))
+
 
 @dataclass(frozen=True, slots=True)
 class Step:
@@ -20,6 +22,8 @@ class Step:
 
     split: Split
     branch: int
+    share: float = field(default=0.0, compare=False)
+    """How much of a case with a gap comes this way. It follows from the training cases."""
 
     @classmethod
     def where(cls, condition: Condition) -> Step:
@@ -35,8 +39,44 @@ class Step:
         return hash(self.condition)
 
 
-def route(split: Split, table: Table, cases: Cases, only: int | None = None) -> list[Cases]:
-    """The cases that go down each branch, or down `only` one. The rest stop at the node."""
+def route(
+    split: Split, table: Table, cases: Cases, shares: Sequence[float] | None = None
+) -> list[Cases]:
+    """The cases that go down each branch. The rest stop at the node.
+
+    Where gaps are spread, `shares` is each branch's part of the training cases. Without it, these
+    are taken to be the training cases.
+    """
+    known, gaps = known_in(split, table, cases)
+    parts = matched(split, table, known)
+    if not len(gaps):
+        return parts
+    shares = shares_of([part.size for part in parts]) if shares is None else shares
+    return [_with_share(part, gaps, share) for part, share in zip(parts, shares, strict=True)]
+
+
+def shares_of(sizes: Sequence[float]) -> list[float]:
+    whole = sum(sizes) or 1.0
+    return [size / whole for size in sizes]
+
+
+def known_in(split: Split, table: Table, cases: Cases) -> tuple[Cases, Cases]:
+    """The cases that a split can answer for, and those that it spreads."""
+    if not split.spreads_gaps or not (column := table[split.column]).has_gaps:
+        return cases, _NO_CASES
+    is_gap = column.is_missing(column.values.take(cases.rows))
+    return cases.where(~is_gap), cases.where(is_gap)
+
+
+def _with_share(part: Cases, gaps: Cases, share: float) -> Cases:
+    if not share or not len(gaps):
+        return part
+    both = Cases.joined([part, Cases(gaps.rows, gaps.each_weight * share)])
+    return both[both.rows.argsort(kind="stable")]
+
+
+def matched(split: Split, table: Table, cases: Cases, only: int | None = None) -> list[Cases]:
+    """The cases that meet each branch's condition, or `only` one's."""
     branches = split.branches if only is None else split.branches[only : only + 1]
     name = getattr(branches[0], "column", None)
     tests = [each for each in branches if isinstance(each, Test) and each.column == name]
@@ -54,7 +94,9 @@ def route(split: Split, table: Table, cases: Cases, only: int | None = None) -> 
 def follow(steps: Iterable[Step], table: Table, cases: Cases) -> Cases:
     """The cases that are left at the end of some steps."""
     for step in steps:
-        (cases,) = route(step.split, table, cases, step.branch)
+        known, gaps = known_in(step.split, table, cases)
+        (met,) = matched(step.split, table, known, step.branch)
+        cases = _with_share(met, gaps, step.share)
     return cases
 
 

@@ -8,12 +8,20 @@ class Criterion(StrEnum):
     ENTROPY = "entropy"
     GAIN_RATIO = "gain-ratio"
     GINI = "gini"
+    ERROR = "error"
     VARIANCE = "variance"
 
 
 class SplitStyle(StrEnum):
     MULTIWAY = "multiway"
     BINARY = "binary"
+
+
+class Gaps(StrEnum):
+    """Where a case with a missing value goes: down one branch, or down all of them in part."""
+
+    BRANCH = "branch"
+    FRACTIONS = "fractions"
 
 
 class Algorithm(StrEnum):
@@ -44,6 +52,11 @@ class Scoring:
     splits: SplitStyle = SplitStyle.MULTIWAY
     min_leaf: float = 0.0
     algorithm: Algorithm = Algorithm.ID3
+    gaps: Gaps = Gaps.BRANCH
+
+    @property
+    def spreads_gaps(self) -> bool:
+        return self.gaps is Gaps.FRACTIONS
 
 
 @dataclass(frozen=True)
@@ -66,6 +79,7 @@ class Settings:
     cutoff: float | None = None
     payoff: tuple[tuple[str, str, float], ...] = ()
     max_leaves: int | None = None
+    gaps: Gaps = Gaps.BRANCH
     given: tuple[str, ...] = ()
     """Under auto, the settings that it would decide, but that the user has."""
     chosen: tuple[str, ...] = ()
@@ -83,4 +97,4 @@ class Settings:
 
     @property
     def scoring(self) -> Scoring:
-        return Scoring(self.criterion, self.splits, self.min_leaf, self.algorithm)
+        return Scoring(self.criterion, self.splits, self.min_leaf, self.algorithm, self.gaps)

@@ -19,11 +19,18 @@ class Split:
     """Branches that never overlap. A row that meets none of them stops at the node."""
 
     branches: tuple[Condition, ...]
+    spreads_gaps: bool = False
+    """The branches test one column, and a row with no value in it goes down them all in part."""
 
     @property
     def columns(self) -> tuple[str, ...]:
         names = (test.column for branch in self.branches for test in tests_in(branch))
         return tuple(dict.fromkeys(names))
+
+    @property
+    def column(self) -> str:
+        """The first that it asks about."""
+        return tests_in(self.branches[0])[0].column
 
     @property
     def threshold(self) -> float | None:
@@ -34,7 +41,7 @@ class Split:
         return None
 
 
-def by_groups(column: Column, groups: Iterable[Sequence[int]]) -> Split:
+def by_groups(column: Column, groups: Iterable[Sequence[int]], spreads_gaps: bool = False) -> Split:
     """One branch for each group of category codes."""
     levels, missing = column.levels, len(column.levels)
     return Split(
@@ -45,18 +52,25 @@ def by_groups(column: Column, groups: Iterable[Sequence[int]]) -> Split:
                 or_missing=missing in group,
             )
             for group in groups
-        )
+        ),
+        spreads_gaps,
     )
 
 
-def by_cuts(column: Column, cuts: Sequence[float], missing_joins: int | None = None) -> Split:
+def by_cuts(
+    column: Column,
+    cuts: Sequence[float],
+    missing_joins: int | None = None,
+    spreads_gaps: bool = False,
+) -> Split:
     """One branch for each range between rising cuts. Missing values join the branch named."""
     is_date = column.kind is Kind.DATE
     return Split(
         tuple(
             Between(column.name, low, high, index == missing_joins, is_date)
             for index, (low, high) in enumerate(pairwise([-math.inf, *cuts, math.inf]))
-        )
+        ),
+        spreads_gaps,
     )
 
 
@@ -69,10 +83,27 @@ def by_condition(condition: Condition, table: Table, rows: Rows) -> Split:
     rest = opposite(condition)
     if isinstance(rest, Test) and rest.or_missing:
         column = table[rest.column]
-        only_missing = isinstance(rest, OneOf) and not rest.values
-        if not only_missing and not column.is_missing(column.values[rows]).any():
+        if not _asks_only_of_gaps(rest) and not column.is_missing(column.values[rows]).any():
             rest = replace(rest, or_missing=False)
     return Split((condition, rest))
+
+
+def with_gaps_spread(split: Split) -> Split:
+    """A typed split, less the branch that its gaps fell to by default.
+
+    One that says where gaps go, or asks about several columns, stays as it is.
+    """
+    tests = [branch for branch in split.branches if isinstance(branch, Test)]
+    if len(tests) < len(split.branches) or len(split.columns) > 1:
+        return split
+    if tests[0].or_missing or _asks_only_of_gaps(tests[0]):
+        return split
+    kept = (replace(test, or_missing=False) for test in tests if not _asks_only_of_gaps(test))
+    return Split(tuple(kept), spreads_gaps=True)
+
+
+def _asks_only_of_gaps(test: Test) -> bool:
+    return isinstance(test, OneOf) and not test.values
 
 
 def threshold_between(low: float, high: float, kind: Kind) -> float:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -45,6 +46,10 @@ class Column:
     def code_of(self) -> dict[str, int]:
         return {level: code for code, level in enumerate(self.levels)}
 
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(self.is_missing(self.values).any())
+
     def is_missing(self, values: NDArray[Any]) -> Mask:
         """Which of these values, taken from this column, are missing."""
         missing: Mask = values == len(self.levels) if self.is_categorical else np.isnan(values)
@@ -69,6 +74,11 @@ class Table:
     @property
     def cell_count(self) -> int:
         return self.length * len(self.columns)
+
+    def row(self, row: int, names: Iterable[str]) -> Table:
+        """One row of some columns."""
+        columns = (self[name] for name in names)
+        return Table(tuple(replace(each, values=each.values[row : row + 1]) for each in columns), 1)
 
     def __getitem__(self, name: str) -> Column:
         return self.by_name[name]

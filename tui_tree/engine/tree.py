@@ -12,12 +12,13 @@ from typing import Any
 
 import numpy as np
 
+from tui_tree.engine.blending import Outcomes, blended_outcomes
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.conditions import Condition
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.decisions import Estimate, Policy, rarer
 from tui_tree.engine.parallel import THREADS, for_each
-from tui_tree.engine.routing import Step, conditions_of, follow, route
+from tui_tree.engine.routing import Step, conditions_of, follow, matched, route, shares_of
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Floats, Ints, Mask, Rows, Table
 from tui_tree.errors import UserError
@@ -37,6 +38,13 @@ class Node:
     pruned: bool = False
     """This leaf is what pruning left of a subtree."""
 
+    @property
+    def shares(self) -> list[float]:
+        """If its split spreads gaps, how much of such a case goes down each branch."""
+        if not (self.split and self.split.spreads_gaps):
+            return []
+        return shares_of([child.summary.size for child in self.children])
+
 
 @dataclass(frozen=True, eq=False)
 class Tree:
@@ -47,11 +55,14 @@ class Tree:
     classes: tuple[str, ...]
     """Empty for a numeric target."""
     policy: Policy = field(default_factory=Policy)
+    outcomes: Outcomes | None = None
+    """How the cases that it counts were predicted, if some were blended: the counts can't say."""
 
     def __reduce__(self) -> tuple[Callable[..., Tree], tuple[object, ...]]:
         """Flat, since pickling and copying recurse into nested nodes."""
         childless = [replace(node, children=()) for node in self.nodes]
-        return _unflattened, (childless, self.children, self.target, self.classes, self.policy)
+        rest = (self.target, self.classes, self.policy, self.outcomes)
+        return _unflattened, (childless, self.children, *rest)
 
     @cached_property
     def _outline(self) -> tuple[list[Node], list[int], list[int], list[int]]:
@@ -179,6 +190,12 @@ class Tree:
         splits = (node.split for node in self.nodes if node.split)
         return tuple(dict.fromkeys(name for split in splits for name in split.columns))
 
+    @cached_property
+    def spread_columns(self) -> tuple[str, ...]:
+        """The columns in which a gap can send a row down several branches."""
+        splits = (node.split for node in self.nodes if node.split and node.split.spreads_gaps)
+        return tuple(dict.fromkeys(split.column for split in splits))
+
     def condition(self, number: int) -> Condition | None:
         """The condition on the branch into a node; None for the root."""
         split = self.nodes[self.parents[number]].split if number else None
@@ -193,9 +210,12 @@ class Tree:
 
     def steps(self, number: int) -> tuple[Step, ...]:
         """The way from the root down to a node."""
-        below = self.lineage(number)[1:]
-        splits = [self.nodes[self.parents[each]].split for each in below]
-        return tuple(Step(s, self.branches[n]) for s, n in zip(splits, below, strict=True) if s)
+        steps = []
+        for each in self.lineage(number)[1:]:
+            parent, branch = self.nodes[self.parents[each]], self.branches[each]
+            assert parent.split
+            steps.append(Step(parent.split, branch, *parent.shares[branch : branch + 1]))
+        return tuple(steps)
 
     def path(self, number: int) -> tuple[Condition, ...]:
         return conditions_of(self.steps(number))
@@ -223,7 +243,7 @@ class Tree:
         for number in sorted(above - changes.keys(), reverse=True):
             children = tuple(new.get(child, self.nodes[child]) for child in self.children[number])
             new[number] = replace(self.nodes[number], children=children)
-        return replace(self, root=new.get(0, self.root))
+        return replace(self, root=new.get(0, self.root), outcomes=None)
 
     def as_by_hand(self) -> Tree:
         """With every split marked as a person's choice."""
@@ -236,18 +256,25 @@ class Tree:
     def cases_at(self, number: int, dataset: Dataset) -> Cases:
         return follow(self.steps(number), dataset.table, dataset.cases)
 
-    def flow(self, table: Table, cases: Cases, start: int = 0) -> Iterator[tuple[int, Cases]]:
-        """Send cases down from `start`. Yields each node that any reach, in order, with them."""
+    def flow(
+        self, table: Table, cases: Cases, start: int = 0, are_training: bool = False
+    ) -> Iterator[tuple[int, Cases]]:
+        """Send cases down from `start`. Yields each node that any reach, in order, with them.
+
+        New training cases spread their gaps by their own shares, and not by the tree's.
+        """
         waiting = [(start, cases)]
         while waiting:
             number, here = waiting.pop()
             yield number, here
-            if split := self.nodes[number].split:
-                below = zip(self.children[number], route(split, table, here), strict=True)
+            if split := (node := self.nodes[number]).split:
+                parts = route(split, table, here, None if are_training else node.shares)
+                below = zip(self.children[number], parts, strict=True)
                 waiting.extend(reversed([(child, part) for child, part in below if len(part)]))
 
     def stops(self, table: Table, rows: Rows | None = None) -> Ints:
-        """The node where each of the table's rows ends: a leaf, or a node with no branch for it.
+        """The last node that all of each row reaches: a leaf, a node with no branch for it, or one
+        that spreads it.
 
         If `rows` is given, only their entries mean anything.
         """
@@ -258,7 +285,7 @@ class Tree:
             while waiting:
                 number, here = waiting.pop()
                 split, length = self.nodes[number].split, len(here.rows)
-                parts = route(split, table, here) if split and length else []
+                parts = matched(split, table, here) if split and length else []
                 if sum([len(part.rows) for part in parts]) < length:
                     stops[here.rows] = number
                 waiting.extend(zip(self.children[number], parts, strict=False))
@@ -271,8 +298,22 @@ class Tree:
 
     def recounted(self, dataset: Dataset) -> Tree:
         """The same splits, with the counts of other data. A node that no row reaches has size 0."""
+        counted = self._counting(dataset, are_training=False)
+        outcomes = blended_outcomes(self, dataset)
+        return replace(counted, outcomes=outcomes) if outcomes else counted
+
+    def refitted(self, dataset: Dataset) -> Tree:
+        """The same splits, predicting from other training data."""
+        return self._counting(dataset, are_training=True)
+
+    def with_outcomes(self, train: Dataset) -> Tree:
+        """What `recounted` gives for its own training data."""
+        outcomes = blended_outcomes(self, train)
+        return replace(self, outcomes=outcomes) if outcomes else self
+
+    def _counting(self, dataset: Dataset, are_training: bool) -> Tree:
         summaries = [dataset.summarize(dataset.cases[:0])] * len(self.nodes)
-        for number, cases in self.flow(dataset.table, dataset.cases):
+        for number, cases in self.flow(dataset.table, dataset.cases, 0, are_training):
             summaries[number] = dataset.summarize(cases)
         return self.with_summaries(summaries, dataset.target.name, dataset.classes)
 

@@ -134,7 +134,7 @@ def _validated(
     steps, settings = count * len(trials), trials[0]
     policies = [Policy(settings.laplace, shrinkage) for shrinkage in shrinkages]
     for index, (fold, held) in enumerate(islice(folds(dataset, FOLDS, settings.seed), count)):
-        fixed = start.recounted(fold)
+        fixed = start.refitted(fold)
         for at, trial in enumerate(trials):
             done = index * len(trials) + at
             watch = portion(progress, done / steps, (done + 1) / steps)

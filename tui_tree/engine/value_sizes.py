@@ -30,6 +30,9 @@ class SizeKeeper(RowCounter):
         sizes = np.add.reduceat(counts.sizes, starts)
         firsts = np.arange(len(counts.columns) + 1) * counts.width
         edges = counts.cells[starts].searchsorted(firsts).tolist()
+        codes = counts.cells[starts] % counts.width
         for at, column in enumerate(counts.columns):
-            self.value_sizes[column] = sizes[edges[at] : edges[at + 1]]
+            own = slice(edges[at], edges[at + 1])
+            is_spread = self.nodes.scoring.spreads_gaps & (codes[own] == len(column.levels))
+            self.value_sizes[column] = sizes[own][~is_spread]
         return counts

@@ -5,7 +5,15 @@ from datetime import timedelta
 from tui_tree.engine.conditions import Between, OneOf
 from tui_tree.engine.table import Kind
 from tui_tree.export.embedding import embedded
-from tui_tree.export.steps import Dialect, bounds, finite_codes, steps, typed_answers
+from tui_tree.export.steps import (
+    BLEND,
+    Dialect,
+    bounds,
+    finite_codes,
+    steps,
+    typed_answers,
+    typed_classes,
+)
 from tui_tree.model import Model
 from tui_tree.reading.cell_parser import known_words
 from tui_tree.reading.options import ColumnFormat
@@ -28,20 +36,28 @@ def predict(row):
 def write(model: Model) -> str:
     tested = set(model.tree.columns)
     columns = [column for column in model.lean_formats() if column.name in tested]
-    imports, helpers = embedded(["_cell", *(_READERS[Kind(column.kind)] for column in columns)])
-    sections = [_OPENING.format(imports=imports) + _body(model), helpers, _column_table(columns)]
-    return "\n\n".join(sections)
+    needed = ["_cell", *(_READERS[Kind(column.kind)] for column in columns)]
+    tables = _column_table(columns)
+    if model.tree.spread_columns:
+        needed += ["_blend", *(["_decide"] if model.tree.classes else [])]
+        tables += _node_table(model)
+    imports, helpers = embedded(needed)
+    return "\n\n".join([_OPENING.format(imports=imports) + _body(model), helpers, tables])
 
 
 def _body(model: Model) -> str:
-    python, answers, lines = _Python(), typed_answers(model), []
+    python, lines = _Python(), []
+    answers = dict(enumerate(map(repr, typed_answers(model, model.tree.predictions))))
+    answers[BLEND] = "_blend(row, NODES)[0]"
+    if model.tree.classes:
+        answers[BLEND] = "CLASSES[_decide(_blend(row, NODES), *STAKES)]"
     for step in steps(model.tree):
         indent = "    " * (step.level + 1)
         if step.condition is not None:
             lines.append(f"{indent}if {python.expression(step.condition, step.is_filled)}:\n")
             indent += "    "
         if step.answer is not None:
-            lines.append(f"{indent}return {answers[step.answer]!r}\n")
+            lines.append(f"{indent}return {answers[step.answer]}\n")
     return "".join(lines)
 
 
@@ -54,6 +70,33 @@ def _column_table(columns: list[ColumnFormat]) -> str:
         how = [_READERS[Kind(column.kind)], names[column.missing]]
         lines.append(f"    {column.name!r}: ({', '.join([*how, *map(repr, _details(column))])}),\n")
     return "".join([*lines, "}\n"])
+
+
+def _node_table(model: Model) -> str:
+    """The tree again, as `_blend` walks it."""
+    tree, python = model.tree, _Python()
+    lines = ["# Each node's estimate, the column whose gaps it spreads, and its branches.\n"]
+    lines.append("NODES = [\n")
+    for number, node in enumerate(tree.nodes):
+        tests = (
+            [f"lambda row: {python.expression(b)}" for b in node.split.branches]
+            if node.split
+            else []
+        )
+        shares = node.shares or [0] * len(tests)
+        branches = zip(tests, shares, tree.children[number], strict=True)
+        listed = ", ".join(f"({test}, {share!r}, {child})" for test, share, child in branches)
+        gap = node.split.column if node.split and any(shares) else None
+        lines.append(f"    ({tree.estimate(number).values.tolist()!r}, {gap!r}, [{listed}]),\n")
+    lines.append("]\n")
+    if tree.classes:
+        policy = tree.policy
+        cutoff = (
+            (tree.focus, policy.cutoff) if tree.shows_focus and policy.cutoff is not None else None
+        )
+        payoffs = policy.payoffs(tree.classes).T.tolist() if policy.payoff else None
+        lines += [f"CLASSES = {typed_classes(model)!r}\n", f"STAKES = {(cutoff, payoffs)!r}\n"]
+    return "".join(lines)
 
 
 def _details(column: ColumnFormat) -> list[object]:

@@ -5,11 +5,16 @@ from tui_tree.engine.conditions import opposite
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Tree
 from tui_tree.export.segments import node_rules
+from tui_tree.export.steps import covers_every_value
 from tui_tree.language.labels import quoted, quoted_value, rule
 from tui_tree.model import Model
 from tui_tree.text import counted
 
 FALLBACKS = "# An unseen or missing value can leave a row with no rule. The first of these applies."
+BLENDS = """\
+# A row with no value for a test goes down every branch of it, in proportion to their rows.
+# It gets a blend of the leaves that it reaches, which only predict, SQL and Python work out.
+"""
 
 
 def write(model: Model) -> str:
@@ -27,10 +32,12 @@ def write(model: Model) -> str:
             early.append(f"OTHERWISE{where} {_conclusion(tree, number)}")
     # Children come before their parents, so the first rule that a row meets is the right one.
     fallbacks = ["", FALLBACKS, *reversed(early)] if early else []
-    return "\n".join(leaves + fallbacks) + "\n"
+    return (BLENDS if tree.spread_columns else "") + "\n".join(leaves + fallbacks) + "\n"
 
 
 def _takes_every_row(split: Split) -> bool:
+    if split.spreads_gaps:
+        return covers_every_value(split)
     return split.branches[1:] == (opposite(split.branches[0]),)
 
 

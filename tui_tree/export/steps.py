@@ -9,6 +9,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, Test, opposite
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Kind
@@ -19,13 +21,15 @@ from tui_tree.reading.numbers import missing_codes
 from tui_tree.reading.options import ColumnFormat
 
 READABLE_NESTING = 6
+BLEND = -1
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
     """If the condition holds, give a node's answer or, with no answer, enter a block.
 
-    A step with no condition gives its answer whatever holds, and ends its block.
+    A step with no condition gives its answer whatever holds, and ends its block. The answer BLEND
+    is no one node's, but that of a row that goes down several branches.
     """
 
     level: int
@@ -41,7 +45,8 @@ class _Subtree:
     number: int
 
 
-def steps(tree: Tree) -> Iterator[Statement]:
+def steps(tree: Tree, blends: bool = True) -> Iterator[Statement]:
+    """Without `blends`, a row that would be spread gets the answer of the node where it would."""
     heights, nestings = _shapes(tree)
     waiting: list[Statement | _Subtree] = [_Subtree(0, 0)]
     while waiting:
@@ -51,7 +56,8 @@ def steps(tree: Tree) -> Iterator[Statement]:
         elif children := tree.children[next_up.number]:
             is_deep = next_up.level + heights[next_up.number] > READABLE_NESTING
             deepest = max(children, key=lambda child: (nestings[child], heights[child]))
-            waiting += reversed(list(_split_steps(tree, next_up, deepest if is_deep else None)))
+            last = deepest if is_deep else None
+            waiting += reversed(list(_split_steps(tree, next_up, last, blends)))
         else:
             yield Statement(next_up.level, None, next_up.number)
 
@@ -67,18 +73,21 @@ def _shapes(tree: Tree) -> tuple[list[int], list[int]]:
     return heights, nestings
 
 
-def _split_steps(tree: Tree, here: _Subtree, last: int | None) -> Iterator[Statement | _Subtree]:
+def _split_steps(
+    tree: Tree, here: _Subtree, last: int | None, blends: bool
+) -> Iterator[Statement | _Subtree]:
     level, number, split = here.level, here.number, tree.nodes[here.number].split
     assert split is not None
     branches = dict(zip(tree.children[number], split.branches, strict=True))
     order = sorted(branches, key=lambda child: not _takes_missing(branches[child]))
-    is_complete = _covers_every_value(split)
+    is_complete = covers_every_value(split)
     if is_complete and last is None:
         last = order[-1]
     first = branches[order[0]]
-    is_filled = is_complete and isinstance(first, Test) and not first.or_missing
+    spreads = blends and any(tree.nodes[number].shares)
+    is_filled = spreads or (is_complete and isinstance(first, Test) and not first.or_missing)
     if is_filled:
-        yield Statement(level, OneOf(split.columns[0], (), or_missing=True), number)
+        yield Statement(level, gap_in(split), BLEND if spreads else number)
     for child in order:
         if child != last:
             is_leaf = not tree.children[child]
@@ -93,11 +102,15 @@ def _split_steps(tree: Tree, here: _Subtree, last: int | None) -> Iterator[State
     yield _Subtree(level, last)
 
 
+def gap_in(split: Split) -> Condition:
+    return OneOf(split.column, (), or_missing=True)
+
+
 def _takes_missing(condition: Condition) -> bool:
     return isinstance(condition, Test) and condition.or_missing
 
 
-def _covers_every_value(split: Split) -> bool:
+def covers_every_value(split: Split) -> bool:
     """Whether only a missing value could fail to meet a branch."""
     if len(split.branches) != 2:
         return False
@@ -171,9 +184,9 @@ def typed_classes(model: Model) -> list[str | float]:
     return [typed.get(name, name) for name in tree.classes]
 
 
-def typed_answers(model: Model) -> list[str | float]:
-    """Each node's class or mean."""
-    answers, classes = model.tree.predictions.tolist(), typed_classes(model)
+def typed_answers(model: Model, predictions: np.ndarray) -> list[str | float]:
+    """The class or mean that each prediction stands for."""
+    answers, classes = predictions.tolist(), typed_classes(model)
     return [classes[index] for index in answers] if classes else list(answers)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from tui_tree.engine.algorithms.auto import TUNED
 from tui_tree.engine.dataset import Summary
 from tui_tree.engine.settings import Algorithm, Settings
-from tui_tree.engine.splits import Split
+from tui_tree.engine.splits import Split, with_gaps_spread
 from tui_tree.engine.table import Kind
 from tui_tree.engine.tree import Node, Tree, assemble
 from tui_tree.errors import UserError
@@ -22,6 +22,7 @@ from tui_tree.reading.options import CHOICES, ColumnFormat, ReadOptions, Roles
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.branches import are_apart, condition_record, read_condition
 from tui_tree.storage.format_1 import upgraded_roles
+from tui_tree.storage.outcomes import SavedOutcomes, outcomes_record, with_saved_outcomes
 from tui_tree.storage.records import (
     Damaged,
     checked,
@@ -39,7 +40,7 @@ VERSION = 2
 HEAD_BYTES = 65_536
 _SIGNATURE = re.compile(rb'[^\w\[{]*\{(?:.*?,)??\s*"format"\s*:\s*"tui-tree"', re.S)
 _SECTIONS = ("target", "classes", "source", "settings", "roles", "options", "columns", "nodes")
-_FLAGS = ("by_hand", "pruned")
+_FLAGS = ("spreads_gaps", "by_hand", "pruned")
 _encode = json.JSONEncoder(
     ensure_ascii=False,
     allow_nan=False,
@@ -69,6 +70,7 @@ def model_text(model: Model) -> str:
         "held_out": held_record(model.held_rows),
         "validation": held_record(model.validation_rows),
         "tested": tested_record(model),
+        "outcomes": outcomes_record(model.tree),
     }
     lines = "".join(f'  "{key}": {_encode(value)},\n' for key, value in header.items())
     columns = ",\n    ".join(map(_encode, model.lean_formats()))
@@ -97,6 +99,8 @@ def _node_records(tree: Tree) -> Iterator[dict[str, Any]]:
             record["mean"], record["variance"] = node.summary.mean, node.summary.variance
         if node.children:
             record["branches"] = len(node.children)
+        if node.split and node.split.spreads_gaps:
+            record["spreads_gaps"] = True
         if node.by_hand:
             record["by_hand"] = True
         if node.pruned:
@@ -159,7 +163,7 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
         )
     one_of([1, VERSION], version, "the version")
     sections = _SECTIONS if version == 1 else (*_SECTIONS, "case_weight", "seen", "held_out")
-    optional = ["test_file", "piped_test", "validation", "tested"]
+    optional = ["test_file", "piped_test", "validation", "tested", "outcomes"]
     with_keys(record, ["format", "version", *sections], optional, "the file")
     formats = checked(tuple[ColumnFormat, ...], record["columns"], "a column")
     for column in formats:
@@ -174,8 +178,10 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
     roles = from_record(Roles, record["roles"], "the roles")
     case_weight = checked(float, record.get("case_weight", 1), "'case_weight'")
     require(case_weight > 0, "'case_weight' must be above 0")
+    tree = Tree(root, checked(str, record["target"], "the target"), classes)
+    outcomes = checked(SavedOutcomes | None, record.get("outcomes"), "'outcomes'")
     model = Model(
-        Tree(root, checked(str, record["target"], "the target"), classes),
+        with_saved_outcomes(tree, outcomes, len(classes)),
         _read_settings(record["settings"]),
         upgraded_roles(roles) if version == 1 else roles,
         from_record(ReadOptions, record["options"], "the options"),
@@ -227,8 +233,10 @@ def _read_nodes(records: Any, kinds: Mapping[str, str], classes: int) -> Node:
             for child in children[number]
         )
         require(not branches or are_apart(branches), f"the branches of {where} overlap")
-        flags = (checked(bool, record.get(flag, False), f"'{flag}' in {where}") for flag in _FLAGS)
-        split = Split(branches) if branches else None
+        spreads, *flags = (checked(bool, record.get(f, False), f"'{f}' in {where}") for f in _FLAGS)
+        split = Split(branches, spreads) if branches else None
+        can_spread = not spreads or (split and with_gaps_spread(split) == split)
+        require(can_spread, f"{where} has no branches that gaps could be spread over")
         return Node(_read_summary(record, classes, where), split, below, *flags)
 
     return assemble(children, make)

@@ -10,6 +10,7 @@ import numpy as np
 
 from tui_tree.engine.dataset import Summary
 from tui_tree.model import Model
+from tui_tree.storage.outcomes import SavedOutcomes, outcomes_record, with_saved_outcomes
 from tui_tree.storage.records import from_record, require
 from tui_tree.storage.seen import packed, unpacked
 
@@ -20,6 +21,7 @@ class _Tested:
     figures: str
     """For each node in turn, its count of each class; or its size, mean and variance."""
     more_classes: tuple[str, ...] = ()
+    outcomes: SavedOutcomes | None = None
 
 
 def tested_record(model: Model) -> object:
@@ -28,7 +30,12 @@ def tested_record(model: Model) -> object:
     summaries = [node.summary for node in tested.nodes]
     figures = [s.counts if tested.classes else (s.size, s.mean, s.variance) for s in summaries]
     more_classes = tested.classes[len(model.tree.classes) :]
-    return _Tested(model.test_case_weight, packed(np.array(figures, "<f8")), more_classes)
+    return _Tested(
+        model.test_case_weight,
+        packed(np.array(figures, "<f8")),
+        more_classes,
+        outcomes_record(tested),
+    )
 
 
 def with_tested(model: Model, record: Any) -> Model:
@@ -49,4 +56,5 @@ def with_tested(model: Model, record: Any) -> Model:
     else:
         summaries = [Summary(size, None, *rest) for size, *rest in figures.tolist()]
     tested = tree.with_summaries(summaries, tree.target, classes)
+    tested = with_saved_outcomes(tested, saved.outcomes, len(tree.classes))
     return replace(model, tested=tested, test_case_weight=saved.case_weight)

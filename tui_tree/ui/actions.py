@@ -122,7 +122,7 @@ ACTIONS = (
            loaders.lay_over, view=loaders.drift),
 
     Action("target", ("t",), DATA, "Choose the column to explain", settings.target, "target"),
-    Action("criterion", ("c",), DATA, "Choose entropy, gain ratio or Gini", settings.criterion),
+    Action("criterion", ("c",), DATA, "Rank by entropy, ratio, Gini or error", settings.criterion),
     Action("split style", ("b",), DATA, "Switch between a branch per value and two groups",
            settings.split_style),
     _view("columns", ("C",), DATA, "How each column was read; drop or ignore one, change its kind",

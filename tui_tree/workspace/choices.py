@@ -11,7 +11,7 @@ from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.algorithms.auto import TUNED, Auto, left_to_auto, unchosen
 from tui_tree.engine.algorithms.lookahead import Lookahead
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
+from tui_tree.engine.settings import Algorithm, Criterion, Gaps, Pruning, Settings, SplitStyle
 from tui_tree.errors import UserError, match_name
 from tui_tree.workspace.stakes import STAKES, with_stakes
 
@@ -22,6 +22,7 @@ _NAMED: dict[str, type[StrEnum]] = {
     "criterion": Criterion,
     "splits": SplitStyle,
     "prune": Pruning,
+    "gaps": Gaps,
 }
 
 
@@ -51,6 +52,7 @@ def settings_from(
             splits=preset.splits,
             min_leaf=preset.min_leaf,
             prune=preset.prune,
+            gaps=preset.gaps,
         )
         base = replace(
             base, given=tuple(n for n in ("max_leaves", "shrinkage") if getattr(base, n))
@@ -63,6 +65,8 @@ def settings_from(
     if settings.algorithm is Algorithm.LOOKAHEAD:
         if settings.max_leaves or settings.min_gain:
             raise UserError("lookahead takes a max depth, and no max leaves or min gain.")
+        if settings.gaps is Gaps.FRACTIONS:
+            raise UserError("lookahead sends a gap down one branch, so it takes no fractions.")
         if settings.max_depth is None:
             settings = replace(settings, max_depth=Lookahead.defaults.max_depth)
     if is_regression:
@@ -79,7 +83,7 @@ def settings_from(
     if given.get("criterion") is Criterion.VARIANCE:
         raise UserError(
             "Variance needs a numeric target, and this one has classes. "
-            "Choose entropy, gain-ratio or gini, or use --task regress."
+            "Choose entropy, gain-ratio, gini or error, or use --task regress."
         )
     if settings.criterion is Criterion.VARIANCE:
         return replace(settings, criterion=ALGORITHMS[settings.algorithm].defaults.criterion)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tui_tree.engine.decisions import Policy
-from tui_tree.engine.evaluate import stopping_counts
+from tui_tree.engine.evaluate import outcomes_of
 from tui_tree.engine.table import Floats
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import seen_with_test, with_choices
@@ -29,11 +29,11 @@ def _is_helped_by_test(workspace: Workspace, chosen: Policy) -> bool:
     if not workspace.test_fit:
         return False
     tree, tested = workspace.tree, workspace.test_fit.counted
-    counts = stopping_counts(tested)
+    found = outcomes_of(tree, tested)
 
     def beats(usual: Policy, worth: Floats) -> bool:
-        new, old = (worth.T[each.decide(tree.estimates, tree.classes)] for each in (chosen, usual))
-        gains = counts * (new - old)
+        new, old = (worth.T[each.decide(found.estimates, tree.classes)] for each in (chosen, usual))
+        gains = found.counts * (new - old)
         return bool(gains.sum() > 1e-9 * np.abs(gains).sum())
 
     return beats(replace(chosen, cutoff=None), chosen.payoffs(tested.classes)) or beats(

@@ -53,7 +53,7 @@ def with_splits_of(workspace: Workspace, tree: Tree, formats: Sequence[ColumnFor
     kept = _without_splits(replace(workspace, tree=tree), stale)
     tree = respelled(kept.tree, formats, workspace.table)
     settings = kept.settings if tree.root.split else unchosen(kept.settings)
-    return replace(kept, tree=tree.recounted(workspace.train), settings=settings)
+    return replace(kept, tree=tree.refitted(workspace.train), settings=settings)
 
 
 def _automatic(tree: Tree, below: int) -> list[int]:

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from tui_tree.describing.reasons import why_no_split
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.conditions import Condition
 from tui_tree.engine.dataset import Dataset, Summary
-from tui_tree.engine.impurity import score
+from tui_tree.engine.impurity import gain, score
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.ranking import Ranking, branch_summaries, rank
-from tui_tree.engine.routing import Step, conditions_of, follow
-from tui_tree.engine.settings import Scoring
-from tui_tree.engine.splits import Split
+from tui_tree.engine.routing import Step, conditions_of, follow, known_in
+from tui_tree.engine.settings import Criterion, Scoring
+from tui_tree.engine.splits import Split, with_gaps_spread
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label
 from tui_tree.language.parse import parse_condition, parse_split
@@ -22,12 +23,24 @@ from tui_tree.language.parse import parse_condition, parse_split
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """A split tried at a node."""
+    """A split tried at a node, and the count table that it is scored on."""
 
     split: Split
     parent: Summary
     branches: list[Summary]
-    score: float
+    criterion: Criterion
+    children: list[Summary]
+    """The branches as the tree would have them, with their part of the gaps."""
+    gaps: float = 0.0
+    """The cases that go down every branch. `parent` and `branches` leave them out."""
+
+    @property
+    def gain(self) -> float:
+        return gain(self.parent, self.branches, self.criterion, self.gaps)
+
+    @cached_property
+    def score(self) -> float:
+        return score(self.parent, self.branches, self.criterion, self.gaps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +57,13 @@ class NodeView:
         return conditions_of(self.steps)
 
     def trial(self, split: Split) -> Trial:
-        parent, branches = self.ranking.summary, branch_summaries(self.dataset, self.cases, split)
-        return Trial(
-            split, parent, branches, score(parent, branches, self.ranking.scoring.criterion)
-        )
+        dataset, criterion = self.dataset, self.ranking.scoring.criterion
+        children = branch_summaries(dataset, self.cases, split)
+        known, gaps = known_in(split, dataset.table, self.cases)
+        if not len(gaps):
+            return Trial(split, self.ranking.summary, children, criterion, children)
+        branches = branch_summaries(dataset, known, split)
+        return Trial(split, dataset.summarize(known), branches, criterion, children, gaps.size)
 
     def typed(self, text: str) -> Trial:
         """A split in the user's words, which must divide this node's rows."""
@@ -68,6 +84,8 @@ class NodeView:
             if not entry.split:
                 raise UserError(f"'{split}' can't split this node: {why_no_split(entry)}.")
             split = entry.split
+        elif self.ranking.scoring.spreads_gaps:
+            split = with_gaps_spread(split)
         trial = self.trial(split)
         for condition, branch in zip(split.branches, trial.branches, strict=True):
             if not branch.size:

@@ -10,6 +10,7 @@ from itertools import count
 import numpy as np
 
 from tui_tree.describing.stops import stopped_text, values_text
+from tui_tree.engine.blending import Ends, ends_of
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.table import Floats, Ints, Mask, Rows
 from tui_tree.export.spreadsheet import to_csv
@@ -32,17 +33,21 @@ class Predicted:
     """More columns to add, each with a value for every row."""
 
     @cached_property
+    def ends(self) -> Ends:
+        return ends_of(self.model.tree, self.reading.table)
+
+    @property
     def stops(self) -> Ints:
-        """The number of each row's leaf or, if it stopped early, of the node where it did."""
-        return self.model.tree.stops(self.reading.table)
+        """The number of each row's leaf, or of the node where it stopped early or was spread."""
+        return self.ends.stops
 
     def probabilities(self) -> Floats:
         """[row, class]"""
-        return self.model.tree.estimates.take(self.stops, axis=0)
+        return self.ends.estimates.take(self.ends.outcomes, axis=0)
 
-    @cached_property
+    @property
     def stopped_early(self) -> Mask:
-        return self.model.tree.is_split.take(self.stops)
+        return self.ends.is_early
 
     @property
     def notes(self) -> list[str]:
@@ -69,18 +74,16 @@ class Predicted:
 
     @cached_property
     def _added(self) -> dict[str, np.ndarray]:
-        """Each added column's value at each node."""
-        tree = self.model.tree
+        """Each added column's value for each outcome."""
+        tree, ends = self.model.tree, self.ends
+        leaf = np.append(np.arange(len(tree.nodes)), ends.stops[ends.blended])
         if not tree.classes:
-            return {"prediction": tree.predictions, "leaf": np.arange(len(tree.nodes))}
-        shares = tree.estimates.T
+            return {"prediction": ends.predictions, "leaf": leaf}
+        shares = zip(tree.classes, ends.estimates.T, strict=True)
         return {
-            "prediction": np.array(tree.classes, object)[tree.predictions],
-            **{
-                f"probability: {name}": each
-                for name, each in zip(tree.classes, shares, strict=True)
-            },
-            "leaf": np.arange(len(tree.nodes)),
+            "prediction": np.array(tree.classes, object)[ends.predictions],
+            **{f"probability: {name}": each for name, each in shares},
+            "leaf": leaf,
         }
 
     def csv(self, progress: Progress = unwatched) -> Iterator[str]:
@@ -92,9 +95,9 @@ class Predicted:
         step = 1 + PIECE_CELLS // (len(self.reading.table.columns) + len(added))
         for start in range(0, length or 1, step):
             rows = np.arange(start, min(start + step, length))
-            stops = self.stops[rows]
+            outcomes = self.ends.outcomes[rows]
             frame = self.reading.cells(rows)
-            named = {name + self.ending: by_node[stops] for name, by_node in added.items()}
+            named = {name + self.ending: values[outcomes] for name, values in added.items()}
             named |= {name + self.ending: cells[rows] for name, cells in self.by_row.items()}
             frame = frame.join(type(frame)(named, index=frame.index, copy=False))
             watch = portion(progress, start / (length or 1), (start + len(rows)) / (length or 1))

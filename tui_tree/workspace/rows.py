@@ -8,6 +8,8 @@ from typing import Literal
 
 import numpy as np
 
+from tui_tree.engine.blending import ends_of
+from tui_tree.engine.cases import Cases
 from tui_tree.engine.conditions import meets
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.routing import Step
@@ -37,21 +39,22 @@ class RowChoice:
 
 def chosen_rows(
     workspace: Workspace, steps: tuple[Step, ...], choice: RowChoice, progress: Progress
-) -> Rows:
-    rows, table = workspace.rows_shown(steps), workspace.table
+) -> Cases:
+    cases, table = workspace.cases_shown(steps), workspace.table
     if choice.only_wrong:
-        rows = rows[_are_wrong(workspace, rows)]
+        cases = cases.where(_are_wrong(workspace, cases.rows))
     if choice.search:
-        rows = rows[_match(table, rows, choice.search, progress)]
+        cases = cases.where(_match(table, cases.rows, choice.search, progress))
     if choice.sort_by:
-        rows = rows[_order(table[choice.sort_by], rows, choice.descending)]
-    return rows
+        cases = cases[_order(table[choice.sort_by], cases.rows, choice.descending)]
+    return cases
 
 
 def _are_wrong(workspace: Workspace, rows: Rows) -> Mask:
     """A number counts as wrong if it is missed by more than twice the training RMSE."""
     tree, target = workspace.tree, workspace.train.target
-    predicted = tree.predictions[tree.stops(workspace.table, rows)[rows]]
+    ends = ends_of(tree, workspace.table, rows)
+    predicted = ends.predictions[ends.outcomes[rows]]
     actual = target.values[rows]
     if tree.classes:
         return np.asarray((predicted != actual) & ~target.is_missing(actual))

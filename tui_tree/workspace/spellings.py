@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from tui_tree.engine.conditions import AllOf, Condition, Not, OneOf
-from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Column, Table
 from tui_tree.engine.tree import Node, Tree, assemble
 from tui_tree.reading.cell_parser import known_words, read_category
@@ -32,7 +31,7 @@ def respelled(tree: Tree, formats: Iterable[ColumnFormat], table: Table) -> Tree
         if not node.split:
             return node
         branches = tuple(_respelled(branch, changed) for branch in node.split.branches)
-        return replace(node, split=Split(branches), children=children)
+        return replace(node, split=replace(node.split, branches=branches), children=children)
 
     return replace(tree, root=assemble(tree.children, rebuild))
 

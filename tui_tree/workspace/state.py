@@ -18,7 +18,7 @@ from tui_tree.engine.impurity import remaining
 from tui_tree.engine.routing import Step, follow
 from tui_tree.engine.seen import Seen
 from tui_tree.engine.settings import Settings
-from tui_tree.engine.table import Rows, Table
+from tui_tree.engine.table import Table
 from tui_tree.engine.tree import Tree, stump
 from tui_tree.model import Model, Source, word_for_test
 from tui_tree.reading.options import Note, Roles
@@ -91,7 +91,7 @@ class Workspace:
 
     @cached_property
     def train_fit(self) -> Fit:
-        return fit(self.tree, self.tree)
+        return fit(self.tree, self.tree.with_outcomes(self.train))
 
     @cached_property
     def test_fit(self) -> Fit | None:
@@ -113,7 +113,7 @@ class Workspace:
     def model(self) -> Model:
         reading, samples = self.reading, (self.parts.train_sample, *self.seen.samples)
         return Model(
-            self.tree,
+            self.train_fit.counted,
             self.settings,
             self.roles,
             reading.options,
@@ -136,11 +136,14 @@ class Workspace:
         settings = unchosen(settings) if seen.test_rows or seen.samples else settings
         return replace(self, settings=settings, tree=tree, seen=Seen())
 
-    def rows_shown(self, steps: tuple[Step, ...]) -> Rows:
-        """All the table's rows at a node, including those held out and those with no target."""
+    def cases_shown(self, steps: tuple[Step, ...]) -> Cases:
+        """All the table's rows at a node, including those held out and those with no target.
+
+        A row's weight is the part of it that is here.
+        """
         weights = self.whole.weights
         rows = np.arange(self.table.length) if weights is None else np.flatnonzero(weights)
-        return follow(steps, self.table, Cases(rows)).rows
+        return follow(steps, self.table, Cases(rows))
 
 
 def source_of(reading: Reading) -> Source:

@@ -86,7 +86,7 @@ def with_parts(workspace: Workspace, parts: Parts) -> Workspace:
 
 def _counted_on(workspace: Workspace, parts: Parts) -> Workspace:
     tree = workspace.tree
-    counted = tree if parts.train is workspace.train else tree.recounted(parts.train)
+    counted = tree if parts.train is workspace.train else tree.refitted(parts.train)
     return replace(workspace, parts=parts, tree=counted)
 
 

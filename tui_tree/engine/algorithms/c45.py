@@ -1,7 +1,8 @@
 """C4.5 (Quinlan, 1993, with his 1996 charge on cuts).
 
-ID3, but ranking by gain ratio, with guards against splits that only look good, and pruning
-whatever isn't expected to make fewer errors than a leaf.
+ID3, but ranking by gain ratio, with guards against splits that only look good, sending a
+case with a gap down every branch, and pruning whatever isn't expected to make fewer errors than a
+leaf.
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ import numpy as np
 
 from tui_tree.engine.algorithms.rules import Rules
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings
+from tui_tree.engine.settings import Algorithm, Criterion, Gaps, Pruning, Settings
 from tui_tree.engine.table import Column, Floats, Ints, Mask
 
 SLACK = 1e-3
@@ -20,7 +21,13 @@ _many_valued: WeakKeyDictionary[Dataset, set[Column]] = WeakKeyDictionary()
 
 
 class C45(Rules):
-    defaults = Settings(Algorithm.C45, Criterion.GAIN_RATIO, min_leaf=2, prune=Pruning.PESSIMISTIC)
+    defaults = Settings(
+        Algorithm.C45,
+        Criterion.GAIN_RATIO,
+        min_leaf=2,
+        prune=Pruning.PESSIMISTIC,
+        gaps=Gaps.FRACTIONS,
+    )
     needs_classes = True
     charges_for_cuts = True
 

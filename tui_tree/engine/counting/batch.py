@@ -19,7 +19,8 @@ class Batch:
     def __init__(
         self, dataset: Dataset, members: Sequence[tuple[Cases, Summary]], scoring: Scoring
     ) -> None:
-        self.nodes = nodes = Nodes([summary for _, summary in members], scoring)
+        lightest = dataset.lightest_case if scoring.spreads_gaps else 0.0
+        self.nodes = nodes = Nodes([summary for _, summary in members], scoring, lightest)
         self.lengths = np.array([len(cases.rows) for cases, _ in members])
         joined = Cases.joined([cases for cases, _ in members])
         self.rows, self.weights = joined.rows, joined.weights

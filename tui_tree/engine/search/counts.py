@@ -26,6 +26,10 @@ class CategoryCounts:
     sums: Floats
     sizes: Floats
 
+    def only(self, chosen: Mask) -> CategoryCounts:
+        entries = (self.cells[chosen], self.labels[chosen], self.sums[chosen], self.sizes[chosen])
+        return CategoryCounts(self.columns, self.width, *entries)
+
 
 @dataclass(frozen=True, eq=False)
 class ValueCounts:

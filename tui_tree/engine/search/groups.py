@@ -23,8 +23,13 @@ ORDERINGS = 4
 
 class GroupSearch:
     def __init__(self, nodes: Nodes, counts: CategoryCounts) -> None:
-        self.nodes, self.columns = nodes, counts.columns
-        self.shape = (len(self.columns), nodes.count)
+        self.columns, self.shape = counts.columns, (len(counts.columns), nodes.count)
+        self.spreads = nodes.scoring.spreads_gaps
+        self.classes = np.tile(np.count_nonzero(nodes.totals, axis=0), len(self.columns))
+        """How many each segment's node has."""
+        if self.spreads:
+            nodes, counts = _with_values(nodes, counts)
+        self.nodes = nodes
         self.sums, self.label = counts.sums, counts.labels
         self.cell_starts = run_starts(counts.cells)
         self.cell = np.arange(len(self.cell_starts)).repeat(
@@ -40,18 +45,19 @@ class GroupSearch:
         nodes, starts = self.nodes, self.starts
         terms = nodes.term(self.sums / self.sizes[self.cell])
         shares = self.sizes / nodes.sizes[self.node]
-        after = np.add.reduceat(shares * np.add.reduceat(terms, self.cell_starts), starts)
-        before = nodes.term(nodes.totals / nodes.sizes).sum(axis=0)
+        after = np.add.reduceat(shares * nodes.combine.reduceat(terms, self.cell_starts), starts)
+        node = self.node[starts]
         large = np.add.reduceat(reaches(self.sizes, nodes.scoring.min_leaf), starts, dtype=np.intp)
         allowed = (self.lengths >= 2) & nodes.rules.allows_branches(large, self.lengths)
-        gain = np.where(allowed, before[self.node[starts]] - after, NO_SPLIT)
-        information = np.add.reduceat(entropy_term(shares), starts)
-        columns, codes, lengths, count = self.columns, self.code, self.lengths, nodes.count
+        gain = np.where(allowed, nodes.scaled(nodes.impurities()[node] - after, node), NO_SPLIT)
+        information = nodes.information(np.add.reduceat(entropy_term(shares), starts), node)
+        columns, codes, lengths, count = self.columns, self.code, self.lengths, self.shape[1]
+        spreads = self.spreads
 
         def split(index: int, node: int) -> Split:
             at = index * count + node
             present = codes[starts[at] : starts[at] + lengths[at]].tolist()
-            return by_groups(columns[index], [(code,) for code in present])
+            return by_groups(columns[index], [(code,) for code in present], spreads)
 
         shape = self.shape
         ways = lengths.reshape(shape)
@@ -61,14 +67,14 @@ class GroupSearch:
         nodes, starts, lengths = self.nodes, self.starts, self.lengths
         gain, goes_left, blocked = self._best_in_order(0)
         # With two classes or a numeric target, the best grouping keeps to that order (Breiman).
-        many_classes = np.count_nonzero(nodes.totals, axis=0)[self.node[starts]] > 2
+        many_classes, count, node = self.classes > 2, self.shape[1], self.node[starts]
         unsure = (many_classes | blocked) & (lengths > 2)
-        level_counts = np.array([len(column.levels) for column in self.columns]).repeat(nodes.count)
+        level_counts = np.array([len(column.levels) for column in self.columns]).repeat(count)
         values = lengths - (self.code[starts + lengths - 1] == level_counts)
         heuristic = unsure & (values > EVERY_GROUPING_UP_TO)
         for label in range(1, min(ORDERINGS, len(nodes.totals)) if heuristic.any() else 0):
             other_gain, other_left, _ = self._best_in_order(label)
-            has_label = nodes.totals[label][self.node[starts]] > 0
+            has_label = self.classes > label
             better = heuristic & many_classes & has_label & (gain < lowest_tie(other_gain))
             gain = np.where(better, other_gain, gain)
             goes_left = np.where(better.repeat(lengths), other_left, goes_left)
@@ -77,21 +83,20 @@ class GroupSearch:
             for part in np.array_split(segments, 1 + (len(segments) << length >> 19)):
                 cells = starts[part, None] + np.arange(length)
                 gain[part], goes_left[cells] = self._best_of_all(cells)
-        left_share = (
-            np.add.reduceat(self.sizes * goes_left, starts) / nodes.sizes[self.node[starts]]
-        )
-        columns, codes, count = self.columns, self.code, nodes.count
+        left_share = np.add.reduceat(self.sizes * goes_left, starts) / nodes.sizes[node]
+        columns, codes, spreads = self.columns, self.code, self.spreads
 
         def split(index: int, node: int) -> Split:
             at = index * count + node
             cells = slice(starts[at], starts[at] + lengths[at])
             first = goes_left[cells] == goes_left[cells.start]
-            return by_groups(columns[index], [codes[cells][s].tolist() for s in (first, ~first)])
+            groups = [codes[cells][side].tolist() for side in (first, ~first)]
+            return by_groups(columns[index], groups, spreads)
 
         return Found(
             columns,
             gain.reshape(self.shape),
-            two_way_information(left_share).reshape(self.shape),
+            nodes.information(two_way_information(left_share), node).reshape(self.shape),
             np.full(self.shape, 2),
             split,
             heuristic=heuristic.reshape(self.shape),
@@ -136,6 +141,21 @@ class GroupSearch:
         best = gains.max(axis=1)
         chosen = (gains >= lowest_tie(best)[:, None]).argmax(axis=1)
         return best, groupings.T[chosen] > 0
+
+
+def _with_values(nodes: Nodes, counts: CategoryCounts) -> tuple[Nodes, CategoryCounts]:
+    """Without the gaps. A segment of nothing else keeps them, as one value that can't be split."""
+    segment, code = np.divmod(counts.cells, counts.width)
+    missing = np.array([len(column.levels) for column in counts.columns]).repeat(nodes.count)
+    is_gap, count = code == missing[segment], len(missing)
+    if not is_gap.any():
+        return nodes, counts
+    is_gap &= np.bincount(segment, ~is_gap, count)[segment] > 0
+    known = counts.only(~is_gap)
+    places = known.labels * count + segment[~is_gap]
+    totals = np.bincount(places, known.sums, len(nodes.totals) * count).reshape(-1, count)
+    sizes, gaps = (np.bincount(segment, counts.sizes * m, count) * 1.0 for m in (~is_gap, is_gap))
+    return nodes.with_values(totals * 1.0, sizes, gaps), known
 
 
 @cache

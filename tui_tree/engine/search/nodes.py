@@ -6,13 +6,15 @@ A ranking searches one node. Growing searches a whole level of the tree in a few
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 
 import numpy as np
 
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.dataset import Summary
-from tui_tree.engine.impurity import TERMS, two_way_gain
-from tui_tree.engine.settings import Scoring
+from tui_tree.engine.impurity import TERMS, combination, errors_saved, two_way_gain
+from tui_tree.engine.search.found import two_way_information
+from tui_tree.engine.settings import Criterion, Scoring
 from tui_tree.engine.table import Floats, Ints, Mask
 
 
@@ -24,12 +26,19 @@ class Nodes:
     node's mean, in standard deviations: that keeps offsets and units out of the sums.
     """
 
-    def __init__(self, summaries: Sequence[Summary], scoring: Scoring) -> None:
+    def __init__(
+        self, summaries: Sequence[Summary], scoring: Scoring, lightest_case: float = 0.0
+    ) -> None:
         self.scoring = scoring
         self.rules = ALGORITHMS[scoring.algorithm]
         self.term = TERMS[scoring.criterion]
+        self.combine = combination(scoring.criterion)
         self.count = len(summaries)
         self.sizes = np.array([summary.size for summary in summaries])
+        self.is_whole = reaches(self.sizes, lightest_case)
+        """Whether each holds a case's worth. Fractions of cases could be split without end."""
+        self.known: Floats | None = None
+        """The share of each one's cases that these are, if not all."""
         self.is_regression = summaries[0].counts is None
         self.class_count = 0
         self.units = np.ones(self.count)
@@ -52,13 +61,37 @@ class Nodes:
             counts = np.take_along_axis(counts, order[:, :present], axis=1)
         self.totals = np.ascontiguousarray(counts.T)
 
+    def with_values(self, totals: Floats, sizes: Floats, gaps: Floats) -> Nodes:
+        """A node for each segment, holding only the cases that have a value in its column."""
+        known = copy(self)
+        known.count, known.totals, known.known = len(sizes), totals, 1 - gaps / (sizes + gaps)
+        known.sizes = np.where(sizes > 0, sizes, 1.0)
+        return known
+
+    def impurities(self) -> Floats:
+        """But for a part that no split changes."""
+        return np.asarray(self.combine.reduce(self.term(self.totals / self.sizes)))
+
     def gains(self, lefts: Iterator[Floats], left_size: Floats, node: Ints) -> Floats:
         """The gains of splits in two. `lefts` yields each label's sums on the left in turn."""
         size = self.sizes[node]
+        labels = zip(lefts, (totals[node] for totals in self.totals), strict=True)
+        if self.scoring.criterion is Criterion.ERROR:
+            saved = errors_saved((left, total - left, total) for left, total in labels)
+            return self.scaled(saved / size, node)
         gains = np.zeros(left_size.shape)
-        for left, totals in zip(lefts, self.totals, strict=True):
-            gains += two_way_gain(self.term, left, left_size, totals[node], size)
-        return gains
+        for left, total in labels:
+            gains += two_way_gain(self.term, left, left_size, total, size)
+        return self.scaled(gains, node)
+
+    def scaled(self, gains: Floats, node: Ints) -> Floats:
+        return gains if self.known is None else gains * self.known[node]
+
+    def information(self, bits: Floats, node: Ints) -> Floats:
+        """The entropy of the branch sizes, with the gaps as one more branch."""
+        if self.known is None:
+            return bits
+        return bits * self.known[node] + two_way_information(self.known[node])
 
     def fits(self, left_size: Floats, node: Ints, least: Floats | float) -> Mask:
         """Whether both sides hold at least `least` cases."""

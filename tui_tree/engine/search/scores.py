@@ -42,6 +42,7 @@ class Scores:
             indexes = [index_of[column] for column in found.columns]
             self._found |= {index: (found, place) for place, index in enumerate(indexes)}
             self.gain[indexes], information[indexes] = found.gain, found.information
+        self.gain[:, ~self.nodes.is_whole] = NO_SPLIT
         self.possible: Mask = self.gain > NO_SPLIT / 2
         self.gain[self.gain <= ROUNDING] = 0
         self.score: Floats = (

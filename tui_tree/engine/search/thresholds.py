@@ -13,11 +13,12 @@ from functools import partial
 
 import numpy as np
 
-from tui_tree.engine.impurity import lowest_tie, two_way_gain
+from tui_tree.engine.impurity import errors_saved, lowest_tie, two_way_gain
 from tui_tree.engine.runs import first_best, run_lengths, run_starts, running_sums
 from tui_tree.engine.search.counts import RangeCounts, ValueCounts
 from tui_tree.engine.search.found import NO_SPLIT, Found, two_way_information
 from tui_tree.engine.search.nodes import Nodes
+from tui_tree.engine.settings import Criterion
 from tui_tree.engine.splits import Split, by_cuts, by_presence, threshold_between
 from tui_tree.engine.table import Floats, Ints, Mask
 
@@ -37,14 +38,20 @@ class Cuts:
 
 class ThresholdSearch:
     def __init__(self, nodes: Nodes, counts: RangeCounts) -> None:
-        self.nodes, self.counts, self.columns = nodes, counts, counts.columns
+        self.counts, self.columns, self.count = counts, counts.columns, nodes.count
         sums, sizes = counts.sums, counts.sizes
-        self.width = sizes.shape[-1]
-        self.least = nodes.rules.least_side(nodes.sizes, nodes.class_count, nodes.scoring.min_leaf)
+        self.width, self.node_sizes = sizes.shape[-1], nodes.sizes
         self.missing, self.missing_size = sums[..., -1], sizes[..., -1]
         self.has_missing = bool(self.missing_size.any())
+        """Whether there are gaps to find a side for."""
         self.filled = sizes[..., :-1] > 0
         self.edges, self.edge_sizes = _edges(sums), _edges(sizes)
+        if self.has_missing and nodes.scoring.spreads_gaps:
+            known = self.edges[..., -1].reshape(len(sums), -1), self.edge_sizes[..., -1].ravel()
+            nodes = nodes.with_values(*known, self.missing_size.ravel())
+            self.has_missing, self.missing_size = False, np.zeros(self.missing_size.shape)
+        self.nodes = nodes
+        self.least = nodes.rules.least_side(nodes.sizes, nodes.class_count, nodes.scoring.min_leaf)
         self.best_edge = np.zeros(self.missing_size.shape)
         self.ceiling = np.full(self.filled.shape, np.inf)
         if callable(counts.inside) and self.width > 2 and not nodes.rules.charges_for_cuts:
@@ -53,27 +60,40 @@ class ThresholdSearch:
     def _bound(self) -> None:
         """Find the best gain at an edge, and a ceiling on the gain inside each range."""
         nodes = self.nodes
-        node, size = np.arange(nodes.count)[:, None], nodes.sizes[:, None]
+        node = np.arange(nodes.count).reshape(-1, self.count, 1)
+        bounds = self._error_bounds if nodes.scoring.criterion is Criterion.ERROR else self._bounds
         self.ceiling = np.zeros(self.filled.shape)
         for missing_left in range(1 + self.has_missing):
-            sizes = (
-                self.edge_sizes + self.missing_size[..., None] if missing_left else self.edge_sizes
-            )
-            at_edges, ceiling = np.zeros(sizes.shape), np.zeros(self.filled.shape)
-            for label, totals in enumerate(nodes.totals):
-                gain = partial(two_way_gain, nodes.term, total=totals[:, None], size=size)
-                lefts = self.edges[label]
-                if missing_left:
-                    lefts = lefts + self.missing[label][..., None]
-                part = gain(lefts, sizes)
-                at_edges += part
-                highest = np.maximum(part[..., :-1], part[..., 1:])
-                for left, left_size in self._corners(lefts, sizes):
-                    np.maximum(highest, gain(left, left_size), out=highest)
-                ceiling += highest
-            at_edges *= nodes.fits(sizes, node, self.least[:, None])
+            sizes, lefts = self.edge_sizes, iter(self.edges)
+            if missing_left:
+                sizes = sizes + self.missing_size[..., None]
+                lefts = map(np.add, self.edges, self.missing[..., None])
+            at_edges, ceiling = (nodes.scaled(each, node) for each in bounds(lefts, sizes, node))
+            at_edges *= nodes.fits(sizes, node, self.least[node])
             np.maximum(self.best_edge, at_edges.max(axis=-1), out=self.best_edge)
             np.maximum(self.ceiling, ceiling, out=self.ceiling)
+
+    def _bounds(self, labels: Iterator[Floats], sizes: Floats, node: Ints) -> tuple[Floats, Floats]:
+        nodes = self.nodes
+        at_edges, ceiling = np.zeros(sizes.shape), np.zeros(self.filled.shape)
+        for lefts, totals in zip(labels, nodes.totals, strict=True):
+            gain = partial(two_way_gain, nodes.term, total=totals[node], size=nodes.sizes[node])
+            part = gain(lefts, sizes)
+            at_edges += part
+            highest = np.maximum(part[..., :-1], part[..., 1:])
+            for left, left_size in self._corners(lefts, sizes):
+                np.maximum(highest, gain(left, left_size), out=highest)
+            ceiling += highest
+        return at_edges, ceiling
+
+    def _error_bounds(
+        self, labels: Iterator[Floats], _sizes: Floats, node: Ints
+    ) -> tuple[Floats, Floats]:
+        """No cut in a range saves more errors than having all of the range on both sides would."""
+        totals, size = self.nodes.totals[:, node], self.nodes.sizes[node]
+        classes = [(left, total - left, total) for left, total in zip(labels, totals, strict=True)]
+        overlapping = ((left[..., 1:], right[..., :-1], total) for left, right, total in classes)
+        return errors_saved(classes) / size, errors_saved(overlapping) / size
 
     def _corners(self, lefts: Floats, sizes: Floats) -> list[tuple[Floats, Floats]]:
         """The extremes that one label's sum and the left size can reach inside each range."""
@@ -93,7 +113,7 @@ class ThresholdSearch:
             wanted[..., :-1] = opened
             return self._cuts_among(values(wanted))
         column, node, code = opened.nonzero()
-        segment = column * self.nodes.count + node
+        segment = column * self.count + node
         after = segment * self.width + code + 1
         return Cuts(
             segment,
@@ -156,21 +176,22 @@ class ThresholdSearch:
         gain, information = np.full(shape, NO_SPLIT), np.zeros(shape)
         low, high = np.zeros(shape), np.full(shape, np.nan)
         tied, missing_left = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=bool)
-        has_missing = self.missing_size > 0
+        has_missing, spreads = self.missing_size > 0, nodes.scoring.spreads_gaps
         cuts = self.cuts(self.best_edge if floor is None else floor)
         if len(cuts.segment):
             gains, left_sizes, goes_left = self.gains(cuts)
             starts = run_starts(cuts.segment)
             chosen, has_tie = first_best(gains, starts)
             at = cuts.segment[starts]
-            sizes, best = nodes.sizes[at % nodes.count], gains[chosen]
+            node, best = at % nodes.count, gains[chosen]
             if nodes.rules.charges_for_cuts:
                 tried = np.add.reduceat(gains > NO_SPLIT, starts, dtype=float)
-                best -= nodes.rules.charge(tried, sizes)
+                best -= nodes.rules.charge(tried, self.node_sizes[at % self.count])
                 best = np.where(tried > 0, np.maximum(best, 0), NO_SPLIT)
             has_next = chosen + 1 < starts + run_lengths(starts, len(gains))
             gain.put(at, best)
-            information.put(at, two_way_information(left_sizes[chosen] / sizes))
+            bits = two_way_information(left_sizes[chosen] / nodes.sizes[node])
+            information.put(at, nodes.information(bits, node))
             low.put(at, cuts.value[chosen])
             high.put(at[has_next], cuts.value[chosen[has_next] + 1])
             tied.put(at, has_tie)
@@ -182,7 +203,7 @@ class ThresholdSearch:
             if above != above:
                 return by_presence(column)
             joins = int(not missing_left.item(at)) if has_missing.item(at) else None
-            return by_cuts(column, [threshold_between(below, above, column.kind)], joins)
+            return by_cuts(column, [threshold_between(below, above, column.kind)], joins, spreads)
 
         return Found(columns, gain, information, np.full(shape, 2), split, tied_cut=tied)
 

@@ -1,7 +1,10 @@
 """The tree as one SQL expression, which agrees with `predict` or stops the query."""
 
+import numpy as np
+
 from tui_tree.errors import UserError, match_name
 from tui_tree.export.formats import GIVES
+from tui_tree.export.sql.blend import REMEDY, Blend
 from tui_tree.export.sql.case import Conditions, case_lines
 from tui_tree.export.sql.columns import Tested, tested_columns
 from tui_tree.export.sql.database import Database, Group, Reading
@@ -22,11 +25,17 @@ _DATABASES = {
 
 
 def write(model: Model, dialect: str = "sqlite", gives: str = "prediction") -> str:
-    answers, meaning = _answers(model, match_name(gives, GIVES, "SQL result"))
+    gives = match_name(gives, GIVES, "SQL result")
+    answers, meaning = _answers(model, gives)
     columns = tested_columns(model)
     if database := _DATABASES.get(dialect.lower()):
         database.check_names(model.formats, columns)
-        lines = _expression(model, answers, database, columns)
+        lines = _expression(model, answers, gives, database, columns)
+    elif model.tree.spread_columns:
+        raise UserError(
+            "This tree sends a row with a gap down every branch, and only the dialects sqlite, "
+            f"duckdb and postgres can blend its leaves. {REMEDY}"
+        )
     else:
         # sqlglot is slow to import.
         from tui_tree.export.sql.translated import translated_lines
@@ -41,9 +50,7 @@ def _answers(model: Model, gives: str) -> tuple[list[str | float], str]:
     if gives == "leaf":
         return list(range(len(tree.nodes))), "The leaf's number"
     if gives == "prediction":
-        answers = typed_answers(model)
-        if any(isinstance(answer, str | bool) for answer in answers):
-            answers = [tree.classes[index] for index in tree.predictions]
+        answers = _predictions(model, tree.predictions)
         return answers, f"The prediction for {tree.target}"
     if not tree.classes:
         raise UserError(
@@ -56,12 +63,38 @@ def _answers(model: Model, gives: str) -> tuple[list[str | float], str]:
     return tree.estimates[:, tree.focus].tolist(), meaning
 
 
+def _predictions(model: Model, predictions: np.ndarray) -> list[str | float]:
+    """Classes are text, unless all that the tree can predict are numbers."""
+    tree = model.tree
+    possible = np.arange(len(tree.classes)) if tree.spread_columns else tree.predictions
+    if tree.classes and any(
+        isinstance(each, str | bool) for each in typed_answers(model, possible)
+    ):
+        return [tree.classes[index] for index in predictions]
+    return typed_answers(model, predictions)
+
+
+def _blend(model: Model, gives: str, conditions: Conditions) -> str:
+    tree, blend = model.tree, Blend(model.tree, conditions)
+    if not tree.classes:
+        return blend.estimate()
+    if gives == "prediction":
+        classes = _predictions(model, np.arange(len(tree.classes)))
+        return blend.by_class(list(map(conditions.database.literal, classes)))
+    return blend.by_class() if tree.focus is None else blend.estimate(tree.focus)
+
+
 def _expression(
-    model: Model, answers: list[str | float], database: Database, columns: list[Tested]
+    model: Model, answers: list[str | float], gives: str, database: Database, columns: list[Tested]
 ) -> list[str]:
-    lines = case_lines(model.tree, answers, Conditions(database, columns), database.literal)
+    tree, conditions = model.tree, Conditions(database, columns)
+    lines = case_lines(tree, answers, conditions, database.literal, blends=gives != "leaf")
     if any(isinstance(answer, float) for answer in answers):
         lines[-1] += database.AS_FLOAT
+    if tree.spread_columns and gives != "leaf":
+        remark = comment("A row with a gap goes down every branch, and gets a blend of the leaves")
+        blend = indented([remark, _blend(model, gives, conditions)])
+        lines = [f"COALESCE({lines[0]}", *lines[1:-1], f"{lines[-1]},", *blend, ")"]
     if not columns:
         return lines
     # The outer CASE keeps the export one CASE … END, however the database names its values.

@@ -1,6 +1,6 @@
 """The tree itself, as nested CASEs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from tui_tree.engine.conditions import Between, Condition, OneOf
 from tui_tree.engine.table import Kind
@@ -8,7 +8,7 @@ from tui_tree.engine.tree import Tree
 from tui_tree.export.sql.columns import Tested
 from tui_tree.export.sql.database import Database
 from tui_tree.export.sql.syntax import among
-from tui_tree.export.steps import Dialect, Statement, bounds, steps
+from tui_tree.export.steps import BLEND, Dialect, Statement, bounds, steps
 
 
 class SqlDialect(Dialect):
@@ -50,15 +50,21 @@ def case_lines(
     answers: Sequence[str | float],
     dialect: SqlDialect,
     literal: Callable[[str | float], str],
+    blends: bool = False,
 ) -> list[str]:
-    statements = _needed(tree, answers)
+    """With `blends`, a row that goes down several branches gets NULL, and not its fork's answer."""
+
+    def written(number: int) -> str:
+        return "NULL" if number == BLEND else literal(answers[number])
+
+    statements = _needed(steps(tree, blends), [*answers, None])  # BLEND counts from the end.
     if len(statements) == 1:
-        only = literal(answers[statements[0].answer or 0])
+        only = written(statements[0].answer or 0)
         return ["CASE", f"  WHEN {dialect.ALWAYS} THEN {only}", "END"]
     lines = ["CASE"]
     for step in statements:
         indent = "  " * step.level
-        result = "CASE" if step.answer is None else literal(answers[step.answer])
+        result = "CASE" if step.answer is None else written(step.answer)
         if step.condition is None:
             lines += [f"{indent}  ELSE {result}", f"{indent}END"]
         else:
@@ -67,10 +73,10 @@ def case_lines(
     return lines
 
 
-def _needed(tree: Tree, answers: Sequence[str | float]) -> list[Statement]:
+def _needed(statements: Iterable[Statement], answers: Sequence[object]) -> list[Statement]:
     """The steps, less those that only say what the ELSE after them says."""
     kept: list[Statement] = []
-    for step in steps(tree):
+    for step in statements:
         if step.condition is None and step.answer is not None:
             while kept and _repeats(kept[-1], step.level, answers[step.answer], answers):
                 kept.pop()
@@ -81,7 +87,5 @@ def _needed(tree: Tree, answers: Sequence[str | float]) -> list[Statement]:
     return kept
 
 
-def _repeats(
-    step: Statement, level: int, answer: str | float, answers: Sequence[str | float]
-) -> bool:
+def _repeats(step: Statement, level: int, answer: object, answers: Sequence[object]) -> bool:
     return step.level == level and step.answer is not None and answers[step.answer] == answer

@@ -36,7 +36,7 @@ class Tested:
 
 def tested_columns(model: Model) -> list[Tested]:
     levels: dict[str, set[str]] = {name: set() for name in model.tree.columns}
-    minding: set[str] = set()
+    minding = set(model.tree.spread_columns)
     branches = (b for node in model.tree.nodes if node.split for b in node.split.branches)
     for test in (test for branch in branches for test in tests_in(branch)):
         if isinstance(test, OneOf):

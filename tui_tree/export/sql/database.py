@@ -77,10 +77,20 @@ class Database(ABC):
     SWAPPED_MARKS: str
     """The raw cell with points for commas, and commas for points."""
     IGNORES_NAME_CASE = True
+    GREATEST, FENCE = "GREATEST", "OFFSET 0"
 
     @abstractmethod
     def with_columns(self, tree: list[str], groups: Sequence[Group]) -> list[str]:
         """The tree's lines, inside an expression that reads its columns."""
+
+    def member(self, name: str, place: int) -> str:
+        """One of the values that `with_values` names."""
+        return f"{name}.v{place}"
+
+    def with_values(self, name: str, values: Sequence[str], body: str) -> str:
+        """An expression that may use each of some values many times."""
+        named = ",\n".join(f"{value} AS v{place}" for place, value in enumerate(values))
+        return f"(SELECT {body}\nFROM (SELECT\n{indented([named])[0]}\n{self.FENCE}) AS {name})"
 
     @abstractmethod
     def stored_as(self, *sorts: Stored) -> str: ...

@@ -42,6 +42,13 @@ class DuckDB(Database):
             "}]]][1]",
         ]
 
+    def member(self, name: str, place: int) -> str:
+        return f"{name}[{place + 1}]"
+
+    def with_values(self, name: str, values: Sequence[str], body: str) -> str:
+        listed = indented([",\n".join(values)])[0]
+        return f"[{body}\nFOR {name} IN [[\n{listed}]]][1]"
+
     def stored_as(self, *sorts: Stored) -> str:
         return self.fits("raw['type']", "|".join(self.TYPES[sort] for sort in sorts))
 

@@ -33,7 +33,7 @@ class Postgres(Database):
             is_typed = bool(group.reading.by_type)
             rows = [_fields(column, is_typed) for column in group.columns]
             cells.append(("type, cell" if is_typed else "cell", rows))
-        return with_subqueries(tree, groups, cells, "OFFSET 0")
+        return with_subqueries(tree, groups, cells, self.FENCE)
 
     def stored_as(self, *sorts: Stored) -> str:
         return self.fits("type", "|".join(self.TYPES[sort] for sort in sorts))

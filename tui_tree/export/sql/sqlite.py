@@ -14,6 +14,7 @@ class SQLite(Database):
     NAME = "SQLite"
     TYPES = {Stored.WHOLE: "integer", Stored.FRACTIONAL: "real"}
     FLOAT, AS_FLOAT, COMPOSED = "REAL", "", None
+    GREATEST, FENCE = "MAX", "LIMIT -1"
     SWAPPED_MARKS = "REPLACE(REPLACE(REPLACE(cell, '.', CHAR(1)), ',', '.'), CHAR(1), ',')"
     TRIMMED = f"TRIM(cell, CHAR({','.join(map(str, SPACES))}))"
     # As text, a float would keep only 15 digits.
@@ -26,7 +27,7 @@ class SQLite(Database):
             ("cell", ["+" + quoted_name(column.heading, "`") for column in group.columns])
             for group in groups
         ]
-        return with_subqueries(tree, groups, cells, "LIMIT -1")
+        return with_subqueries(tree, groups, cells, self.FENCE)
 
     def stored_as(self, *sorts: Stored) -> str:
         return among("TYPEOF(cell)", (f"'{self.TYPES[sort]}'" for sort in sorts))

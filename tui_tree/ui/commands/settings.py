@@ -12,7 +12,7 @@ from textual.widgets import Input
 from tui_tree.describing.chosen import algorithm_name
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.algorithms.auto import TUNED, left_to_auto
-from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
+from tui_tree.engine.settings import Algorithm, Criterion, Gaps, Pruning, Settings, SplitStyle
 from tui_tree.engine.table import Column
 from tui_tree.errors import UserError
 from tui_tree.reading.cell_parser import typed_number
@@ -32,6 +32,7 @@ CRITERIA = {
     Criterion.ENTROPY: "Information gain, in bits, as in ID3",
     Criterion.GAIN_RATIO: "Gain over the entropy of the branch sizes, as in C4.5",
     Criterion.GINI: "The chance that two rows differ in class, as in CART",
+    Criterion.ERROR: "The share of rows that the commonest class gets wrong",
 }
 GROWTH_HINTS = {
     "Algorithm": "auto: tunes itself. id3: entropy, unpruned. c45: gain ratio, pruned. cart: Gini, "
@@ -45,6 +46,7 @@ GROWTH_HINTS = {
     "Max leaves": "Grow best first, to at most this many leaves.",
     "Shrinkage": "A step down from a node of this many rows counts for half in an estimate.",
     "Splits": "A branch for each of a category's values, or two groups of them.",
+    "Gaps": "A row with a missing value goes down one branch, or down all of them in part.",
 }
 AUTO = "auto"
 _NUMBERS = {"Min leaf": "min_leaf", "Max leaves": "max_leaves", "Shrinkage": "shrinkage"}
@@ -107,7 +109,7 @@ def split_style(app: ExplorerApp) -> None:
 
 
 class _GrowthForm(Form):
-    """Choosing an algorithm fills in its usual pruning, leaf size and split style."""
+    """Choosing an algorithm fills in its usual pruning, leaf size, split style and gaps."""
 
     _filled_for: str | None = None
 
@@ -115,6 +117,7 @@ class _GrowthForm(Form):
         algorithm = self.inputs["Algorithm"].value
         if self._filled_for not in (None, algorithm):
             usual = ALGORITHMS[Algorithm(algorithm)].defaults
+            self.inputs["Gaps"].value = usual.gaps
             for name, field in _tunable(usual).items():
                 widget = self.inputs[name]
                 if name not in ("Max leaves", "Shrinkage"):
@@ -162,6 +165,7 @@ def growth(app: ExplorerApp) -> None:
             "max_depth": number_in(texts["Max depth"], "Max depth") if texts["Max depth"] else None,
             "min_gain": number_in(texts["Min gain"], "Min gain"),
             "laplace": texts["Laplace"] == "yes",
+            "gaps": texts["Gaps"],
         }
         own: dict[str, object] = {n: texts[k] for k, n in _WORDS.items() if texts[k] != AUTO}
         own |= {name: number_in(texts[k], k) for k, name in _NUMBERS.items() if texts[k]}
@@ -182,6 +186,7 @@ def growth(app: ExplorerApp) -> None:
         "Min gain": _limit(old.min_gain),
         "Laplace": Field("yes" if old.laplace else "no", words=["no", "yes"]),
         **tunable,
+        "Gaps": Field(old.gaps, words=list(Gaps)),
     }
     hinted = {name: replace(field, hint=GROWTH_HINTS[name]) for name, field in fields.items()}
     app.show(_GrowthForm("How to grow", hinted, accept))

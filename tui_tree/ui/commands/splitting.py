@@ -62,10 +62,10 @@ def split(app: ExplorerApp) -> None:
     explorer.edit("Splitting", work, explorer.table_cost + cost)
 
 
-def split_with(explorer: Explorer, trial: Trial) -> None:
+def split_with(explorer: Explorer, chosen: Split, score: float) -> None:
     """Make a split that was tried at the selected node."""
     now = explorer.now
-    explorer.edit("Splitting", lambda _: _after_split(now, trial.split, trial.score))
+    explorer.edit("Splitting", lambda _: _after_split(now, chosen, score))
 
 
 def _after_split(now: UndoState, chosen: Split, score: float) -> UndoState | str:
@@ -106,12 +106,13 @@ def type_split(app: ExplorerApp) -> None:
         return [
             heading,
             *branch_lines(
-                tree, explorer.number, trial.split, trial.branches, criterion, width, 6, True
+                tree, explorer.number, trial.split, trial.children, criterion, width, 6, True
             ),
         ]
 
     def accept(text: str) -> None:
-        split_with(explorer, view.typed(text))
+        trial = view.typed(text)
+        split_with(explorer, trial.split, trial.score)
 
     app.show(Prompt("Type a split", accept, feedback, lines=7, verb="split"))
 

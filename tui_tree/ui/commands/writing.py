@@ -62,7 +62,7 @@ def export(app: ExplorerApp) -> None:
         )
 
     def rows(progress: Progress) -> str:
-        shown = workspace.rows_shown(steps)
+        shown = workspace.cases_shown(steps).rows
         frame = workspace.reading.cells(shown)
         for name, cells in workspace.parts.held_out_column(workspace.is_test_seen).items():
             frame[name + unused_ending([name], frame.columns)] = cells[shown]

@@ -167,7 +167,7 @@ class RankingPane(View, ListPane):
                     explorer.tree,
                     explorer.number,
                     trial.split,
-                    trial.branches,
+                    trial.children,
                     criterion,
                     width - 2,
                     room,

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
-
 from tui_tree.describing.prediction import prediction
 from tui_tree.drawing.lines import Line, fit, indented, width_of
+from tui_tree.engine.blending import ends_of
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.table import Column, Rows
 from tui_tree.language.labels import rule
@@ -40,18 +39,24 @@ class RowsPane(View, ListPane):
         self._widths: dict[Column, int] = {}
 
     @property
-    def rows(self) -> Rows | None:
+    def cases(self) -> Cases | None:
         explorer, choice = self.explorer, self.choice
         workspace, steps = explorer.workspace, explorer.steps
         cost = workspace.table.length * (1 + 12 * bool(choice.sort_by)) + explorer.steps_cost
         cost += len(workspace.table.columns) * (workspace.table.length + 500) * bool(choice.search)
+        # The steps' shares of a gap go with the training rows.
+        shares = tuple(step.share for step in steps)
         return explorer.fetch(
             "rows",
-            (workspace if choice.only_wrong else workspace.prepared, steps, choice),
+            (workspace if choice.only_wrong else workspace.prepared, steps, shares, choice),
             lambda progress: chosen_rows(workspace, steps, choice, progress),
             cost + explorer.table_cost * choice.only_wrong,
             "Finding rows",
         )
+
+    @property
+    def rows(self) -> Rows | None:
+        return None if (cases := self.cases) is None else cases.rows
 
     def follow(self) -> None:
         super().follow()
@@ -73,13 +78,14 @@ class RowsPane(View, ListPane):
         return [target, *(c for c in workspace.table.columns if c.name != target.name)]
 
     def title(self) -> str:
-        rows, workspace = self.rows, self.explorer.workspace
+        cases, workspace = self.cases, self.explorer.workspace
         weights = workspace.whole.weights
         parts = ["Rows"]
-        if rows is not None:
-            parts.append(count(len(rows)))
-            if weights is not None and len(rows) < 100_000:
-                parts[-1] = f"{count(float(weights[rows].sum()))} in {parts[-1]} lines"
+        if cases is not None:
+            parts.append(count(len(cases)))
+            if (weights is not None or cases.weights is not None) and len(cases) < 100_000:
+                sizes = cases.each_weight * (1.0 if weights is None else weights[cases.rows])
+                parts[-1] = f"{count(float(sizes.sum()))} in {parts[-1]} lines"
         if self.choice.only_wrong:
             parts.append("misclassified" if workspace.tree.classes else "missed by over 2 RMSE")
         if self.choice.search:
@@ -89,13 +95,15 @@ class RowsPane(View, ListPane):
     def legend(self) -> Line:
         if self.choice.search or self.choice.only_wrong:
             return [("Esc", "key"), (" shows all rows", "dim")]
-        workspace = self.explorer.workspace
+        workspace, cases = self.explorer.workspace, self.cases
+        in_part = [("×", "key"), (" the part of a row with a gap that is here", "dim")]
+        in_part = [] if cases is None or cases.weights is None else in_part
         if workspace.parts.held is None:
-            return []
+            return in_part
         meaning = " set apart, but seen" if workspace.is_test_seen else " held out"
         if workspace.whole.counts is not None:
             meaning = f" some or all of its count is{meaning}"
-        return [("*", "key"), (meaning, "dim")]
+        return [("*", "key"), (meaning + "  " * bool(in_part), "dim"), *in_part]
 
     def length(self) -> int:
         return 0 if (rows := self.rows) is None else len(rows)
@@ -123,7 +131,9 @@ class RowsPane(View, ListPane):
         sight = self.in_sight(height - 1)
         shown: list[int] = [] if rows is None else rows[sight.start : sight.stop].tolist()
         outcomes = [self._outcome(row) for row in shown]
-        number_width = len(str(self.explorer.workspace.table.length)) + 1
+        marks = self._marks(shown, sight)
+        number_width = len(str(self.explorer.workspace.table.length))
+        number_width += max(map(len, marks), default=1)
         target_width = max([self._width(columns[0]), *(width_of(text) for text, _ in outcomes)])
         target_width = min(target_width, width // 3)
         first, others = self._columns_in_sight(columns, width - number_width - target_width - 4)
@@ -136,9 +146,10 @@ class RowsPane(View, ListPane):
             text = _aligned(column, arrow + column.name, room)
             heading += [(" ", ""), (text, style + (" cursor" if at_cursor else "")), (" ", "")]
         lines = []
-        for row, (outcome, style) in zip(shown, outcomes, strict=True):
+        for row, mark, (outcome, style) in zip(shown, marks, outcomes, strict=True):
             line = [
-                (f"{row + 1}{'*' if self._is_held_out(row) else ' '}".rjust(number_width), "dim"),
+                (str(row + 1).rjust(number_width - len(mark)) + mark[0], "dim"),
+                (mark[1:], "key"),
                 (f" {_aligned(columns[0], outcome, target_width)} ", style),
             ]
             for column, room in zip(others, widths[1:], strict=True):
@@ -183,15 +194,20 @@ class RowsPane(View, ListPane):
         tree, target = self.explorer.tree, self.explorer.workspace.train.target
         if text := cell_text(target, row):
             return text, f"class:{target.values[row]}" if tree.classes else "bold"
-        reached = tree.flow(
-            self.explorer.workspace.table, Cases(np.array([row])), self.explorer.number
-        )
-        node = tree.estimate(max(number for number, _ in reached))
-        return f"{MISSING} → {prediction(tree, node)}", "dim"
+        ends = ends_of(tree, self.explorer.workspace.table.row(row, tree.columns))
+        return f"{MISSING} → {prediction(tree, ends.estimate(0))}", "dim"
 
-    def _is_held_out(self, row: int) -> bool:
-        held = self.explorer.workspace.parts.held
-        return held is not None and bool(held[row])
+    def _marks(self, shown: list[int], sight: range) -> list[str]:
+        """After each row's number: whether it is held out, and how much of it is here."""
+        held, cases = self.explorer.workspace.parts.held, self.cases
+        marks = ["*" if held is not None and held[row] else " " for row in shown]
+        if cases is None or cases.weights is None:
+            return marks
+        parts = cases.weights[sight.start : sight.stop].tolist()
+        texts = [
+            "" if part > 1 - 1e-9 else f"×{part:.3f}" if part > 5e-4 else "×<.001" for part in parts
+        ]
+        return [f"{mark}{text:<6}" for mark, text in zip(marks, texts, strict=True)]
 
 
 def _aligned(column: Column, text: str, width: int) -> str:

@@ -18,7 +18,8 @@ from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import label
 from tui_tree.text import counted, percent, short_number
-from tui_tree.views.working.arithmetic import Counted, Working
+from tui_tree.views.working.arithmetic import Working
+from tui_tree.workspace.node import Trial
 
 FOR_CLASSES = (Criterion.ENTROPY, Criterion.GAIN_RATIO, Criterion.GINI)
 
@@ -38,15 +39,15 @@ def split_name(split: Split) -> str:
 def compare_lines(
     tree: Tree,
     number: int,
-    pinned: Counted,
-    other: Counted | str,
+    pinned: Trial,
+    other: Trial | str,
     criterion: Criterion,
     width: int,
     height: int,
 ) -> list[Line]:
     """`other` is a text where there is no second split yet."""
     sides = [Working(trial, criterion) for trial in (pinned, other) if not isinstance(trial, str)]
-    criteria = FOR_CLASSES if tree.classes else (Criterion.VARIANCE,)
+    criteria = list(dict.fromkeys([*(FOR_CLASSES if tree.classes else ()), criterion]))
     winners = {each: _winner(sides, each) for each in criteria}
     half = min((width - 3) // 2, 64)
     verdict = wrapped(_verdict(sides, winners), min(width, 2 * half + 3))
@@ -58,7 +59,7 @@ def compare_lines(
     for index, side in enumerate(sides):
         trial = side.trial
         name = [("" if index else "pinned  ", "accent"), (split_name(trial.split), "bold")]
-        branches = branch_lines(tree, number, trial.split, trial.branches, criterion, half, depth)
+        branches = branch_lines(tree, number, trial.split, trial.children, criterion, half, depth)
         blank: list[Line] = [[]] * (depth - len(branches) + (gaps > 0))
         scores = [_score_line(sides, index, each, winners, half) for each in criteria]
         halves.append([name, *branches, *blank, *scores] if room >= 2 else [name, *scores])
@@ -124,6 +125,8 @@ def _verdict(sides: Sequence[Working], winners: dict[Criterion, int | None]) -> 
         sizes = " and ".join(short_number(side.split_information) for side in sides)
         reason = f" Gain ratio divides by the entropy of the branch sizes, {sizes}, which favours "
         reason += "few or uneven branches."
+    elif winners[Criterion.GINI] == winners[Criterion.ENTROPY]:
+        reason = " The error counts only each branch's commonest class."
     else:
         reason = " Entropy values a nearly pure branch more highly than Gini does."
     return [("≠ The criteria disagree.", "bad"), (reason + stopped, "")]

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_tree.engine.evaluate import stopping_counts
+from tui_tree.engine.evaluate import outcomes_of
 from tui_tree.engine.impurity import TIE
 from tui_tree.engine.intervals import ratios
 from tui_tree.engine.ordering import levels, ordered_pairs
@@ -63,7 +63,7 @@ class Curve:
 class Curves:
     """Point 0 picks no row, and point `n` those of the `n` highest probabilities.
 
-    `tested` is `tree.recounted(test_rows)`.
+    `tree` is `with_outcomes` of its training rows, and `tested` is `tree.recounted(test_rows)`.
     """
 
     def __init__(self, tree: Tree, tested: Tree | None = None, test_word: str = "test") -> None:
@@ -72,33 +72,40 @@ class Curves:
             raise UserError(NO_FOCUS if tree.classes else NUMERIC)
         self.tree, self.focus, self.class_name = tree, focus, tree.classes[focus]
         counted = [("training", tree), *([(test_word, tested)] if tested else [])]
-        stopping = [stopping_counts(each) for _, each in counted]
-        reached = np.any([counts.any(axis=1) for counts in stopping], axis=0)
-        self._estimates = tree.estimates[reached]
+        found = [outcomes_of(tree, each) for _, each in counted]
+        reached = [each.counts.any(axis=1) for each in found]
+        self._estimates = np.concatenate(
+            [f.estimates[r] for f, r in zip(found, reached, strict=True)]
+        )
+        starts = np.cumsum([0, *map(np.count_nonzero, reached)]).tolist()
         self.probabilities, self._levels = levels(self._estimates[:, focus])
         never = replace(tree.policy, focus=self.class_name, cutoff=math.inf)
         self._unpicked = never.decide(self._estimates, tree.classes)
         self.curves = [
-            self._curve(name, counts[reached], each.classes)
-            for (name, each), counts in zip(counted, stopping, strict=True)
+            self._curve(
+                name, found[at].counts[reached[at]], slice(*starts[at : at + 2]), each.classes
+            )
+            for at, (name, each) in enumerate(counted)
         ]
         # No cutoff is above 1, so rows that are certain are always picked.
         self.points = range(int(self.probabilities[0] >= 1 - TIE), len(self.probabilities) + 1)
         """Those that a cutoff can give."""
-        predicted = tree.predictions[reached]
+        predicted = tree.policy.decide(self._estimates, tree.classes)
         self.nearest_in_use = max(len(np.unique(self._levels[predicted == focus])), self.points[0])
         at_cutoff = np.where(self._levels < self.nearest_in_use, focus, self._unpicked)
         self.in_use = self.nearest_in_use if (predicted == at_cutoff).all() else None
         """The point that predicts as the tree does. Among many classes, there may be none."""
 
-    def _curve(self, name: str, counts: Floats, classes: tuple[str, ...]) -> Curve:
+    def _curve(self, name: str, counts: Floats, own: slice, classes: tuple[str, ...]) -> Curve:
         def running(values: Floats) -> Floats:
-            return np.append(0.0, np.bincount(self._levels, values).cumsum())
+            return np.append(
+                0.0, np.bincount(self._levels[own], values, len(self.probabilities)).cumsum()
+            )
 
         payoff = None
         if self.tree.policy.payoff:
             payoffs = self.tree.policy.payoffs(classes)
-            unpicked = (counts * payoffs.T[self._unpicked]).sum(axis=1)
+            unpicked = (counts * payoffs.T[self._unpicked[own]]).sum(axis=1)
             payoff = unpicked.sum() + running(counts @ payoffs[:, self.focus] - unpicked)
         others = np.delete(counts, self.focus, axis=1).sum(axis=1)
         return Curve(name, running(counts[:, self.focus]), running(others), payoff)

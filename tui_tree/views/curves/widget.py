@@ -60,7 +60,7 @@ class CurvesView(ChartView, FocusView):
 
         def work(_: Progress) -> Curves:
             tested = workspace.test_fit.counted if workspace.test_fit else None
-            return Curves(workspace.tree, tested, workspace.test_word)
+            return Curves(workspace.train_fit.counted, tested, workspace.test_word)
 
         cost = NODE_COST * len(workspace.tree.nodes) / 10
         curves = self.explorer.fetch("curves", workspace, work, cost, keeps_rows=False)

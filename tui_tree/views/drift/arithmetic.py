@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tui_tree.engine.cases import Cases
 from tui_tree.engine.dataset import Summary
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
@@ -91,11 +92,11 @@ def overlay(model: Model, reading: Reading) -> Overlay:
     """The tree laid over other data, which may lack the target but not the tree's columns."""
     tree, counted_again = model.tree, None
     weights, case_weight = weights_like(reading, model.roles)
-    ending = np.bincount(tree.stops(reading.table), weights, len(tree.nodes))
-    before = np.append(0.0, ending.cumsum())
+    sizes = np.zeros(len(tree.nodes))
+    for number, cases in tree.flow(reading.table, Cases(np.arange(reading.table.length), weights)):
+        sizes[number] = cases.size
     if reading.find(tree.target):
         counted_again = tree.recounted(
             dataset_like(reading, tree.target, tree.classes, model.roles)
         )
-    sizes = before[tree.ends] - before[:-1]
     return Overlay(tree, sizes, counted_again, (model.case_weight, case_weight))

@@ -25,7 +25,7 @@ from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import branch_label
 from tui_tree.text import percent, short_number
-from tui_tree.views.working.digits import for_gain, quotient, written
+from tui_tree.views.working.digits import for_gain, for_share, quotient, written
 
 SHADE, EXCESS = "#7b8698", "#c9675f"
 VISIBLE_SHARE = 0.005
@@ -49,13 +49,16 @@ class EntropyChart:
         parent: Summary,
         branches: Sequence[Summary],
         criterion: Criterion,
+        gaps: float = 0.0,
     ) -> None:
+        """Cases that go down every branch aren't drawn, and only scale the gain."""
+        self.known, self.gaps = parent.size, gaps
         self.tree, self.split, self.criterion = tree, split, criterion
         self.measure = IMPURITY_NAMES[criterion]
         self.before, self.after = impurity(parent, criterion), remaining(branches, criterion)
         self.gain = gain(parent, branches, criterion)
-        self.score = score(parent, branches, criterion)
-        self.information = split_information(branches)
+        self.score = score(parent, branches, criterion, gaps)
+        self.information = split_information(branches, gaps)
         heights = impurities(branches, criterion).tolist()
         order = list(range(len(branches)))
         # Ranges keep their own order. Values go from pure to mixed, as in the book.
@@ -71,23 +74,40 @@ class EntropyChart:
 
     def sum(self) -> Line:
         digits = for_gain(self.before, self.after, self.gain)
-        gained, ratio = digits.result(self.gain), []
-        if self.criterion is Criterion.GAIN_RATIO:
-            needed, bits, score = quotient(self.gain, self.information, self.score, digits.places)
-            start = "" if needed == gained else f"{written(needed)} "
-            ratio = [
-                (f"; {start}÷ {written(bits)} = ratio ", "dim"),
-                (written(score), "accent bold"),
-            ]
-        return [
+        gained = digits.result(self.gain)
+        line = [
             (f"{self.measure} ", "dim"),
             (written(digits.operand(self.before)), "bold"),
             (" − shaded ", "dim"),
             (written(digits.operand(self.after)), "bold"),
-            (" = gain ", "dim"),
-            (written(gained), "accent bold"),
-            *ratio,
+            (" = " if self.gaps else " = gain ", "dim"),
+            (written(gained), "bold" if self.gaps else "accent bold"),
         ]
+        whole = self.known + self.gaps
+        if self.gaps:
+            digits = for_share(self.known, whole, self.gain, digits.places)
+            start = (
+                "" if digits.operand(self.gain) == gained else written(digits.operand(self.gain))
+            )
+            share = f"{written(digits.size(self.known))}/{written(digits.size(whole))}"
+            gained = digits.result(self.gain * (self.known / whole))
+            line += [
+                (f"; {start} × {share} known = ".replace("  ", " "), "dim"),
+                (written(gained), "accent bold"),
+            ]
+        if self.criterion is Criterion.GAIN_RATIO:
+            scaled = self.gain * (self.known / whole)
+            needed, bits, score = quotient(scaled, self.information, self.score, digits.places)
+            start = "" if needed == gained else f"{written(needed)} "
+            line += [
+                (f"; {start}÷ {written(bits)} = ratio ", "dim"),
+                (written(score), "accent bold"),
+            ]
+        return line
+
+    @property
+    def _area(self) -> str:
+        return f"gain {short_number(self.gain)}" + (" where known" if self.gaps else "")
 
     def lines(self, width: int, height: int) -> list[Line]:
         canvas = Canvas(width, height)
@@ -158,7 +178,7 @@ class EntropyChart:
 
     def _draw_gain(self, canvas: Canvas, xs: range, ys: range) -> None:
         """Name the clear area near its middle, if there is room."""
-        text = f"gain {short_number(self.gain)}"
+        text = self._area
         spots = [
             (x, y)
             for y in ys[:-1]
@@ -193,7 +213,7 @@ class EntropyChart:
             clearest = max(low, key=lambda bar: (bar.end - bar.start) * (self.before - bar.height))
             x = panel.x((clearest.start + clearest.end) / 2)
             middle = (y + panel.y(clearest.height)) / 2
-            parts += figure.callout(x, middle, f"gain {short_number(self.gain)}", figure.ACCENT, 22)
+            parts += figure.callout(x, middle, self._area, figure.ACCENT, 22)
         return figure.document(
             f"Splitting {where} on {' and '.join(self.split.columns)}", self.sum(), parts
         )

@@ -47,7 +47,7 @@ class EntropyView(ChartView):
             raise self.waiting("trial")
         criterion = view.ranking.scoring.criterion
         return EntropyChart(
-            self.explorer.tree, trial.split, trial.parent, trial.branches, criterion
+            self.explorer.tree, trial.split, trial.parent, trial.branches, criterion, trial.gaps
         )
 
     def chart_page(self, width: int, height: int) -> Page:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from tui_tree.engine.impurity import score
 from tui_tree.engine.lookahead.fill import compare
 from tui_tree.engine.progress import Progress
+from tui_tree.engine.settings import Gaps
 from tui_tree.engine.tree import Node, Tree
 from tui_tree.workspace.state import Workspace
 
@@ -32,8 +33,8 @@ class Outlook:
 
 
 def outlook(workspace: Workspace, number: int, depth: int, progress: Progress) -> Outlook:
-    """Leaves predict from their own counts here, as they do in the search."""
-    tree, settings = workspace.tree, workspace.settings
+    """Leaves predict from their own counts here, and gaps take one branch, as in the search."""
+    tree, settings = workspace.tree, replace(workspace.settings, gaps=Gaps.BRANCH)
     policy = replace(tree.policy, laplace=False, shrinkage=0.0)
     losses = policy.losses(tree.classes) if tree.classes else None
     found = compare(workspace.train, tree, number, depth, settings, losses, progress)

@@ -11,7 +11,6 @@ from tui_tree.ui.widgets.pane import TextPane, View
 from tui_tree.views.lookahead.arithmetic import Outlook, outlook
 from tui_tree.views.lookahead.text import outlook_lines
 from tui_tree.workspace.edits import with_node
-from tui_tree.workspace.node import Trial
 
 DEEPEST = 6
 
@@ -64,8 +63,7 @@ class LookaheadView(View, TextPane):
         best = self._with_split().best
         root = best.tree.root
         assert root.split
-        branches = [child.summary for child in root.children]
-        split_with(self.explorer, Trial(root.split, root.summary, branches, best.score))
+        split_with(self.explorer, root.split, best.score)
 
     def action_change(self) -> None:
         best, number = self._with_split().best.tree, self.explorer.number

@@ -10,6 +10,7 @@ import heapq
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -108,7 +109,7 @@ class _Search:
         self.weights = None if batch.weights is None else batch.weights.take(order)
         starts = run_starts(batch.labels.take(order)).tolist()
         self.classes = [slice(*ends) for ends in pairwise([*starts, len(order)])]
-        self.before = float(nodes.term(nodes.totals / nodes.sizes).sum())
+        self.before = nodes.impurities().item(0)
 
     def side(self, entry: Entry) -> _Side:
         if not entry.column.is_categorical:
@@ -159,7 +160,7 @@ class _Search:
             tables = [counted(part, self.amounts) for part in self.classes]
             sizes, sums = sum(tables[1:], tables[0]), (table for table in tables)
         divisors = np.where(sizes > 0, sizes, 1)
-        mixed = sizes * sum(nodes.term(table / divisors) for table in sums)
+        mixed = sizes * reduce(nodes.combine, (nodes.term(table / divisors) for table in sums))
         ways = (len(first.ways) or 1, len(second.ways) or 1)
         after = mixed.reshape(-1, ways[0], mixed.shape[1] // ways[1], ways[1]).sum(axis=(0, 2))
         gains = self.before - after / nodes.sizes[0]

@@ -4,9 +4,14 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from tui_tree.drawing.lines import indented, wrapped
+from tui_tree.engine.blending import ends_of, visits
+from tui_tree.engine.cases import Cases
+from tui_tree.engine.decisions import Estimate
 from tui_tree.engine.table import Column, Table
 from tui_tree.errors import UserError
 from tui_tree.reading.read import read_row
@@ -16,7 +21,7 @@ from tui_tree.ui.keyboard import bound
 from tui_tree.ui.modals.form import Field, Form
 from tui_tree.ui.widgets.lines import Page
 from tui_tree.ui.widgets.pane import ListPane, View, notice
-from tui_tree.views.prediction.text import early_text, step_lines, verdict_line
+from tui_tree.views.prediction.text import blend_text, early_text, step_lines, verdict_line
 from tui_tree.workspace.state import Workspace
 
 HINT = "An empty value is missing. Only the attributes that the tree asks about are listed."
@@ -28,7 +33,19 @@ class _Walk:
     table: Table
     """Just the one row."""
     numbers: list[int]
+    """The nodes that it reaches, in reading order."""
+    parts: Mapping[int, float] = field(default_factory=dict)
+    """If a gap spreads it, how much of it ends at each node."""
+    estimate: Estimate | None = None
     problem: str = ""
+
+    @classmethod
+    def of(cls, workspace: Workspace, table: Table) -> _Walk:
+        tree, ends = workspace.tree, ends_of(workspace.tree, table)
+        visited = list(visits(tree, table, Cases(np.zeros(1, np.intp))))
+        parts = {each.number: each.cases.size for each in visited if each.ending.any()}
+        numbers = [each.number for each in visited]
+        return cls(workspace, table, numbers, parts if len(ends.blended) else {}, ends.estimate(0))
 
 
 class PredictionView(View, ListPane):
@@ -55,13 +72,12 @@ class PredictionView(View, ListPane):
         explorer, workspace = self.explorer, self.explorer.workspace
         if not self._walked or self._walked.workspace is not workspace:
             try:
-                table, tree = _one_row(workspace, self.row, self.typed), workspace.tree
-                self._walked = _Walk(workspace, table, tree.lineage(int(tree.stops(table)[0])))
+                self._walked = _Walk.of(workspace, _one_row(workspace, self.row, self.typed))
             except UserError as error:  # A column's kind has changed since its value was typed.
-                self._walked = _Walk(workspace, Table((), 1), [0], str(error))
+                self._walked = _Walk(workspace, Table((), 1), [0], problem=str(error))
             self.cursor = len(self._walked.numbers) - 1
         if explorer.number in self.walk.numbers:
-            self.cursor = explorer.tree.depths[explorer.number]
+            self.cursor = self.walk.numbers.index(explorer.number)
         super().follow()
 
     def take_row(self, row: int | None, typed: Mapping[str, str] | None = None) -> None:
@@ -70,7 +86,7 @@ class PredictionView(View, ListPane):
         self.explorer.select(self.walk.numbers[-1])
 
     def action_change(self) -> None:
-        rows = self.explorer.workspace.rows_shown(())
+        rows = self.explorer.workspace.cases_shown(()).rows
         self.take_row(int(rows[random.randrange(len(rows))]))
 
     def action_choose(self) -> None:
@@ -118,18 +134,20 @@ class PredictionView(View, ListPane):
 
     def draw(self, width: int, height: int) -> Page:
         walk, explorer = self.walk, self.explorer
-        if walk.problem:
+        if not walk.estimate:
             return notice(f"{walk.problem} Press Enter to change it.", width)
         tree, stop = explorer.tree, walk.numbers[-1]
         is_known = self.row is not None and not self.typed
         truth = walk.workspace.train.target.cell(self.row or 0) if is_known else None
-        lines = wrapped(verdict_line(tree, stop, truth), width - 2)
-        if tree.children[stop]:
+        lines = wrapped(verdict_line(tree, walk.estimate, truth, bool(stop)), width - 2)
+        if walk.parts:
+            lines += wrapped(blend_text(tree, walk.estimate, walk.parts), width - 2, "dim")
+        elif tree.children[stop]:
             lines += wrapped(early_text(tree, stop, walk.table, 0), width - 2, "bad")
         lines = indented([*lines, []][: max(height // 2, 1)])
         sight = self.in_sight(height - len(lines))
         shown = walk.numbers[sight.start : sight.stop]
-        steps = step_lines(tree, shown, walk.table, 0, width - 2)
+        steps = step_lines(tree, shown, walk.table, 0, width - 2, bool(walk.parts))
         return self.listing(lines, sight, steps, width)
 
 
@@ -139,8 +157,7 @@ def _one_row(workspace: Workspace, row: int | None, typed: Mapping[str, str]) ->
     formats = [each for each in workspace.reading.formats if each.name in texts]
     columns = list(read_row(texts, formats).columns) if texts else []
     if row is not None:
-        own = (workspace.table[name] for name in asked if name not in texts)
-        columns += [replace(column, values=column.values[row : row + 1]) for column in own]
+        columns += workspace.table.row(row, (name for name in asked if name not in texts)).columns
     return Table(tuple(columns), 1)
 
 

@@ -13,7 +13,7 @@ from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.impurity import lowest_tie, score
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import Entry, Ranking, rank
-from tui_tree.engine.routing import Step, follow, route
+from tui_tree.engine.routing import Step, follow, known_in, route
 from tui_tree.engine.settings import Criterion, Scoring
 from tui_tree.engine.table import Floats, Table
 
@@ -185,7 +185,10 @@ def _held_out(test: Dataset, cases: Cases, entry: Entry, criterion: Criterion) -
     """The same split's score on other rows. Those that it has no branch for stay together."""
     if entry.ways > MOST_BRANCHES or not entry.split:
         return None
+    cases, gaps = known_in(entry.split, test.table, cases)
     parts = route(entry.split, test.table, cases)
     if sum(map(len, parts)) < len(cases):
         parts.append(cases.where(~np.isin(cases.rows, Cases.joined(parts).rows)))
-    return score(test.summarize(cases), [test.summarize(part) for part in parts], criterion)
+    return score(
+        test.summarize(cases), [test.summarize(part) for part in parts], criterion, gaps.size
+    )

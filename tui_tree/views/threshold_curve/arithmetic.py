@@ -13,7 +13,7 @@ from tui_tree.engine.counting.batch import Batch
 from tui_tree.engine.counting.numbers import RangePlan, count_numbers
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.decisions import majority
-from tui_tree.engine.impurity import ROUNDING, gain
+from tui_tree.engine.impurity import ROUNDING
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.ranking import branch_summaries, rank
 from tui_tree.engine.runs import first_best
@@ -22,6 +22,7 @@ from tui_tree.engine.search.thresholds import ThresholdSearch
 from tui_tree.engine.settings import Scoring, SplitStyle
 from tui_tree.engine.splits import Split, by_cuts, by_groups, by_presence, threshold_between
 from tui_tree.engine.table import Column, Floats, Mask
+from tui_tree.workspace.node import NodeView
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,7 @@ class GainCurve:
     missing: float
     """How many cases have no value."""
     best: int
+    spreads_gaps: bool
 
     def threshold(self, index: int) -> float | None:
         """None for the cut that only parts the missing values from the rest."""
@@ -44,11 +46,13 @@ class GainCurve:
         return None if np.isnan(above) else threshold_between(below, above, self.column.kind)
 
     def split(self, indexes: Collection[int]) -> Split:
-        """With several cuts, missing values are a branch of their own, as in typed ranges."""
+        """With several cuts, missing values are spread or else a branch of their own."""
         thresholds = [self.threshold(index) for index in sorted(indexes)]
         cuts = [cut for cut in thresholds if cut is not None]
         if not cuts:
             return by_presence(self.column)
+        if self.spreads_gaps:
+            return by_cuts(self.column, cuts, spreads_gaps=True)
         if len(indexes) == 1:
             joins = int(not self.missing_left[min(indexes)]) if self.missing else None
             return by_cuts(self.column, cuts, joins)
@@ -61,7 +65,8 @@ def gain_curve(
 ) -> GainCurve:
     """The column must have a split among these rows."""
     batch = Batch(dataset, [(cases, dataset.summarize(cases))], scoring)
-    search = ThresholdSearch(batch.nodes, count_numbers(RangePlan(batch), [column]))
+    counts = count_numbers(RangePlan(batch), [column])
+    search = ThresholdSearch(batch.nodes, counts)
     progress(0.2)
     cuts = search.cuts(np.full(1, -np.inf))
     progress(0.7)
@@ -74,8 +79,9 @@ def gain_curve(
         np.append(cuts.value[1:], np.nan)[allowed],
         np.where(gains > ROUNDING, gains, 0) * batch.nodes.units.item(0),
         missing_left[allowed],
-        search.missing_size.item(0),
+        float(counts.sizes[0, 0, -1]),
         first_best(gains, np.zeros(1, np.intp))[0].item(0),
+        scoring.spreads_gaps,
     )
 
 
@@ -114,12 +120,13 @@ class Values:
     """Each value's group, 0 or 1, in the best split in two."""
     best_gain: float
     heuristic: bool
+    spreads_gaps: bool
 
     def split(self, groups: Sequence[int]) -> Split:
         members: dict[int, list[int]] = {group: [] for group in sorted(set(groups))}
         for code, group in sorted(zip(self.codes, groups, strict=True)):
             members[group].append(code)
-        return by_groups(self.column, members.values())
+        return by_groups(self.column, members.values(), self.spreads_gaps)
 
 
 def values_at(
@@ -127,6 +134,8 @@ def values_at(
 ) -> Values | None:
     """None if the column has more than `most` values among these rows."""
     codes = np.flatnonzero(np.bincount(column.values.take(cases.rows))).tolist()
+    if scoring.spreads_gaps:
+        codes = [code for code in codes if code < len(column.levels)]
     if len(codes) > most:
         return None
     summaries = branch_summaries(dataset, cases, by_groups(column, [(code,) for code in codes]))
@@ -142,12 +151,13 @@ def values_at(
     if entry.split and isinstance(test := entry.split.branches[0], OneOf):
         first = {*test.codes(column), *([len(column.levels)] if test.or_missing else [])}
     sides = [codes[index] in first for index in order]
-    halves = by_groups(column, [sorted(first), sorted(set(codes) - first)])
+    halves = by_groups(column, [sorted(first), sorted(set(codes) - first)], scoring.spreads_gaps)
     return Values(
         column,
         [codes[index] for index in order],
         [summaries[index] for index in order],
         tuple(int(side != sides[0]) for side in sides),
-        gain(parent, branch_summaries(dataset, cases, halves), scoring.criterion),
+        NodeView(dataset, (), cases, ranking).trial(halves).gain,
         entry.heuristic,
+        scoring.spreads_gaps,
     )

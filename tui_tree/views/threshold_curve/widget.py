@@ -9,7 +9,6 @@ from contextlib import suppress
 from tui_tree.describing.branches import branch_lines
 from tui_tree.drawing.lines import Line, indented
 from tui_tree.engine.algorithms import ALGORITHMS
-from tui_tree.engine.impurity import gain
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.splits import Split
@@ -158,7 +157,7 @@ class CurveView(ChartView, ListPane):
         split = self._split(subject)
         if len(split.branches) < 2:
             raise UserError("Every value is in one group. Move one with ← or → first.")
-        split_with(self.explorer, view.trial(split))
+        split_with(self.explorer, split, view.trial(split).score)
 
     def chart_page(self, width: int, height: int) -> Page:
         view, subject = self._current()
@@ -181,7 +180,7 @@ class CurveView(ChartView, ListPane):
                 explorer.tree,
                 explorer.number,
                 split,
-                trial.branches,
+                trial.children,
                 criterion,
                 width - 2,
                 below,
@@ -202,7 +201,7 @@ class CurveView(ChartView, ListPane):
     def _verdict(self, view: NodeView, subject: GainCurve | Values, trial: Trial | None) -> Line:
         """The gain of the split shown, and how it stands against the best split in two."""
         criterion = view.ranking.scoring.criterion
-        gained = gain(trial.parent, trial.branches, criterion) if trial else None
+        gained = trial.gain if trial else None
         if isinstance(subject, Values):
             what = counted(len(set(self._groups)), "group")
             rival = "the best two groups" + (" found" if subject.heuristic else "")

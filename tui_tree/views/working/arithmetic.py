@@ -3,34 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
 from tui_tree.engine import impurity as formulas
-from tui_tree.engine.dataset import Summary
+from tui_tree.engine.conditions import tests_in
 from tui_tree.engine.settings import Criterion
-from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Floats
-
-
-class Counted(Protocol):
-    """A split with its count table."""
-
-    @property
-    def split(self) -> Split: ...
-    @property
-    def parent(self) -> Summary: ...
-    @property
-    def branches(self) -> Sequence[Summary]: ...
+from tui_tree.workspace.node import Trial
 
 
 @dataclass(frozen=True, eq=False)
 class Working:
-    trial: Counted
+    trial: Trial
     criterion: Criterion
 
     @cached_property
@@ -58,16 +45,26 @@ class Working:
         return formulas.remaining(self.trial.branches, self.criterion)
 
     @cached_property
-    def gain(self) -> float:
+    def known_gain(self) -> float:
+        """Among the cases that have a value, which is all of them unless gaps are spread."""
         return formulas.gain(self.trial.parent, self.trial.branches, self.criterion)
 
     @cached_property
+    def known_share(self) -> float:
+        return formulas.known_share(self.trial.parent, self.trial.gaps)
+
+    @cached_property
+    def gain(self) -> float:
+        return self.known_gain * self.known_share
+
+    @cached_property
     def split_information(self) -> float:
-        return formulas.split_information(self.trial.branches)
+        return formulas.split_information(self.trial.branches, self.trial.gaps)
 
     @cached_property
     def score(self) -> float:
-        return formulas.score(self.trial.parent, self.trial.branches, self.criterion)
+        trial = self.trial
+        return formulas.score(trial.parent, trial.branches, self.criterion, trial.gaps)
 
     def under(self, criterion: Criterion) -> Working:
         return self if criterion is self.criterion else Working(self.trial, criterion)
@@ -84,16 +81,23 @@ class Working:
         return np.asarray(np.maximum((inside * np.log2(ratios)).sum(axis=1), 0))
 
     @cached_property
+    def has_gaps(self) -> bool:
+        """Whether any case here lacks a value that the split asks for."""
+        tests = (test for branch in self.trial.split.branches for test in tests_in(branch))
+        return bool(self.trial.gaps or self.stopped or any(test.or_missing for test in tests))
+
+    @cached_property
     def equivalents(self) -> dict[str, float]:
-        """The same split in the units that other tools report."""
-        rows = self.trial.parent.size
+        """The same split in other units."""
+        rows = self.trial.parent.size + self.trial.gaps
         if self.criterion is Criterion.VARIANCE:
             deviation_after = float(self.shares @ np.sqrt(self.impurities))
             return {
                 "variance": self.gain,
                 "sum_of_squares": rows * self.gain,
                 "rpart_improve": self.gain / (self.impurity or 1.0),
-                "standard_deviation": max(math.sqrt(self.impurity) - deviation_after, 0.0),
+                "standard_deviation": max(math.sqrt(self.impurity) - deviation_after, 0.0)
+                * self.known_share,
             }
         bits, gini = self.under(Criterion.ENTROPY).gain, self.under(Criterion.GINI).gain
         return {

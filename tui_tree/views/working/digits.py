@@ -87,6 +87,16 @@ def for_gain(before: float, after: float, gain: float) -> Digits:
     )
 
 
+def for_share(part: float, whole: float, value: float, least: int) -> Digits:
+    """The digits with which `part / whole × value` comes out."""
+    result = value * (part / whole)
+    return fewest_digits(
+        max(least, least_places(value, result)),
+        lambda d: d.gives(d.size(part) / d.size(whole) * d.operand(value), result),
+        is_sum=False,
+    )
+
+
 def _choices(least: int, is_sum: bool) -> Iterator[Digits]:
     if is_sum:
         yield from (Digits(least + more) for more in range(MOST_MORE + 1))

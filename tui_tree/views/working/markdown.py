@@ -9,8 +9,10 @@ from tui_tree.describing.prediction import typical
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.tree import Tree
 from tui_tree.text import count, counted, visible
-from tui_tree.views.working.arithmetic import Counted, Working
+from tui_tree.views.working.arithmetic import Working
+from tui_tree.views.working.other_tools import equivalents
 from tui_tree.views.working.steps import MOST_TERMS, ROUNDED, Equation, Notation, Steps, largest
+from tui_tree.workspace.node import Trial
 
 
 def _latex_number(text: str) -> str:
@@ -27,14 +29,16 @@ def markdown_text(text: str) -> str:
     return re.sub(r"[\\`*_\[\]|$&~#@]|<(?!= )|:(?=//)", r"\\\g<0>", visible(text))
 
 
-def working_markdown(tree: Tree, trial: Counted, criterion: Criterion) -> str:
+def working_markdown(tree: Tree, trial: Trial, criterion: Criterion) -> str:
     """It has no title, and its headings are of the third level."""
     steps = Steps(tree, Working(trial, criterion), LATEX)
     blocks = [_counts(steps), *steps.unlisted()]
     blocks += [*_equations(steps.result()), ROUNDED]
     for section in steps.sections():
         blocks += [f"### {section.title}", section.note, *_equations(section.equations)]
-    others = markdown_table(["measure", "value", "what it is"], steps.equivalents(), ":--|--:|:--")
+    others = markdown_table(
+        ["measure", "value", "what it is"], equivalents(steps.working), ":--|--:|:--"
+    )
     return "\n\n".join([*blocks, "### The same split in other tools", others]) + "\n"
 
 

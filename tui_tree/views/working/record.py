@@ -10,10 +10,11 @@ from tui_tree.engine.settings import Criterion
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import label
 from tui_tree.text import plain_count
-from tui_tree.views.working.arithmetic import Counted, Working
+from tui_tree.views.working.arithmetic import Working
+from tui_tree.workspace.node import Trial
 
 
-def working_record(tree: Tree, trial: Counted, criterion: Criterion) -> dict[str, Any]:
+def working_record(tree: Tree, trial: Trial, criterion: Criterion) -> dict[str, Any]:
     working = Working(trial, criterion)
 
     def target_in(node: Summary) -> dict[str, Any]:
@@ -32,6 +33,7 @@ def working_record(tree: Tree, trial: Counted, criterion: Criterion) -> dict[str
             "share": working.shares.item(index),
             "impurity": working.impurities.item(index),
             "divergence": working.divergences.item(index),
+            "rows_with_gaps": plain_count(trial.children[index].size),
         }
         for index, condition in enumerate(trial.split.branches)
     ]
@@ -42,9 +44,15 @@ def working_record(tree: Tree, trial: Counted, criterion: Criterion) -> dict[str
         "score": working.score,
         "impurity": working.impurity,
         "impurity_after": working.remaining,
+        "gaps": plain_count(trial.gaps),
+        "known_share": working.known_share,
         "gain": working.gain,
         "split_information": working.split_information,
         "threshold": threshold_of(trial.split),
         "branches": branches,
-        "other_tools": working.equivalents,
+        "other_tools": {
+            # rpart leaves gaps out of a score in a way of its own.
+            name: None if working.has_gaps and name.startswith("rpart") else value
+            for name, value in working.equivalents.items()
+        },
     }

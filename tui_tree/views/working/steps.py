@@ -17,11 +17,12 @@ from tui_tree.engine.settings import Criterion
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import label
-from tui_tree.text import counted, short_number
+from tui_tree.text import counted
 from tui_tree.views.working.arithmetic import Working
 from tui_tree.views.working.digits import (
     Digits,
     fewest_digits,
+    for_share,
     least_places,
     quotient,
     rounded,
@@ -31,7 +32,7 @@ from tui_tree.views.working.digits import (
 MOST_BRANCHES = 50
 MOST_TERMS = 30
 """Past these, the smallest are added into one figure."""
-BEFORE = "before the split"
+BEFORE, KNOWN = "before the split", "with a value"
 ROUNDED = "Figures are rounded, each line to the fewest digits with which it comes out."
 
 
@@ -69,23 +70,10 @@ class Row:
     impurity: str
 
 
-_EQUIVALENTS = {
-    "bits": ("bits", "textbooks, Weka, scikit-learn's entropy"),
-    "nats": ("nats", "bits × ln 2; mutual_info_score"),
-    "gain_ratio": ("gain ratio", "bits / entropy of the branch sizes; C4.5"),
-    "gini": ("Gini gain", "CART, scikit-learn's default"),
-    "rpart_improve": ("rpart's improve", "rows × nats, with split = 'information'"),
-    "rpart_improve_gini": ("rpart's improve", "rows × Gini gain, its default"),
-}
-_NUMERIC_EQUIVALENTS = {
-    "variance": ("variance", "scikit-learn's fall in squared_error"),
-    "sum_of_squares": ("sum of squares", "rows × gain; the fall in deviance"),
-    "rpart_improve": ("rpart's improve", "gain / variance before, which is R²"),
-    "standard_deviation": ("standard deviation", "its fall, by which M5 ranks"),
-}
 _RULES = {
     "entropy": "Add up −p log₂ p for each class's probability p. An absent class adds 0.",
     "Gini": "Add up p × (1 − p) for each class's probability p.",
+    "error": "Take the commonest class's probability from 1.",
     "variance": "Add up each row's squared distance from the mean, and divide by the number of "
     "rows. (A sample variance would divide by one fewer.)",
 }
@@ -107,10 +95,16 @@ class Steps:
         self.shown = largest(working.shares, MOST_BRANCHES)
         self.hidden = int(np.count_nonzero(working.shares)) - len(self.shown)
         # A small gain is the difference of two close figures, which then need more digits.
-        self._least = least_places(working.impurity, working.gain)
+        self._least = least_places(working.impurity, working.known_gain)
         # The table, the impurity after and the gain pass figures on, so they share their digits.
         self._digits = digits = fewest_digits(self._least, self._gain_comes_out)
-        self.rows = [Row(BEFORE, self.parent, written(digits.operand(working.impurity)))] + [
+        self.rows = [
+            Row(
+                KNOWN if trial.gaps else BEFORE,
+                self.parent,
+                written(digits.operand(working.impurity)),
+            )
+        ] + [
             Row(
                 label(trial.split.branches[index]),
                 trial.branches[index],
@@ -126,7 +120,7 @@ class Steps:
         working = self.working
         after = self._weighted_sum(working.impurities, digits)
         gain = digits.operand(working.impurity) - digits.operand(working.remaining)
-        return digits.gives(after, working.remaining) and digits.gives(gain, working.gain)
+        return digits.gives(after, working.remaining) and digits.gives(gain, working.known_gain)
 
     def _figure(self, figure: Decimal) -> str:
         return self.notation.number(written(figure))
@@ -149,9 +143,11 @@ class Steps:
     def unlisted(self) -> list[str]:
         """The rows that are in no line of the table."""
         hidden = counted(self.divided - sum(row.summary.size for row in self.rows[1:]), "row")
+        gaps = self.working.trial.gaps
         possible = {
             f"and {hidden} in {counted(self.hidden, 'more branch', 'more branches')}": self.hidden,
             f"and {counted(self.working.stopped, 'row')} with no branch": self.working.stopped,
+            f"and {counted(gaps, 'row')} with no value, to go down every branch": gaps,
         }
         return [text for text, applies in possible.items() if applies]
 
@@ -163,12 +159,14 @@ class Steps:
         words = f"{notation.words.format('before')} {notation.minus} "
         words += notation.words.format("after")
         weighted = self._weighted(working.impurities, working.remaining, digits)
+        gaps, gained = working.trial.gaps, self._figure(digits.result(working.known_gain))
         equations = [
             Equation(f"{self.measure} after", weighted),
-            Equation("gain", [words, difference, self._figure(digits.result(working.gain))]),
+            Equation("gain where known" if gaps else "gain", [words, difference, gained]),
+            *([Equation("gain", self._scaled())] if gaps else []),
         ]
         if working.criterion is Criterion.GAIN_RATIO:
-            sizes = np.array([branch.size for branch in working.trial.branches])
+            sizes = np.array([*(branch.size for branch in working.trial.branches), gaps])
             information = working.split_information
             gain, bits, score = quotient(working.gain, information, working.score, digits.places)
             ratio = [self._over(gain, bits)] if information else []
@@ -178,26 +176,57 @@ class Steps:
             ]
         return equations
 
-    def sections(self) -> list[Section]:
-        # The mean divergence is the gain only if every row has a branch.
-        return [self.term_by_term(), *([] if self.working.stopped else [self._divergence()])]
+    def _scaled(self) -> list[str]:
+        """The gain among the rows with a value, times their share."""
+        working, known = self.working, self.parent.size
+        whole = known + working.trial.gaps
+        digits = for_share(known, whole, working.known_gain, self._digits.places)
+        over, gain = self._over(digits.size(known), digits.size(whole)), working.known_gain
+        product = f"{over}~{self.notation.times}~{self._figure(digits.operand(gain))}"
+        return [product, self._figure(digits.result(working.gain))]
 
-    def equivalents(self) -> list[tuple[str, str, str]]:
-        """Each measure's name, its value and who reports it."""
-        names = _EQUIVALENTS if self.tree.classes else _NUMERIC_EQUIVALENTS
-        return [
-            (names[key][0], short_number(value, 6), names[key][1])
-            for key, value in self.working.equivalents.items()
+    def sections(self) -> list[Section]:
+        gaps = [self._gaps()] if self.working.trial.gaps else []
+        # The mean divergence is the gain only if every row has a branch.
+        return [*gaps, self.term_by_term(), *([] if self.working.stopped else [self._divergence()])]
+
+    def _gaps(self) -> Section:
+        trial, times = self.working.trial, self.notation.times
+
+        def rows(own: float, result: float) -> list[str]:
+            def comes_out(d: Digits) -> bool:
+                part = d.size(own) / d.size(self.divided) * d.size(trial.gaps)
+                return d.gives(d.size(own) + part, result)
+
+            digits = fewest_digits(3, comes_out, is_sum=False)
+            size, gaps = (self._figure(digits.size(each)) for each in (own, trial.gaps))
+            over = self._over(digits.size(own), digits.size(self.divided))
+            return [f"{size} + {over}~{times}~{gaps}", self._figure(digits.result(result))]
+
+        equations = [
+            Equation(row.name, rows(row.summary.size, trial.children[index].size))
+            for index, row in zip(self.shown, self.rows[1:], strict=True)
         ]
+        note = "Each branch gets its own rows, and its share of each row with no value."
+        return Section("Where the gaps go", note, equations)
 
     def term_by_term(self) -> Section:
         impurities = [self.working.impurity, *self.working.impurities[self.shown].tolist()]
         equations = []
         for row, impurity in zip(self.rows, impurities, strict=True):
             counts = row.summary.counts
-            stages = self._variance(row.summary) if counts is None else self._sum(counts, impurity)
+            of_classes = self._error if self.working.criterion is Criterion.ERROR else self._sum
+            stages = self._variance(row.summary) if counts is None else of_classes(counts, impurity)
             equations.append(Equation(row.name, stages))
         return Section(f"Each {self.measure}, term by term", _RULES[self.measure], equations)
+
+    def _error(self, counts: Floats, error: float) -> list[str]:
+        most, whole = float(counts.max()), float(counts.sum())
+        digits = fewest_digits(
+            self._least, lambda d: d.gives(1 - d.size(most) / d.size(whole), error), is_sum=False
+        )
+        over = self._over(digits.size(most), digits.size(whole))
+        return [f"1~{self.notation.minus}~{over}", self._figure(digits.result(error))]
 
     def _variance(self, node: Summary) -> list[str]:
         squares = leaf_errors(node)
@@ -220,11 +249,12 @@ class Steps:
             for index, row in zip(self.shown, self.rows[1:], strict=True)
         ]
         weighted = self._weighted(values, total, digits)
+        where = " where known" if working.trial.gaps else ""
         if not self.tree.classes:
             note = "The gain is also the mean squared distance that the split moves the mean."
-            equations.append(Equation("gain", weighted))
+            equations.append(Equation("gain" + where, weighted))
             return Section("The gain as the spread of the means", note, equations)
-        equations.append(Equation("information gain", weighted))
+        equations.append(Equation("information gain" + where, weighted))
         note = (
             "A branch's Kullback-Leibler divergence says how far its probabilities p have moved "
             "from those before the split, q: add up p log₂(p/q). Weighted by size, their mean is "

@@ -21,13 +21,15 @@ from tui_tree.drawing.lines import (
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.tree import Tree
 from tui_tree.text import count
-from tui_tree.views.working.arithmetic import Counted, Working
+from tui_tree.views.working.arithmetic import Working
+from tui_tree.views.working.other_tools import equivalents
 from tui_tree.views.working.steps import MOST_TERMS, ROUNDED, Equation, Notation, Steps, largest
+from tui_tree.workspace.node import Trial
 
 TEXT = Notation("{}/{}", "×", "−", "log₂({})", "({})²", "{}", str)
 
 
-def working_lines(tree: Tree, trial: Counted, criterion: Criterion, width: int) -> list[Line]:
+def working_lines(tree: Tree, trial: Trial, criterion: Criterion, width: int) -> list[Line]:
     steps = Steps(tree, Working(trial, criterion), TEXT)
     table, has_classes = _table(steps, width)
     lines = [*table, [], *_equations(steps.result(), width, "accent bold")]
@@ -38,7 +40,8 @@ def working_lines(tree: Tree, trial: Counted, criterion: Criterion, width: int) 
         lines += _heading(section.title, width) + wrapped(section.note, width, "dim")
         lines += _equations(section.equations, width)
     others = [
-        [(name, ""), (value, "bold"), (who, "dim")] for name, value, who in steps.equivalents()
+        [(name, ""), (value, "bold"), (who, "dim")]
+        for name, value, who in equivalents(steps.working)
     ]
     lines += _heading("The same split in other tools", width) + columns(others, right=[1])
     return [fit_line(line, width) if line_width(line) > width else line for line in lines]
