@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import tui_tree
 from tests.engine import naive
@@ -13,8 +14,10 @@ from tui_tree.engine.blending import ends_of
 from tui_tree.engine.decisions import Policy
 from tui_tree.engine.evaluate import evaluate, evaluate_counts, fit
 from tui_tree.engine.learn import learn
+from tui_tree.engine.prune import pruning_path
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.settings import Criterion, Gaps, Scoring, Settings
+from tui_tree.engine.sizes import errors_along
 from tui_tree.workspace.node import node_view
 
 FRACTIONS = Settings(gaps=Gaps.FRACTIONS)
@@ -114,6 +117,24 @@ def test_the_counts_tell_what_the_rows_do(problem):
     assert fit(tree, counted).error == pytest.approx(by_rows.error, abs=1e-3)
     for node, again in zip(tree.nodes, counted.nodes, strict=True):
         assert again.summary.size == pytest.approx(node.summary.size)
+
+
+@given(problems(most_rows=30), st.sampled_from([Policy(), Policy(focus="p", cutoff=0.3)]))
+def test_each_pruned_size_has_the_error_that_its_tree_makes(problem, policy):
+    data, criterion = dataset(*problem[:3]), problem[3].criterion
+    tree = learn(data, replace(FRACTIONS, criterion=criterion, max_depth=3))
+    path = pruning_path(tree.under(policy if "p" in tree.classes else Policy()), criterion)
+    found = [evaluate(path.at(alpha), data) for alpha in path.alphas]
+    expected = [each.error for each in found]
+    if path.tree.policy.has_stakes:
+        expected = [(each.confusion * policy.losses(tree.classes)).sum() for each in found]
+    assert errors_along(path, data, path.alphas) * data.size == pytest.approx(expected, abs=1e-3)
+
+
+def test_gaps_that_would_multiply_without_end_are_refused(monkeypatch):
+    monkeypatch.setattr("tui_tree.engine.routing.MOST_MORE_PARTS", 3)
+    with pytest.raises(tui_tree.UserError, match="--gaps branch"):
+        tui_tree.grow("watermelon", algorithm="id3", gaps="fractions")
 
 
 def test_without_gaps_the_two_ways_grow_one_tree():

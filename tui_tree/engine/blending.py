@@ -44,16 +44,19 @@ def visits(tree: Tree, table: Table, cases: Cases) -> Iterator[Visit]:
         yield Visit(number, here, ending)
 
 
+def could_blend(tree: Tree, table: Table) -> bool:
+    return any(table[name].has_gaps for name in tree.spread_columns)
+
+
 def spread_rows(tree: Tree, table: Table, stops: Ints, rows: Rows | None = None) -> Rows:
     """Those that stop at a node because it spreads them. `stops` is `tree.stops(table, rows)`."""
-    names = [name for name in tree.spread_columns if table[name].has_gaps]
-    if not names:
+    if not could_blend(tree, table):
         return np.zeros(0, np.intp)
     rows = np.arange(table.length) if rows is None else np.sort(rows)
     rows = rows[tree.is_split[stops[rows]]]
     forks = [node.split.column if node.split and any(node.shares) else None for node in tree.nodes]
     is_spread = np.zeros(len(rows), dtype=bool)
-    for name in names:
+    for name in tree.spread_columns:
         asks = np.array([fork == name for fork in forks])
         is_spread |= asks[stops[rows]] & table[name].is_missing(table[name].values[rows])
     return rows[is_spread]
@@ -148,9 +151,7 @@ class Outcomes:
 def blended_outcomes(tree: Tree, dataset: Dataset) -> Outcomes | None:
     """None if no case is blended, since the counts at the nodes then tell as much."""
     table, rows, weights = dataset.table, dataset.rows, dataset.cases.each_weight
-    if not any(table[name].has_gaps for name in tree.spread_columns):
-        return None
-    if not len((ends := ends_of(tree, table, rows)).blended):
+    if not could_blend(tree, table) or not len((ends := ends_of(tree, table, rows)).blended):
         return None
     early = float(weights[ends.is_early[rows]].sum())
     actual, outcomes = dataset.target.values[rows], ends.outcomes[rows]

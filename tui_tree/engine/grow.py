@@ -17,7 +17,7 @@ from tui_tree.engine.drawn import NOT_DRAWN, DrawnScores
 from tui_tree.engine.impurity import lowest_tie
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import Entry, Obstacle, Ranking
-from tui_tree.engine.routing import route
+from tui_tree.engine.routing import check_parts, route
 from tui_tree.engine.search.scores import Scores
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
@@ -246,7 +246,7 @@ def grow_together(
         for top, (cases, summary, depth) in enumerate(tops)
         if is_open(summary, depth, settings)
     ]
-    done = 0.0
+    done, held = 0.0, sum(len(cases) for cases, _, _ in tops)
     while level:
         # The depth to come is unknown, so each level takes its share of what is left.
         levels_left = 2 * max(len(cases.rows) for _, _, cases, _ in level).bit_length()
@@ -255,12 +255,13 @@ def grow_together(
         watch = portion(progress, done, done := done + (1 - done) / levels_left)
         nodes = [(cases, summaries[index]) for index, _, cases, _ in level]
         choices = chooser(nodes, [top for _, top, _, _ in level], watch)
-        deeper = []
+        deeper, parted = [], 0
         for (index, top, cases, depth), choice in zip(level, choices, strict=True):
             if not choice:
                 continue
             parts = route(choice.split, dataset.table, cases)
             check_size(len(summaries) + len(parts), dataset)
+            check_parts(parted := parted + sum(map(len, parts)), held)
             made.append((index, choice.split, range(len(summaries), len(summaries) + len(parts))))
             for part in parts:
                 summary = dataset.summarize(part)

@@ -66,7 +66,7 @@ def learn(
     validation = None
     if settings.prune is Pruning.REDUCED_ERROR:
         dataset, validation = apart(dataset, validation_share(dataset, settings.seed))
-        start = start and start.recounted(dataset)
+        start = start and start.refitted(dataset)
     return learn_with_settings(dataset, settings, progress, start, below, validation).tree
 
 
@@ -162,7 +162,7 @@ def fold_paths(
     Auto chose with all the rows, so each fold chooses again, and then grows any `leaves` given.
     """
     for fold, held, watch in _watched_folds(train, settings, progress):
-        own, fixed = settings, start.recounted(fold)
+        own, fixed = settings, start.refitted(fold)
         if settings.chosen:
             own = tuned(fold, settings, portion(watch, 0, 0.8), fixed, below)
             own, watch = replace(own, max_leaves=leaves or own.max_leaves), portion(watch, 0.8, 1)

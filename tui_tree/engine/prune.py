@@ -15,7 +15,7 @@ import numpy as np
 
 from tui_tree.engine.impurity import impurities
 from tui_tree.engine.settings import Criterion
-from tui_tree.engine.table import Floats
+from tui_tree.engine.table import Floats, Ints
 from tui_tree.engine.tree import Node, Tree
 
 
@@ -75,11 +75,15 @@ class PruningPath:
             ),
         )
 
+    def as_a_leaf(self, alphas: Floats) -> tuple[Ints, Ints]:
+        """The places among some alphas at which each node starts, and stops, being a leaf."""
+        gone = alphas.searchsorted(self.gone_at)
+        return gone, np.append(len(alphas), gone[self.tree.parents[1:]])
+
     def totals(self, as_leaf: Floats, alphas: Floats, as_parent: Floats | None = None) -> Floats:
         """For the tree at each alpha, the sum of one figure over its leaves, and of another over
         its inner nodes."""
-        gone = alphas.searchsorted(self.gone_at)
-        parent_gone = np.append(len(alphas), gone[self.tree.parents[1:]])
+        gone, parent_gone = self.as_a_leaf(alphas)
         inner = np.zeros(len(gone)) if as_parent is None else as_parent
         changes = np.bincount(gone, as_leaf - inner, len(alphas) + 1)
         changes -= np.bincount(parent_gone, as_leaf, len(alphas) + 1)

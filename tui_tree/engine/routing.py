@@ -12,7 +12,9 @@ from tui_tree.engine.cases import Cases
 from tui_tree.engine.conditions import Condition, OneOf, Test, meets, opposite
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Column, Table
+from tui_tree.errors import UserError
 
+MOST_MORE_PARTS = 30_000_000
 _NO_CASES = Cases(np.zeros(0, np.intp))
 
 
@@ -53,6 +55,15 @@ def route(
         return parts
     shares = shares_of([part.size for part in parts]) if shares is None else shares
     return [_with_share(part, gaps, share) for part, share in zip(parts, shares, strict=True)]
+
+
+def check_parts(parts: int, rows: int) -> None:
+    """Spreading copies a row into every branch, so rows with many gaps multiply at each level."""
+    if parts > rows + MOST_MORE_PARTS:
+        raise UserError(
+            f"There are so many gaps that one level of the tree would hold over "
+            f"{MOST_MORE_PARTS:,} parts of rows. Use --gaps branch, or set a depth."
+        )
 
 
 def shares_of(sizes: Sequence[float]) -> list[float]:

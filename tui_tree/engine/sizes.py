@@ -8,10 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
+from tui_tree.engine.blending import could_blend
 from tui_tree.engine.brier import brier_fit
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.evaluate import Fit, fit
 from tui_tree.engine.prune import PruningPath
+from tui_tree.engine.pruned_blends import blends_along
 from tui_tree.engine.settings import Pruning
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
@@ -85,9 +87,13 @@ def errors_along(
     path: PruningPath, rows: Dataset, alphas: Floats, is_brier: bool = False
 ) -> Floats:
     """The mean error on some rows of the tree at each alpha."""
-    tree = path.tree
-    errors = brier_fit(tree, tree.recounted(rows)) if is_brier else losses_on(tree, rows)
-    return np.maximum(path.totals(errors.as_leaf, alphas, errors.stopping), 0) / rows.size
+    tree, whole = path.tree, rows
+    blended: Floats = np.zeros(len(alphas))
+    if could_blend(tree, rows.table):
+        whole, blended = blends_along(path, rows, alphas, is_brier)
+    errors = brier_fit(tree, tree.recounted(whole)) if is_brier else losses_on(tree, whole)
+    totals = path.totals(errors.as_leaf, alphas, errors.stopping) + blended
+    return np.asarray(np.maximum(totals, 0) / rows.size)
 
 
 def over_folds(errors: Sequence[Floats], sizes: Sequence[float]) -> tuple[Floats, Floats]:

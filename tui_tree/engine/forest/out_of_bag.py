@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tui_tree.engine.blending import ends_of
 from tui_tree.engine.forest.growing import Chance, Recipe
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.table import Floats, Ints, Table
@@ -79,5 +80,5 @@ def _predicted_copies(
 
 
 def _predictions(tree: Tree, table: Table) -> np.ndarray:
-    """The one place where a forest asks a tree about rows."""
-    return np.asarray(tree.predictions[tree.stops(table)])
+    ends = ends_of(tree, table)
+    return np.asarray(ends.predictions[ends.outcomes])
