@@ -129,12 +129,28 @@ class DecisionTree:
 
     def cross_validate(self) -> dict[str, Any]:
         """How this way of growing does over ten folds of the training rows."""
-        origin = self._origin
-        workspace = origin if isinstance(origin, Workspace) else reopened(origin)
+        workspace = self._with_data()
         folds = cross_validate(workspace.parts.learning, workspace.settings)
         if not folds:
             raise UserError("There are too few rows to cross-validate.")
         return evaluation_record(self._tree, pooled(folds))
+
+    def pruning(self) -> pd.DataFrame:
+        """Each size that pruning tries, with its errors, as `tui-tree prune --format csv`."""
+        from tui_tree.views.pruning.arithmetic import curve_for
+        from tui_tree.views.pruning.table import size_records
+
+        workspace = self._with_data()
+        return pd.DataFrame(size_records(curve_for(workspace), workspace))
+
+    def explain_pruning(self, node: int | str = 0) -> dict[str, Any]:
+        """The working at a node, given by its number or by the conditions that lead to it."""
+        from tui_tree.views.pruning.arithmetic import Review, judged_for
+        from tui_tree.views.pruning.working import decision_record
+
+        workspace = self._with_data()
+        review = Review(judged_for(workspace), workspace.tree)
+        return decision_record(review, review.place_of(node, workspace.train))
 
     def leaves(self, focus: object = None) -> pd.DataFrame:
         """The leaves as segments, best first for the class `focus`, or for the tree's own."""
@@ -160,6 +176,10 @@ class DecisionTree:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         save_model(self.model, os.fspath(path))
+
+    def _with_data(self) -> Workspace:
+        origin = self._origin
+        return origin if isinstance(origin, Workspace) else reopened(origin)
 
     def _predicted(self, data: Source, options: Mapping[str, Any]) -> Predicted:
         result = predicted(self.model, data, _sorted(options, _READING)[0])

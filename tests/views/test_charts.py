@@ -148,10 +148,10 @@ async def test_pruning_is_one_undo_step_and_owns_up_to_removing_hand_splits():
         explorer = screen.app.explorer
         assert "grow the tree first" in await screen.press("X")
         await screen.press("s", "a", "end")
-        screen.line_with("9 leaves", "accuracy: training 100.0%", "cross-validated", "in use")
+        screen.line_with("9 leaves", "training 100.0%", "cross-validated", "in use")
         await screen.press("home", "down", "enter")
         assert len(explorer.tree.leaves) == 2
-        screen.line_with("accuracy: training 66.7%", "cross-validated 66.7%", "in use")
+        screen.line_with("training 66.7%", "cross-validated 66.7%", "in use")
         assert "by hand" not in screen.text
         assert "removing 1 split made by hand" in await screen.press("left", "enter")
         await screen.press("u", "u")
@@ -162,7 +162,7 @@ async def test_the_plot_shows_the_test_rows_rmse_as_the_header_does():
     async with exploring("cars") as screen:
         await screen.press("H", "enter", "a", "X", "enter")
         figure = screen.app.explorer.workspace.test_fit.figure()
-        screen.line_with("RMSE: training", "cross-validated", f"test {figure:.3f}", "in use")
+        screen.line_with("training", "cross-validated", f"test {figure:.3f}", "✓")
 
 
 @pytest.mark.parametrize("target", ["y", "amount"])

@@ -2,22 +2,24 @@
 
 import random
 from contextlib import suppress
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from tests.workspace.noise import coin_flips, is_chance
 from tui_tree.engine import tuning
-from tui_tree.engine.evaluate import pooled
+from tui_tree.engine.evaluate import evaluate, pooled
 from tui_tree.engine.grow import next_splits
 from tui_tree.engine.learn import cross_validate
-from tui_tree.engine.retrace import size_curve
+from tui_tree.engine.prune import cut_back
 from tui_tree.engine.table import Kind
 from tui_tree.errors import UserError
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
 from tui_tree.storage.saved import load_model, save_model
 from tui_tree.views.curves.arithmetic import Curves
+from tui_tree.views.pruning.arithmetic import Review, curve_for, judged_for
 from tui_tree.views.results.arithmetic import evaluated, own_test, saved_test
 from tui_tree.views.results.text import HELD_OUT, SEEN
 from tui_tree.workspace.columns import Role, with_kind, with_role
@@ -91,17 +93,24 @@ class Session:
 
     def prune_by_the_test_curve(self):
         now = self.now
-        curve = size_curve(now.tree, now.train, now.test, now.settings)
+        curve = curve_for(now)
         # Saying half scores 0.25, and being right d more than half the time earns d² at best.
         error = curve.validation_error[curve.best]
         accuracy = 0.5 + max(0.25 - error, 0) ** 0.5 if curve.is_brier else 1 - error
-        if not now.tree.policy.has_stakes:  # With a cutoff, the curve is of a cost.
+        # With a cutoff, the curve is of a cost.
+        if curve.is_cross_validated and not now.tree.policy.has_stakes:
             self.check(accuracy, len(now.train.rows))
         errors = curve.validation_error if curve.test_error is None else curve.test_error
         return pruned_to(now, curve, int(errors.argmin()))
 
     def prune_by_the_test_curve_and_start_again(self):
         return started_again(self.prune_by_the_test_curve())
+
+    def step_through_pruning(self):
+        judged = judged_for(self.now)
+        tree = self.chance.choice([judged.whole, self.now.tree])
+        cuts = Review(judged, tree).to_cut[: self.chance.choice([0, 5, 1000])]
+        return replace(self.now, tree=cut_back(tree, cuts))
 
     def cut_off_by_the_test_curve(self):
         now = self.now
@@ -111,7 +120,7 @@ class Session:
         return with_cutoff(now, curves.class_name, curves.cutoff(point))
 
     def cross_validate(self):
-        train = self.now.train
+        train = self.now.parts.learning
         self.check(pooled(cross_validate(train, self.now.settings)).accuracy, len(train.rows))
         return self.now
 
@@ -146,13 +155,16 @@ class Session:
         self.figures += 1
         assert is_chance(accuracy, rows * WORTH)
 
+    def more_often(self):
+        return []
+
     def step(self):
         often = [self.split_by_hand, self.grow, self.hold_out, self.save_and_reopen]
         seldom = [self.unsplit, self.test_on_a_file, self.start_again, self.change_settings]
         seldom += [self.change_a_column, self.prune_by_the_test_curve, self.cross_validate]
         seldom += [self.prune_by_the_test_curve_and_start_again, self.cut_off_by_the_test_curve]
         with suppress(UserError):
-            self.now = self.chance.choice(often * 3 + seldom)()
+            self.now = self.chance.choice((often + self.more_often()) * 3 + seldom)()
         if self.now.test and not self.now.is_test_seen:
             self.check(own_test(self.now).evaluation.accuracy, len(self.now.test.rows))
 
@@ -163,6 +175,36 @@ def test_random_work_never_beats_chance(seed, tmp_path):
     for _ in range(40):
         session.step()
     assert session.figures >= 3
+
+
+class PruningSession(Session):
+    def change_pruning(self):
+        prune = self.chance.choice(["reduced-error"] * 3 + ["cv-1se", "pessimistic", "none"])
+        return with_choices(self.now, {"prune": prune})
+
+    def more_often(self):
+        return [self.change_pruning, self.step_through_pruning, self.prune_by_the_test_curve]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_work_with_pruning_never_beats_chance(seed, tmp_path):
+    session = PruningSession(tmp_path, seed)
+    for _ in range(40):
+        session.step()
+    assert session.figures >= 3
+
+
+def test_the_validation_rows_flatter_and_the_test_rows_and_folds_do_not():
+    """Many tables are pooled."""
+    validated, tests, folds = [], [], []
+    choices = {"algorithm": "cart", "prune": "reduced-error", "test": 0.3}
+    for seed in range(12):
+        now = grown(begin(read(coin_flips(300, seed)), Roles("y"), choices))
+        validated.append(evaluate(now.tree, now.validation))
+        tests.append(own_test(now).evaluation)
+        folds += cross_validate(now.parts.learning, now.settings) if seed < 4 else []
+    chance = [is_chance(e.accuracy, e.size) for e in map(pooled, (validated, tests, folds))]
+    assert chance == [False, True, True]
 
 
 class AutoSession(Session):

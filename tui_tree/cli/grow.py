@@ -29,13 +29,9 @@ from tui_tree.workspace.testing import with_test_file
 
 
 def run(options: Namespace) -> None:
-    if (options.test or options.test_where) and options.test_file:
-        raise UserError("Either hold out rows or use --test-file, but not both.")
     if options.output:
         refuse_to_replace(options.output, filter(None, [options.data, options.test_file]))
-    workspace = _with_test(workspace_from(options), options.test_file)
-    with watching("Growing") as progress:
-        workspace = grown(workspace, progress=progress)
+    workspace = grown_from(options)
     if options.output == "-":
         write(model_text(workspace.model))
         return
@@ -43,18 +39,31 @@ def run(options: Namespace) -> None:
     if options.output:
         save_model(workspace.model, options.output)
     tree = workspace.tree
-    about = [workspace.reading.name, f"target {tree.target}", method_text(workspace.settings)]
-    write(plain([[(" · ".join([*about, tree_size(tree)]), "")]]))
-    write(_paragraph(chosen_text(workspace.settings, workspace.train)))
-    write(_paragraph(found_text(workspace.settings, workspace.proven is tree)))
+    write(heading_text(workspace))
+    write(paragraph(chosen_text(workspace.settings, workspace.train)))
+    write(paragraph(found_text(workspace.settings, workspace.proven is tree)))
     write("Each node has its training rows, and what it predicts from them.\n\n")
     write(outline_text(tree, test=workspace.test_fit, test_word=workspace.test_word))
     with watching("Looking at the leaves") as progress:
         stops = leaf_stops(workspace.train, tree, workspace.settings, progress)
     if stops:
-        write("\n" + _paragraph(impure_text(stops, workspace.settings)))
+        write("\n" + paragraph(impure_text(stops, workspace.settings)))
     write(plain(importance_lines(tree, workspace.settings.criterion, text_width())))
     write(plain([[], *_results(workspace, options.cross_validate)]))
+
+
+def grown_from(options: Namespace) -> Workspace:
+    if (options.test or options.test_where) and options.test_file:
+        raise UserError("Either hold out rows or use --test-file, but not both.")
+    workspace = _with_test(workspace_from(options), options.test_file)
+    with watching("Growing") as progress:
+        return grown(workspace, progress=progress)
+
+
+def heading_text(workspace: Workspace) -> str:
+    tree = workspace.tree
+    about = [workspace.reading.name, f"target {tree.target}", method_text(workspace.settings)]
+    return plain([[(" · ".join([*about, tree_size(tree)]), "")]])
 
 
 def _no_test_text(workspace: Workspace) -> str:
@@ -62,7 +71,7 @@ def _no_test_text(workspace: Workspace) -> str:
     return f"{figures} flatter a tree. For a fair test, add --test 0.3 or --cross-validate."
 
 
-def _paragraph(text: str) -> str:
+def paragraph(text: str) -> str:
     return plain(wrapped(text, min(text_width(), 100))) if text else ""
 
 

@@ -85,6 +85,16 @@ def _grow(parser: ArgumentParser) -> None:
     add_growing(parser)
 
 
+def _prune(parser: ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA | TREE.json", help="as for grow, or a saved tree")
+    parser.add_argument(
+        "--node", help="show the working at a node, such as 0 or 'Sex = Male and Age > 9.5'"
+    )
+    _format(parser, "table", "json", "csv")
+    add_learning(parser)
+    add_growing(parser)
+
+
 def _forest(parser: ArgumentParser) -> None:
     add_data(parser)
     _format(parser, "table", "json")
@@ -143,6 +153,7 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "rank": ("rank every attribute by its gain", _rank),
     "explain": ("show the working behind one split's gain", _explain),
     "grow": ("grow a whole tree, and test or save it", _grow),
+    "prune": ("list the sizes that pruning tries, or show why it cuts a node", _prune),
     "forest": ("grow a forest, and set it beside a single tree", _forest),
     "evaluate": ("test a saved tree on its held-out rows, or on a file", _evaluate),
     "predict": ("add a saved tree's predictions to a file, as CSV", _predict),

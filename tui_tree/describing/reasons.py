@@ -72,7 +72,7 @@ def stop_text(stop: Stop, settings: Settings) -> str:
         Stop.MAX_DEPTH: f"Growth stops here, at the depth limit of {settings.max_depth}.",
         Stop.MIN_GAIN: f"Growth stops here: no split scores {settings.min_gain:g} or more.",
         Stop.MAX_LEAVES: f"Growth stops here, {_at_size(settings)}.",
-        Stop.PRUNED: "Pruned: a split here wasn't expected to help on new rows.",
+        Stop.PRUNED: "Pruned: a split here wasn't expected to help. X then Space shows why.",
     }[stop]
 
 

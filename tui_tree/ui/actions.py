@@ -110,6 +110,8 @@ ACTIONS = (
           loaders.curves),
     _view("prune", ("X",), TEST, "Plot the fit against size to see overfitting, and prune",
           loaders.pruning),
+    _view("why pruned", (), TEST, "The working of this node's pruning, a cut at a time; or X Space",
+          loaders.pruning_steps),
     _view("leaves", ("L",), TEST, "The leaf table: each segment's rule, size and lift",
           loaders.segments),
     _view("importance", ("I",), TEST, "Each attribute's importance in the whole tree",

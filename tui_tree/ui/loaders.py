@@ -75,6 +75,12 @@ def pruning() -> type[View]:
     return PruningView
 
 
+def pruning_steps() -> type[View]:
+    from tui_tree.views.pruning.widget import PruningStepsView
+
+    return PruningStepsView
+
+
 def curves() -> type[View]:
     from tui_tree.views.curves.widget import CurvesView
 

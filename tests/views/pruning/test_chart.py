@@ -9,7 +9,7 @@ from tui_tree.views.pruning.chart import PruningChart
 
 
 def chart_of(source, train, cv, test):
-    path = PruningPath(grown(source, max_depth=1).tree, np.zeros(3))
+    path = PruningPath(grown(source, max_depth=1).tree, np.array([0.3, 0.1, 0.0]))
     return PruningChart(
         SizeCurve(path, *np.array([[9, 3, 1], train, cv, test], float), np.full(3, 0.02)), "test"
     )
@@ -22,8 +22,8 @@ def chart():
 
 def test_classes_are_measured_by_accuracy_everywhere(chart):
     text = plain([chart.reading(1), chart.key(), *chart.lines(1, 78, 12)])
-    assert "accuracy: training 96.0%  cross-validated 80.0%  test 55.0%" in text
-    assert "best: 3 leaves, 80.0%" in text
+    assert "accuracy: training 96.0%  cross-validated 80.0% ± 2.0  test 55.0%" in text
+    assert "best: 3 leaves" in text
     assert "→ overfitting" in text
     assert "accuracy against size" in chart.svg(1)
     assert "error" not in text + chart.svg(1)
@@ -31,12 +31,14 @@ def test_classes_are_measured_by_accuracy_everywhere(chart):
 
 def test_each_curve_has_its_own_solid_stroke_and_the_most_accurate_is_on_top(chart):
     text = plain(chart.lines(1, 78, 12))
-    assert text.index("─ training ─") < text.index("━ cross-validated ━") < text.index("═ test ═")
+    assert text.index("─ training ─") < text.index("━━━") < text.index("═ test ═")
 
 
 def test_a_number_is_measured_by_rmse():
     chart = chart_of("cars", [1, 4, 49], [16, 9, 64], [25, 25, 81])
-    assert "RMSE: training 2.000  cross-validated 3.000  test 5.000" in plain([chart.reading(1)])
+    assert "RMSE: training 2.000  cross-validated 3.000 ± 0.003  test 5.000" in plain(
+        [chart.reading(1)]
+    )
 
 
 def test_curves_in_the_same_row_take_turns():

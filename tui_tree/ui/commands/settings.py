@@ -37,8 +37,8 @@ CRITERIA = {
 GROWTH_HINTS = {
     "Algorithm": "auto: tunes itself. id3: entropy, unpruned. c45: gain ratio, pruned. cart: Gini, "
     "two-way, pruned. lookahead: best of its depth.",
-    "Pruning": "cv keeps the size that cross-validates best. pessimistic is C4.5's estimate. "
-    "auto leaves it to the algorithm.",
+    "Pruning": "cv: the best size by cross-validation. cv-1se: the smallest nearly as good. "
+    "pessimistic: C4.5's. reduced-error: by a third of the rows.",
     "Max depth": "The most splits on the way to any leaf. Empty means no limit.",
     "Min leaf": "The fewest rows in a branch. The ranking keeps to it too.",
     "Min gain": "Growth stops where no split scores this much.",
@@ -175,6 +175,8 @@ def growth(app: ExplorerApp) -> None:
         base = released(replace(old, max_depth=None), TUNED)
         new = settings_from(choices | own, is_regression, base)
         said = f"The algorithm is {algorithm_name(new)}. Press a to grow, or n for one step."
+        if new.prune is Pruning.REDUCED_ERROR and old.prune is not new.prune:
+            said = f"A third of the training rows is now kept for validation. {said}"
         explorer.change(said, partial(with_settings, settings=new))
 
     tunable = _tunable(old)

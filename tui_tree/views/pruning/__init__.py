@@ -1,1 +1,1 @@
-"""Accuracy or RMSE against size, and pruning by it."""
+"""Pruning: the fit at each size that it tries, and the working of its decision at a node."""
