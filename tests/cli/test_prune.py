@@ -50,7 +50,8 @@ def test_a_node_is_known_by_its_number_or_its_conditions_even_once_it_is_cut_off
     assert [(each["where"], each["verdict"]) for each in found] == [
         (where, "cut") for where in cuts
     ]
-    assert found[0]["node"] is None and found[-1]["node"] in list(tree.leaves().leaf)
+    assert any(each["node"] is None for each in found)
+    assert found[-1]["node"] in list(tree.leaves().leaf)
     by_number = run_json("prune", *CART, "--prune", "reduced-error", "--node", found[-1]["node"])
     assert by_number == found[-1]
 

@@ -58,7 +58,8 @@ async def test_a_leaf_that_pruning_left_says_where_to_ask_why():
 async def test_a_tree_grown_on_the_validation_rows_is_not_judged_by_them():
     async with exploring("carseats", choices={"algorithm": "id3"}) as screen:
         text = await screen.press("a", "A", "down", *["right"] * 4, "enter")
-        assert "kept for validation" in text
+        assert "kept for validation" in text and "v validation" in text
+        screen.line_with(f" {screen.app.explorer.workspace.validation.rows[0] + 1}v ")
         assert "grown on other rows" in await screen.press("X")
         assert "grown on other rows" in await screen.press("space")
         await screen.press("a", "space")

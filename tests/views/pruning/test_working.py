@@ -65,22 +65,25 @@ def awkward_table(kind):
         }
     )
     y = frame.x + (frame.word < "c") + random.normal(size=240)
+    if kind == "fractions":
+        frame = frame.assign(x=frame.x.mask(random.random(240) < 0.1))
     scale = {"number": 1, "tiny": 1e-6, "huge": 1e9}.get(kind)
     return frame.assign(y=y * scale if scale else np.where(y > 0.8, "yes", "no"))
 
 
 CASES = [
     (kind, prune)
-    for kind in ("classes", "weights", "payoffs", "number", "tiny", "huge")
+    for kind in ("classes", "weights", "payoffs", "fractions", "number", "tiny", "huge")
     for prune in ("cv", "pessimistic", "reduced-error")
-    if prune != "pessimistic" or kind in ("classes", "weights", "payoffs")
+    if prune != "pessimistic" or kind not in ("number", "tiny", "huge")
 ]
 
 
 @pytest.mark.parametrize(("kind", "prune"), CASES)
 def test_every_sum_comes_out_and_every_verdict_is_what_was_done(kind, prune):
     payoff = {("yes", "yes"): 7, ("no", "yes"): -3} if kind == "payoffs" else None
-    review = review_of(awkward_table(kind), Roles("y", "w"), prune=prune, payoff=payoff)
+    gaps = "fractions" if kind == "fractions" else None
+    review = review_of(awkward_table(kind), Roles("y", "w"), prune=prune, payoff=payoff, gaps=gaps)
     equations = 0
     for place in splits(review):
         text = text_at(review, place)

@@ -96,14 +96,19 @@ class RowsPane(View, ListPane):
         if self.choice.search or self.choice.only_wrong:
             return [("Esc", "key"), (" shows all rows", "dim")]
         workspace, cases = self.explorer.workspace, self.cases
-        in_part = [("×", "key"), (" the part of a row with a gap that is here", "dim")]
-        in_part = [] if cases is None or cases.weights is None else in_part
-        if workspace.parts.held is None:
-            return in_part
-        meaning = " set apart, but seen" if workspace.is_test_seen else " held out"
-        if workspace.whole.counts is not None:
-            meaning = f" some or all of its count is{meaning}"
-        return [("*", "key"), (meaning + "  " * bool(in_part), "dim"), *in_part]
+        meanings = {}
+        if workspace.parts.held is not None:
+            meanings["*"] = "set apart, but seen" if workspace.is_test_seen else "held out"
+            if workspace.whole.counts is not None:
+                meanings["*"] = f"some or all of its count is {meanings['*']}"
+        if workspace.validation:
+            meanings["v"] = "validation"
+        if cases is not None and cases.weights is not None:
+            meanings["×"] = "the part of a row with a gap that is here"
+        line: Line = []
+        for mark, meaning in meanings.items():
+            line += [(f"  {mark}" if line else mark, "key"), (f" {meaning}", "dim")]
+        return line
 
     def length(self) -> int:
         return 0 if (rows := self.rows) is None else len(rows)
@@ -197,10 +202,14 @@ class RowsPane(View, ListPane):
         ends = ends_of(tree, self.explorer.workspace.table.row(row, tree.columns))
         return f"{MISSING} → {prediction(tree, ends.estimate(0))}", "dim"
 
+    def _mark(self, row: int) -> str:
+        parts = self.explorer.workspace.parts
+        marks = (("*", parts.held), ("v", parts.validating))
+        return next((mark for mark, weights in marks if weights is not None and weights[row]), " ")
+
     def _marks(self, shown: list[int], sight: range) -> list[str]:
-        """After each row's number: whether it is held out, and how much of it is here."""
-        held, cases = self.explorer.workspace.parts.held, self.cases
-        marks = ["*" if held is not None and held[row] else " " for row in shown]
+        """After each row's number: whether it is set apart, and how much of it is here."""
+        marks, cases = list(map(self._mark, shown)), self.cases
         if cases is None or cases.weights is None:
             return marks
         parts = cases.weights[sight.start : sight.stop].tolist()

@@ -10,7 +10,7 @@ from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.drawing.lines import Line, columns
 from tui_tree.engine.algorithms.auto import as_textbook
 from tui_tree.engine.learn import FOLDS
-from tui_tree.engine.settings import Algorithm, Pruning, Settings
+from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings
 from tui_tree.engine.sizes import SizeCurve
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
@@ -70,6 +70,8 @@ def end_of_rule(tree: Tree, number: int) -> str:
 def sequence_name(settings: Settings, has_classes: bool) -> str:
     if settings.prune is Pruning.REDUCED_ERROR:
         return "reduced-error cuts, from the leaves up"
+    if settings.criterion is Criterion.ERROR:
+        return "weakest links by error, as in CART"
     unlike = ", not rpart's" if has_classes else ""
     return f"scikit-learn's sequence by {IMPURITY_NAMES[settings.criterion]}{unlike}"
 
@@ -87,7 +89,9 @@ def sequence_text(curve: SizeCurve, settings: Settings) -> str:
             "validation rows. They choose the cuts, so their figure is no test."
         )
     peers = "as in scikit-learn"
-    if curve.path.tree.classes:
+    if settings.criterion is Criterion.ERROR:
+        peers = "as in CART"
+    elif curve.path.tree.classes:
         peers += "; rpart goes by errors, and so tries other trees"
     matched = f"{stand_in(settings)} at each size" if curve.is_by_size else "each α"
     return (
