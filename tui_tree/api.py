@@ -85,6 +85,11 @@ class DecisionTree:
     def __repr__(self) -> str:
         return outline_text(self._tree, most_lines=60)
 
+    def text(self, *, empty_branches: bool = False) -> str:
+        """The whole tree. Branches that no training row takes need the tree's data."""
+        empty = self._with_data().empty_branches if empty_branches else None
+        return outline_text(empty.tree if empty else self._tree, empty=empty)
+
     def predict(self, data: Source, **options: Any) -> pd.Series[Any]:
         """Each row's class or mean, under the frame's own index."""
         ends = self._predicted(data, options).ends

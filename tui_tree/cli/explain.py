@@ -8,6 +8,8 @@ from tui_tree.cli.console import watching, workspace_from, write, write_json
 from tui_tree.describing.reasons import SCORE_NAMES
 from tui_tree.drawing.lines import plain, wrapped
 from tui_tree.language.labels import rule
+from tui_tree.views.impurity_curves.arithmetic import Points
+from tui_tree.views.impurity_curves.chart import ImpurityChart, key
 from tui_tree.views.working.markdown import markdown_text, working_markdown
 from tui_tree.views.working.record import working_record
 from tui_tree.views.working.text import working_lines
@@ -27,6 +29,9 @@ def run(options: Namespace) -> None:
     if options.format == "json":
         notes = [note.text for note in workspace.notes]
         write_json({**working_record(tree, trial, criterion), "notes": notes})
+    elif options.format == "curves":
+        chart = ImpurityChart(Points.of(tree, trial.parent, trial), criterion)
+        write(plain([*wrapped(title, WIDTH), [], *chart.lines(WIDTH, 18), key()]))
     elif options.format == "markdown":
         write(f"## {markdown_text(title)}\n\n{working_markdown(tree, trial, criterion)}")
     else:

@@ -43,7 +43,8 @@ def run(options: Namespace) -> None:
     write(paragraph(chosen_text(workspace.settings, workspace.train)))
     write(paragraph(found_text(workspace.settings, workspace.proven is tree)))
     write("Each node has its training rows, and what it predicts from them.\n\n")
-    write(outline_text(tree, test=workspace.test_fit, test_word=workspace.test_word))
+    empty = workspace.empty_branches if options.empty_branches else None
+    write(outline_text(tree, None, workspace.test_fit, workspace.test_word, empty))
     with watching("Looking at the leaves") as progress:
         stops = leaf_stops(workspace.train, tree, workspace.settings, progress)
     if stops:

@@ -73,7 +73,7 @@ def _explain(parser: ArgumentParser) -> None:
         "--split", required=True, help="such as Age, 'Age <= 9.5' or 'Age at 18, 65'"
     )
     _where(parser)
-    _format(parser, "text", "markdown", "json")
+    _format(parser, "text", "markdown", "json", "curves")
     add_learning(parser)
 
 
@@ -81,6 +81,9 @@ def _grow(parser: ArgumentParser) -> None:
     add_data(parser)
     parser.add_argument("-o", "--output", metavar="TREE.json", help="save the tree")
     parser.add_argument("--cross-validate", action="store_true", help="also test on ten folds")
+    parser.add_argument(
+        "--empty-branches", action="store_true", help="print those with no rows too"
+    )
     add_learning(parser)
     add_growing(parser)
 

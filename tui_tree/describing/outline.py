@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tui_tree.describing.empty_branches import EmptyBranches
 from tui_tree.describing.prediction import outcome
 from tui_tree.drawing.lines import width_of
 from tui_tree.engine.evaluate import Fit
@@ -15,28 +16,41 @@ WIDEST_ALIGNED = 72
 
 
 def outline_text(
-    tree: Tree, most_lines: int | None = None, test: Fit | None = None, test_word: str = ""
+    tree: Tree,
+    most_lines: int | None = None,
+    test: Fit | None = None,
+    test_word: str = "",
+    empty: EmptyBranches | None = None,
 ) -> str:
     """A line for each node: its branch, its rows, what it predicts, and how that does on a test.
 
     Leaves have the numbers that predictions and exports give them.
     """
     numbers = range(len(tree.nodes))[:most_lines]
-    summaries = [tree.nodes[number].summary for number in numbers]
-    sizes = [counted(summary.size, "row ", "rows") for summary in summaries]
-    size_width = max(map(len, sizes), default=0)
-    cells = [
-        padded([guide(tree, number) + node_label(tree, number) for number in numbers]),
+    rows = []
+    for number in numbers:
+        summary = tree.nodes[number].summary
+        rows.append(
+            [
+                guide(tree, number) + node_label(tree, number),
+                counted(summary.size, "row ", "rows"),
+                outcome(tree, tree.estimate(number)) if summary.size else "",
+                *([f"{test_word}: {_tested(test, number)}"] if test else []),
+                "" if tree.children[number] else f"leaf {number}",
+            ]
+        )
+        if empty:
+            cells = ["0 rows", empty.outcome(number), *[""] * (1 + bool(test))]
+            rows += [[guide(tree, number + 1) + text, *cells] for text in empty.labels(number)]
+    labels, sizes, *middle, leaves = zip(*rows, strict=True)
+    size_width = max(map(len, sizes))
+    table = [
+        padded(labels),
         [size.rjust(size_width) for size in sizes],
-        padded([outcome(tree, tree.estimate(n)) if summaries[n].size else "" for n in numbers]),
-        *(
-            [padded([f"{test_word}: {_tested(test, number)}" for number in numbers])]
-            if test
-            else []
-        ),
-        ["" if tree.children[number] else f"leaf {number}" for number in numbers],
+        *map(padded, middle),
+        leaves,
     ]
-    lines = ["  ".join(row).rstrip() + "\n" for row in zip(*cells, strict=True)]
+    lines = ["  ".join(row).rstrip() + "\n" for row in zip(*table, strict=True)]
     if rest := len(tree.nodes) - len(numbers):
         lines.append(f"and {counted(rest, 'more node')}\n")
     return "".join(lines)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -65,6 +65,13 @@ def _path_lines(tree: Tree, number: int, width: int, most: int) -> list[Line]:
     return [[("…", "dim"), *lines[-most]], *lines[1 - most :]][:most]
 
 
+def _empty_line(guide: str, label: str, outcome: str, width: int) -> Line:
+    """`guide` is that of the node's first real branch, which may have a fold of its own."""
+    text = guide.replace("▶", "─").replace("▼", "─") + label
+    room = width - width_of(outcome) - GAP
+    return [(fit(text, room) + " " * GAP + outcome if width_of(text) <= room else text, "dim")]
+
+
 @dataclass(frozen=True)
 class TreeLines:
     tree: Tree
@@ -76,9 +83,15 @@ class TreeLines:
     names: Collection[str]
     """Of all the columns, so that a name which has to be cut stays distinct."""
 
-    def lines(self, numbers: Sequence[int], width: int) -> tuple[list[Line], list[Line]]:
-        """The headings, if there is a test, and then a line for each node."""
-        cells = self._cells(numbers)
+    def lines(
+        self, numbers: Sequence[int], width: int, empty: Mapping[int, tuple[str, str]] | None = None
+    ) -> tuple[list[Line], list[Line]]:
+        """The headings, if there is a test, and then a line for each node.
+
+        At the places in `empty`, its label and outcome stand as a branch of the node instead.
+        """
+        cells, empty = self._cells(numbers), empty or {}
+        numbers = [number + (at in empty) for at, number in enumerate(numbers)]
         labels = [node_label(self.tree, number) for number in numbers]
         widths = {name: max(map(line_width, each)) + 1 for name, each in cells.items()}
         if "test" in widths:
@@ -109,6 +122,9 @@ class TreeLines:
         on_path = set(self.tree.lineage(self.selected))
         lines = []
         for at, number in enumerate(numbers):
+            if at in empty:
+                lines.append(_empty_line(guides[at], *empty[at], width))
+                continue
             figures = []
             for name, room in widths.items():
                 cell = self._placed(name, cells[name][at], room)

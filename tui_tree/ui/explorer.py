@@ -65,7 +65,7 @@ class Explorer:
         self.pinned: Split | None = None
         """A split kept for comparing with others."""
         self.folding = Folding()
-        self.shows_counts = False
+        self.shows_counts = self.shows_empty = False
         self.undone: list[UndoState] = []
         self.past: list[UndoState] = []
         self._changed, self._check = changed, check

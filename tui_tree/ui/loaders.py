@@ -27,6 +27,12 @@ def entropy_chart() -> type[View]:
     return EntropyView
 
 
+def impurity_curves() -> type[View]:
+    from tui_tree.views.impurity_curves.widget import ImpurityView
+
+    return ImpurityView
+
+
 def threshold_curve() -> type[View]:
     from tui_tree.views.threshold_curve.widget import CurveView
 

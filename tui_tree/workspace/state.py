@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from tui_tree.describing.empty_branches import EmptyBranches
 from tui_tree.engine.algorithms.auto import unchosen
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.dataset import Dataset
@@ -88,6 +89,10 @@ class Workspace:
     @property
     def notes(self) -> tuple[Note, ...]:
         return self.reading.notes + self.prepared.notes
+
+    @property
+    def empty_branches(self) -> EmptyBranches:
+        return EmptyBranches(self.tree, self.table, self.settings.algorithm)
 
     @cached_property
     def train_fit(self) -> Fit:

@@ -44,6 +44,15 @@ def switch_counts(app: ExplorerApp) -> None:
     app.explorer.shows_counts = not app.explorer.shows_counts
 
 
+def switch_empty(app: ExplorerApp) -> None:
+    explorer = app.explorer
+    explorer.shows_empty = not explorer.shows_empty
+    shown = "shown: a row with such a value gets the prediction of the node above"
+    app.say(
+        f"Branches that no training row takes are {shown if explorer.shows_empty else 'hidden'}."
+    )
+
+
 def toggle_view(app: ExplorerApp, kind: type[View], focus: bool) -> None:
     if type(app.main.lower) is kind:
         app.main.close_view()

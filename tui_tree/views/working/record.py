@@ -10,6 +10,7 @@ from tui_tree.engine.settings import Criterion
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import label
 from tui_tree.text import plain_count
+from tui_tree.views.impurity_curves.arithmetic import Points
 from tui_tree.views.working.arithmetic import Working
 from tui_tree.workspace.node import Trial
 
@@ -50,6 +51,7 @@ def working_record(tree: Tree, trial: Trial, criterion: Criterion) -> dict[str, 
         "split_information": working.split_information,
         "threshold": threshold_of(trial.split),
         "branches": branches,
+        "curves": Points.of(tree, trial.parent, trial).record() if tree.classes else None,
         "other_tools": {
             # rpart leaves gaps out of a score in a way of its own.
             name: None if working.has_gaps and name.startswith("rpart") else value
