@@ -22,6 +22,7 @@ from tui_tree.drawing.lines import (
     width_of,
     wrapped,
 )
+from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.settings import Algorithm
 from tui_tree.text import counted, leaves_text, percent, short_number
 from tui_tree.ui.autosaver import reason_for
@@ -45,6 +46,8 @@ def _header(workspace: Workspace, width: int) -> list[Line]:
     method += [str(settings.splits)] if settings.splits == "binary" else []
     is_plain = settings.algorithm in (Algorithm.ID3, Algorithm.AUTO) and not settings.chosen
     method += [] if is_plain else [str(settings.algorithm)]
+    is_usual = settings.gaps is ALGORITHMS[settings.algorithm].defaults.gaps
+    method += [] if is_usual else [f"gaps {settings.gaps}"]
     question = [
         (" " + clipped(workspace.reading.name, 20), "accent bold"),
         DOT,

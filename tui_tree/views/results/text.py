@@ -12,6 +12,7 @@ import numpy as np
 from tui_tree.describing.chosen import algorithm_name
 from tui_tree.describing.prediction import typical
 from tui_tree.drawing.lines import Line, Span, clipped, columns, line_width, wrapped
+from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.algorithms.auto import unchosen
 from tui_tree.engine.evaluate import LEAST_PROBABILITY, Evaluation
 from tui_tree.engine.settings import Algorithm, Pruning, Settings
@@ -209,6 +210,7 @@ def method_text(settings: Settings) -> str:
     settings, is_auto = unchosen(settings), settings.algorithm is Algorithm.AUTO
     limits = {
         f"{settings.splits} splits": "splits" in settings.given,
+        f"gaps {settings.gaps}": settings.gaps is not ALGORITHMS[settings.algorithm].defaults.gaps,
         f"max depth {settings.max_depth}": settings.max_depth is not None,
         f"min leaf {count(settings.min_leaf)}": settings.min_leaf,
         f"min gain {settings.min_gain:g}": settings.min_gain,
