@@ -19,7 +19,7 @@ ON_SCREEN = {
     "The textbook's picture": [r"\[9\+, 5−\]", "5 leaves", r"\[4\+, 0−\]"],
     "Gain is entropy removed": [r"odor .* 0\.906", r"Entropy chart · gill-color", r"gain 0\.417"],
     "The sum behind it": [r"13/30 × 0\.39\d* \+ 17/30 × 0\.78\d*", r"gain 0\.381"],
-    "Why not count errors?": [r"Impurity against p · Residence", r"drop +0\.136 +0\.087 +0\.133"],
+    "Why not count errors?": [r"Impurity against p · Residence", r"drop +0\.136 +0\.085 +0\.133"],
     "A branch with no rows": [r"Type = French +null"],
     "[Missing values](gaps.md)": [r"7\.93 in 9 lines · texture = clear"],
     "The best question differs by branch": [r"▸ Class .* 0\.219", r"Age .* 0\.004"],

@@ -320,3 +320,15 @@ async def test_missing_values_sort_last_and_dates_are_found_by_month():
         assert "↓none" in await screen.press("right", "enter", "enter")
         assert "Rows · 2 " in await screen.press("/", *"2024-03", "enter")
         assert "Rows · 0 " in await screen.press("/", *"nat", "enter")
+
+
+async def test_moving_after_a_long_message_shifts_no_pane():
+    async with exploring("cars") as screen:
+        await screen.press("a")
+        rows = screen.app.main.rows
+        assert screen.app.main.status.size.height > 1
+        before = rows.region
+        assert "auto chose" not in await screen.press("down")
+        assert rows.region == before
+        await screen.press("x")
+        assert rows.region.height > before.height

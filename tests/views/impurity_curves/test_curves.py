@@ -20,7 +20,7 @@ def test_the_points_are_the_textbooks():
 def test_the_command_draws_them_and_the_drop_is_each_gain():
     printed = run("explain", "golf", "--split", "Outlook", "--format", "curves").out
     drop = next(line for line in printed.splitlines() if "drop" in line)
-    assert drop.split()[-3:] == ["0.247", "0.116", "0.071"]
+    assert list(map(float, drop.split()[-3:])) == pytest.approx([0.2467, 0.1163, 1 / 14], abs=5e-4)
 
 
 @pytest.mark.parametrize("size", [(80, 24), (60, 16), (160, 50)])

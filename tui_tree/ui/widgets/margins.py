@@ -101,11 +101,17 @@ class Status(Lines):
     """Whatever there is to say: a warning, the tour's words, progress, a message or a hint."""
 
     def follow(self) -> None:
-        self._said = self._lines(self.app.size.width - 2)
+        """A long message's room stays until the next edit or view, so no move shifts a pane."""
+        app = self.app
+        scene = app.size, app.banner, app.opened and (app.opened.workspace, app.main.lower)
+        kept = len(self._said) if scene == self._scene else 0
+        lines = self._lines(app.size.width - 2)
+        self._scene, self._said = scene, [[]] * (kept - len(lines)) + lines
         self.styles.height = len(self._said)
         self.redraw()
 
     _said: list[Line] = []
+    _scene: object = None
 
     def draw(self, width: int, height: int) -> Page:
         return Page(indented(self._said))

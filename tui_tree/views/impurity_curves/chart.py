@@ -17,11 +17,12 @@ from tui_tree.drawing.scales import Scale
 from tui_tree.drawing.strokes import DOUBLE, HEAVY, LIGHT, Strokes
 from tui_tree.engine.settings import Criterion
 from tui_tree.views.impurity_curves.arithmetic import CRITERIA, Points, heights
+from tui_tree.views.working.digits import Digits, for_gain, written
 from tui_tree.views.working.steps import largest
 
 UNIT = Scale(0, 1)
 NODE, MEAN = "●", "◆"
-NARROWEST_PLOT = 30
+NARROWEST_PLOT = 28
 
 
 class Look(NamedTuple):
@@ -65,10 +66,17 @@ class ImpurityChart:
     def _table(self, branches: list[tuple[int, str]], name_width: int) -> list[Line]:
         points = self.points
 
+        digits = [Digits(3)] * len(CRITERIA)
+        if self.is_split:
+            digits = list(map(for_gain, points.heights[0], points.after, points.gain))
+
         def row(mark: str, name: str, share: str, values: np.ndarray) -> list[Span]:
             figures = [
-                (f"{value:.3f}", "bold" if at == self.curve else "")
-                for at, value in enumerate(values.tolist())
+                (
+                    written(each.operand(value) if mark else each.result(value)),
+                    "bold" if at == self.curve else "",
+                )
+                for at, (each, value) in enumerate(zip(digits, values.tolist(), strict=True))
             ]
             return [(mark, "key"), (clipped(name, name_width), ""), (share, ""), *figures]
 
