@@ -4,9 +4,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from tui_tree.classroom.answers import choices, judge, right_answers, understood
+from tui_tree.classroom.answers import as_answer, choices, judge, right_answers, understood
+from tui_tree.classroom.hints import hint
 from tui_tree.classroom.questions import Topic, make_questions
 from tui_tree.classroom.quiz_pages import answer_lines, question_lines
+from tui_tree.classroom.results import Answer
 from tui_tree.drawing.lines import line_width, plain
 from tui_tree.errors import UserError
 from tui_tree.reading.bundled import BUNDLED
@@ -68,7 +70,8 @@ def test_any_data_gives_questions_that_fit_and_can_be_answered(name, algorithm):
         for choice in choices(question):
             assert understood(question, choice).is_right == (choice in answers)
         for width in (56, 76):
-            lines = question_lines(question, width, 18) + answer_lines(question, "", width, True)
+            lines = question_lines(question, width, 18, with_hint=True)
+            lines += answer_lines(question, Answer(question.text, ""), width, True)
             assert max(map(line_width, lines)) <= width
 
 
@@ -78,7 +81,7 @@ def test_a_question_shows_no_score_and_fits_a_small_screen(name):
         lines = question_lines(question, 76, 18)
         assert len(lines) <= 18
         if question.topic in (Topic.IMPURITY, Topic.GAIN):
-            assert right_answers(question)[0] not in plain(lines)
+            assert right_answers(question)[0] not in plain(lines) + hint(question)
         assert "best\n" not in plain(lines)
 
 
@@ -168,3 +171,15 @@ def test_paper_shows_trees_that_do_not_give_the_winner_away():
         for seed in range(20)
     }
     assert roots == {"Outlook", "Temperature", "Humidity", "Wind"}
+
+
+def test_a_sum_is_judged_by_its_value():
+    def judged(question, typed):
+        return judge(question, as_answer(question, typed))
+
+    gain = asking("golf", "gain of this split on Outlook", "all the rows")
+    assert judged(gain, "0.94 - 5/14*0.97 - 5/14*0.97").is_right
+    assert "unweighted" in judged(gain, "0.940 - (0.971 + 0 + 0.971)/3").remark
+    cut = asking("iris", "petal_length", "cut", "all the rows")
+    assert judged(cut, "(1.9 + 3)/2").is_right
+    assert not judged(cut, "(4.9 + 5)/2").is_right

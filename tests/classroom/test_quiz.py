@@ -25,9 +25,9 @@ async def answer(screen, rightly=True):
 
 async def test_nothing_shows_behind_the_quiz_and_no_key_opens_a_pane(tmp_path):
     async with seat(tmp_path) as screen:
-        await screen.press("Q", "3", "enter", ":", "?", "w", "s", "2")
+        await screen.press("Q", "3", "enter", ":", "w", "s", "2")
         assert "question 1 of 8 · golf, seed 3" in screen.text
-        assert ":?ws2" in screen.text
+        assert ":ws2" in screen.text
         assert not any(word in screen.text for word in ("0.940", "0.247", "accuracy", "Tree"))
         assert "isn't a number" in await screen.press("enter")
         assert best_score(tmp_path) == (0, 8)
@@ -121,3 +121,33 @@ def test_the_command_opens_no_pane_and_tells_where_the_answers_are(tmp_path, mon
     assert first.startswith("You have answered 1 of 2.")
     assert second.startswith("You got 2 of 2 right.")
     assert second.endswith(str(next(tmp_path.glob("Ann-golf-seed0-*"))))
+
+
+async def test_a_hint_costs_nothing_and_an_answer_may_be_a_sum(tmp_path):
+    async with seat(tmp_path) as screen:
+        await screen.press("Q", "enter")
+        quiz = screen.app.dialog
+        counts = quiz.questions[0].view.ranking.summary.counts.tolist()
+        shares = [f"{count:g}/{sum(counts):g}" for count in counts]
+        await screen.type(f"-{shares[0]} log2({shares[0]}) - ?")
+        screen.line_with("Hint:", f"p = {shares[0]}")
+        assert "isn't finished" in await screen.press("enter")
+        await screen.type(f"{shares[1]} log2({shares[1]})")
+        screen.line_with(" = 0.5916")  # That of 1 against 6.
+        assert "✓ Right" in await screen.press("enter")
+        assert "Hint" not in await screen.press("enter")
+        await screen.type("3 - 2/4")
+        assert "✗ Not 3 - 2/4 = 2.5." in await screen.press("enter")
+    assert best_score(tmp_path) == (1, 8)
+
+
+async def test_a_recorded_answer_is_never_read_as_a_sum(tmp_path):
+    """So whatever was saved keeps the mark that it had."""
+    async with seat(tmp_path) as screen:
+        await screen.press("Q", "enter")
+        await answer(screen)
+    (path,) = tmp_path.glob("*.quiz.json")
+    record = json.loads(path.read_text())
+    record["answers"][0]["given"] += " + 0"
+    path.write_text(json.dumps(record))
+    assert best_score(tmp_path) == (0, 8)

@@ -9,6 +9,7 @@ from decimal import Decimal
 
 from tui_tree.classroom.mistakes import mistakes
 from tui_tree.classroom.questions import Question, Topic, commonest
+from tui_tree.classroom.sums import GROUPED, is_like_sum, worked_out
 from tui_tree.describing.prediction import typical
 from tui_tree.describing.reasons import score_name
 from tui_tree.engine.impurity import impurity
@@ -21,7 +22,6 @@ from tui_tree.text import exact_date, exact_number, short_number
 from tui_tree.workspace.node import Trial
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})(e[-+]?\d{1,2})?", re.ASCII)
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,27 @@ def judge(question: Question, given: str) -> Judgement:
         return Judgement(False)
 
 
+def as_answer(question: Question, typed: str) -> str:
+    """What is recorded and judged: the text itself, or a sum's value. It may be no answer."""
+    try:
+        understood(question, typed)
+    except UserError:
+        if not (takes_sums(question) and is_like_sum(typed)):
+            raise
+        typed = worked_out(typed)
+        understood(question, typed)
+    return typed.strip()
+
+
+def takes_sums(question: Question) -> bool:
+    if question.topic is Topic.CUT:
+        column = question.view.dataset.table[question.best.split.columns[0]]
+        return column.kind is not ColumnKind.DATE
+    if question.topic is Topic.PREDICTION:
+        return not question.tree.classes
+    return question.topic is not Topic.WINNER
+
+
 def understood(question: Question, given: str) -> Judgement:
     """The verdict, or a UserError, which gives nothing away, if the text is no answer."""
     given = given.strip()
@@ -106,12 +127,12 @@ def numbers_in(given: str) -> list[Decimal]:
         quotients = (top / bottom for top in readings for bottom in _decimals(below) if bottom)
         readings = [Decimal(f"{quotient:.12e}") for quotient in quotients]
     if not readings:
-        raise UserError(f"'{given}' isn't a number. Type one such as 0.75, 0,75 or 3/4.")
+        raise UserError(f"'{given}' isn't a number. Type one such as 0.75, 0,75 or 1 - 1/4.")
     return readings
 
 
 def _decimals(text: str) -> list[Decimal]:
-    texts = [text.replace(",", ".")] + ([text.replace(",", "")] if _GROUPED.fullmatch(text) else [])
+    texts = [text.replace(",", ".")] + ([text.replace(",", "")] if GROUPED.fullmatch(text) else [])
     return [Decimal(each) for each in texts if _NUMBER.fullmatch(each)]
 
 

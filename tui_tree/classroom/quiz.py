@@ -10,12 +10,12 @@ from pathlib import Path
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.widgets import Label
+from textual.widgets import Input, Label
 
-from tui_tree.classroom.answers import choices, judge, understood
+from tui_tree.classroom.answers import as_answer, choices, judge, takes_sums
 from tui_tree.classroom.folders import TABLES, class_folder_of
 from tui_tree.classroom.questions import USUAL_QUESTIONS, Question, make_questions
-from tui_tree.classroom.quiz_pages import answer_lines, question_lines, score_lines
+from tui_tree.classroom.quiz_pages import answer_lines, question_lines, score_lines, sum_text
 from tui_tree.classroom.results import (
     Answer,
     Setup,
@@ -27,6 +27,7 @@ from tui_tree.classroom.results import (
     save_attempt,
 )
 from tui_tree.classroom.sharing import shared_data
+from tui_tree.classroom.sums import is_like_sum, worked_out
 from tui_tree.drawing.lines import Line, clipped, indented, wrapped
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
@@ -34,7 +35,7 @@ from tui_tree.text import visible
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.explorer import COLUMN_COST
 from tui_tree.ui.keyboard import bound
-from tui_tree.ui.modals.dialog import Caption, Dialog, text_input
+from tui_tree.ui.modals.dialog import Caption, Dialog
 from tui_tree.ui.modals.form import choice_line
 from tui_tree.ui.modals.prompt import Prompt
 from tui_tree.ui.modals.text import Scrolled
@@ -91,11 +92,22 @@ def offer_quiz(
     )
 
 
+class _AnswerField(Input):
+    def __init__(self) -> None:
+        super().__init__(max_length=LONGEST_ANSWER, select_on_focus=False, compact=True)
+        self.cursor_blink = False
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        """A question mark asks for a hint."""
+        return character != "?" and super().check_consume_key(key, character)
+
+
 class Quiz(Dialog):
     AUTO_FOCUS = "Input"
     BINDINGS = [
         Binding("enter", "enter", priority=True),
         Binding("tab", "show_me", priority=True),
+        Binding("question_mark,f1", "hint", priority=True),
         Binding("up", "pick(-1)", priority=True),
         Binding("down", "pick(1)", priority=True),
         Binding("left", "pick_sideways(-1)", priority=True),
@@ -120,11 +132,11 @@ class Quiz(Dialog):
         self.attempt = next_attempt(setup, questions, folder, student)
         self.path = self.attempt.path_in(folder)
         self.index = len(self.attempt.answers)
-        self.field, self.sheet = text_input(longest=LONGEST_ANSWER), Scrolled(self._lines)
+        self.field, self.sheet = _AnswerField(), Scrolled(self._lines)
         self.answering = Horizontal(Label(" Your answer ›"), self.field, classes="line")
         self.under = Caption(self._under, 2)
         self._refused: tuple[str, str] | None = None
-        self.with_working = False
+        self.with_working = self.with_hint = False
         self.is_saved = False
 
     def open(self, app: ExplorerApp) -> None:
@@ -140,7 +152,7 @@ class Quiz(Dialog):
         self.heading = self._heading()
         self.answering.display = self.under.display = self._is_asking
         self.field.placeholder = (
-            "pick with the arrows" if self._choices else "a number, to three figures"
+            "pick with the arrows" if self._choices else "a number to three figures, or a sum"
         )
         self.set_focus(self.field if self._is_asking else self.sheet)
         self.sheet.redraw()
@@ -177,7 +189,9 @@ class Quiz(Dialog):
             keys = [("Enter", "finish")]
         elif self._is_asking:
             keys = [("↑↓", "pick")] if self._choices else []
-            keys += [("Enter", "answer"), ("Tab", "show me"), ("Esc", "leave")]
+            keys += [("Enter", "answer"), ("?", "hint"), ("Tab", "show me")]
+            # The narrowest screen hasn't room for every key.
+            keys += [] if more and self._choices else [("Esc", "leave")]
         else:
             keys = [("Enter", "next"), *([("w", "working")] if not self.with_working else [])]
             keys += [("Esc", "leave")]
@@ -189,13 +203,17 @@ class Quiz(Dialog):
             return score_lines(self.questions, self.marks, self.closing_text(), width)
         question = self.questions[self.index]
         if self._is_asking:
-            return question_lines(question, width, self.app.size.height - 5)
-        given = self.attempt.answers[self.index].given
-        return answer_lines(question, given, width, self.with_working)
+            return question_lines(question, width, self.app.size.height - 5, self.with_hint)
+        return answer_lines(question, self.attempt.answers[self.index], width, self.with_working)
 
     def _under(self, width: int) -> list[Line]:
         if self._refused and self._refused[0] == self.field.value:
             return indented(wrapped(self._refused[1], width - 2, "bad"))
+        typed = self.field.value
+        is_sum = is_like_sum(typed) and typed not in self._choices
+        if self._is_asking and is_sum and takes_sums(self.questions[self.index]):
+            with suppress(UserError):  # It may be only half typed.
+                return [[(f" = {sum_text(worked_out(typed))}", "dim")]]
         return indented(wrapped(choice_line(self._choices, self.field.value), width - 2))
 
     def closing_text(self) -> str:
@@ -229,6 +247,10 @@ class Quiz(Dialog):
     def action_working(self) -> None:
         self.with_working = not self.with_working
 
+    def action_hint(self) -> None:
+        if self._is_asking:
+            self.with_hint, self.sheet.top = not self.with_hint, 0
+
     def action_show_me(self) -> None:
         if self._is_asking:
             self._record("")
@@ -239,29 +261,29 @@ class Quiz(Dialog):
         elif not self._is_asking:
             self.index, self.sheet.top, self.field.value = self.index + 1, 0, ""
         else:
-            given = self._given()
+            typed = self._given().strip()
             try:
-                understood(self.questions[self.index], given)
+                given = as_answer(self.questions[self.index], typed)
             except UserError as error:
                 self._refused = self.field.value, str(error)
             else:
-                self._record(given.strip())
+                self._record(given, None if given == typed else typed)
 
     def _given(self) -> str:
         """A choice is shown with its control characters spelled out."""
         named = {visible(name): name for name in choices(self.questions[self.index])}
         return named.get(self.field.value, self.field.value)
 
-    def _record(self, given: str) -> None:
+    def _record(self, given: str, typed: str | None = None) -> None:
         question = self.questions[self.index]
-        answers = (*self.attempt.answers, Answer(question.text, given))
+        answers = (*self.attempt.answers, Answer(question.text, given, typed))
         with suppress(UserError):
             # An answer given in another window stands, as that window has shown the right one.
             stored = load_attempt(self.path)
             if len(marks(stored, self.questions)) > self.index:
                 answers = stored.answers
         self.attempt = replace(self.attempt, answers=answers)
-        self.sheet.top, self._refused = 0, None
+        self.sheet.top, self._refused, self.with_hint = 0, None, False
         self.with_working = not judge(question, answers[self.index].given).is_right
         self._save()
 

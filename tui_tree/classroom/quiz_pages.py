@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from tui_tree.classroom.answers import judge, right_answers
+from tui_tree.classroom.hints import hint
 from tui_tree.classroom.question_tables import (
     Grid,
     comparison,
@@ -15,22 +17,27 @@ from tui_tree.classroom.question_tables import (
     reminder,
 )
 from tui_tree.classroom.questions import Question, Topic
+from tui_tree.classroom.results import Answer
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.drawing.lines import Line, clipped, columns, fit, line_width, width_of, wrapped
 from tui_tree.views.working.text import TEXT, working_lines
 
 
-def question_lines(question: Question, width: int, height: int) -> list[Line]:
+def question_lines(
+    question: Question, width: int, height: int, with_hint: bool = False
+) -> list[Line]:
     """Splits have a gap between them, and the definition is given, as far as there is room."""
-    top, grid = [*wrapped(question.text, width, "bold"), []], given_table(question)
+    hinted = wrapped([("Hint: ", "accent bold"), (hint(question), "")], width) if with_hint else []
+    top, grid = [*wrapped(question.text, width, "bold"), *hinted, []], given_table(question)
     help_lines = [[], *wrapped(reminder(question), width, "dim")]
     spaced = top + _grid_lines(grid, width, group_starts(question))
     lines = spaced if len(spaced) <= height else top + _grid_lines(grid, width)
     return lines + help_lines if len(lines) + len(help_lines) <= height else lines
 
 
-def answer_lines(question: Question, given: str, width: int, with_working: bool) -> list[Line]:
-    verdict, answer = judge(question, given), " or ".join(right_answers(question))
+def answer_lines(question: Question, said: Answer, width: int, with_working: bool) -> list[Line]:
+    verdict, answer = judge(question, said.given), " or ".join(right_answers(question))
+    given = f"{said.typed} = {sum_text(said.given)}" if said.typed else said.given
     if verdict.is_right:
         result = [("✓ Right: ", "good bold"), (answer, "bold")]
     else:
@@ -41,6 +48,13 @@ def answer_lines(question: Question, given: str, width: int, with_working: bool)
     if question.topic in (Topic.CUT, Topic.WINNER):
         lines += [[], *_grid_lines(comparison(question), width)]
     return [*lines, [], *_working(question, width)] if with_working else lines
+
+
+def sum_text(value: str) -> str:
+    """A value from a results file may be any text."""
+    with suppress(ValueError):
+        return f"{float(value):.6g}"
+    return value
 
 
 def _working(question: Question, width: int) -> list[Line]:

@@ -77,6 +77,8 @@ class Answer:
     asked: str
     given: str
     """Empty if the student asked to be shown."""
+    typed: str | None = None
+    """The sum that `given` is the value of. Only the value is ever judged."""
 
 
 @dataclass(frozen=True)

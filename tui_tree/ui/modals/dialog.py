@@ -71,11 +71,9 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
         self.dismiss()
 
 
-def text_input(text: str = "", placeholder: str = "", longest: int = 0) -> Input:
+def text_input(text: str = "", placeholder: str = "") -> Input:
     """Its cursor doesn't blink, so an idle screen sends nothing."""
-    field = Input(
-        visible(text), visible(placeholder), max_length=longest, select_on_focus=False, compact=True
-    )
+    field = Input(visible(text), visible(placeholder), select_on_focus=False, compact=True)
     field.cursor_blink = False
     return field
 
