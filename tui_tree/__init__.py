@@ -1,4 +1,4 @@
-"""See how a decision tree thinks: `explore`, `rank`, `grow` and `load`."""
+"""See how a decision tree thinks: `explore`, `rank`, `grow`, `forest` and `load`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,9 +6,19 @@ from typing import TYPE_CHECKING, Any
 from tui_tree.errors import UserError
 
 if TYPE_CHECKING:
-    from tui_tree.api import DataWarning, DecisionTree, explain, explore, grow, load, rank
+    from tui_tree.api import DataWarning, DecisionTree, explain, explore, forest, grow, load, rank
 
-__all__ = ["DataWarning", "DecisionTree", "UserError", "explain", "explore", "grow", "load", "rank"]
+__all__ = [
+    "DataWarning",
+    "DecisionTree",
+    "UserError",
+    "explain",
+    "explore",
+    "forest",
+    "grow",
+    "load",
+    "rank",
+]
 __version__ = "0.1.0"
 
 

@@ -14,6 +14,7 @@ import pandas as pd
 from tui_tree.describing.outline import outline_text
 from tui_tree.describing.ranking import entry_record
 from tui_tree.engine.evaluate import pooled
+from tui_tree.engine.forest.forest import grow_forest
 from tui_tree.engine.importance import importances
 from tui_tree.engine.learn import cross_validate
 from tui_tree.errors import UserError, match_name
@@ -25,6 +26,8 @@ from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Source, read
 from tui_tree.storage.saved import load_model, save_model
 from tui_tree.views.curves.arithmetic import Curves
+from tui_tree.views.forest.arithmetic import FOR_ONE_TREE, recipe_for, tree_count
+from tui_tree.views.forest.grown import GrownForest
 from tui_tree.views.pairs.arithmetic import rank_pairs
 from tui_tree.views.pairs.text import pair_records
 from tui_tree.views.results.arithmetic import (
@@ -254,6 +257,24 @@ def grow(
     if test_file is not None:
         workspace = with_test_file(workspace, test_file)
     return DecisionTree(grown(workspace))
+
+
+def forest(
+    data: Source,
+    target: object = None,
+    *,
+    trees: int | None = None,
+    attributes: int | str | None = None,
+    importance: bool = True,
+    **options: Any,
+) -> GrownForest:
+    """Grow a forest. Each node draws `attributes` to choose among, and "all" is bagging."""
+    if unused := [name for name in FOR_ONE_TREE if options.get(name) is not None]:
+        raise UserError(f"A forest takes no {unused[0]}: its trees are unpruned, and only vote.")
+    workspace = _workspace(data, target, options)
+    recipe = recipe_for(workspace.train, workspace.settings, attributes)
+    found = grow_forest(recipe, tree_count(recipe, trees), with_shuffles=importance)
+    return GrownForest(found, workspace.settings, importance)
 
 
 def load(path: str | os.PathLike[str]) -> DecisionTree:

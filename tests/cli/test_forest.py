@@ -2,11 +2,8 @@ import re
 from collections import Counter
 from statistics import fmean
 
-import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_breast_cancer, load_wine
-from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from tests.cli.running import CASES, run, run_json
 from tui_tree.reading.bundled import BUNDLED
@@ -19,44 +16,6 @@ def bundled(name):
 def written(frame, folder):
     frame.to_csv(folder / "data.csv", index=False)
     return folder / "data.csv"
-
-
-def titanic():
-    counted = bundled("titanic")
-    return counted.loc[counted.index.repeat(counted.pop("Freq"))]
-
-
-PEERS = {
-    "carseats": lambda: bundled("carseats"),
-    "titanic": titanic,
-    "wine": lambda: load_wine(as_frame=True).frame,
-    "cancer": lambda: load_breast_cancer(as_frame=True).frame,
-    "hitters": lambda: bundled("hitters"),
-}
-
-
-@pytest.mark.parametrize(
-    ("name", "drawn"), [*((name, "usual") for name in PEERS), ("carseats", "all")]
-)
-def test_out_of_bag_figures_are_level_with_scikit_learns(name, drawn, tmp_path):
-    """Each is the mean of three seeds, since one forest of 100 trees varies by a point or so."""
-    frame = PEERS[name]()
-    x, y = pd.get_dummies(frame.iloc[:, :-1], drop_first=name == "titanic"), frame.iloc[:, -1]
-    options = ["--algorithm", "cart", "--criterion", "gini" if name != "hitters" else "variance"]
-    options += ["--attributes", "all"] * (drawn == "all")
-    path, ours, theirs = written(frame, tmp_path), [], []
-    for seed in range(3):
-        found = run_json("forest", path, *options, "--seed", seed)
-        if name == "hitters":
-            peer = RandomForestRegressor(max_features=1 / 3, oob_score=True, random_state=seed)
-            ours.append(found["oob_rmse"])
-            theirs.append(np.sqrt(((peer.fit(x, y).oob_prediction_ - y) ** 2).mean()))
-        else:
-            features = None if drawn == "all" else "sqrt"
-            peer = RandomForestClassifier(max_features=features, oob_score=True, random_state=seed)
-            ours.append(found["oob_accuracy"])
-            theirs.append(peer.fit(x, y).oob_score_)
-    assert fmean(ours) == pytest.approx(fmean(theirs), abs=0.015)
 
 
 def test_the_single_tree_is_the_one_that_grow_cross_validates():

@@ -118,6 +118,8 @@ ACTIONS = (
           loaders.segments),
     _view("importance", ("I",), TEST, "Each attribute's importance in the whole tree",
           loaders.importance),
+    _view("forest", ("f",), TEST, "Grow a forest, and see its error fall as trees are added",
+          loaders.forest),
     Action("stakes", ("$",), TEST, "Choose the class of interest, its cutoff and the payoffs",
            stakes.choose_stakes),
     Action("predict", ("p",), TEST, "Predict a row, and see its path",

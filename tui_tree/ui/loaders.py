@@ -99,6 +99,12 @@ def importance() -> type[View]:
     return ImportanceView
 
 
+def forest() -> type[View]:
+    from tui_tree.views.forest.widget import ForestView
+
+    return ForestView
+
+
 def segments() -> type[View]:
     from tui_tree.views.segments.widget import SegmentsView
 

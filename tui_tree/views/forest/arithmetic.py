@@ -14,14 +14,16 @@ from tui_tree.engine.forest.growing import Recipe
 from tui_tree.engine.grow import contending
 from tui_tree.engine.learn import cross_validate
 from tui_tree.engine.progress import Progress, unwatched
-from tui_tree.engine.settings import Algorithm, Pruning, Settings, SplitStyle
+from tui_tree.engine.settings import Algorithm, Settings, SplitStyle
 from tui_tree.errors import UserError, match_name
-from tui_tree.workspace.stakes import without_stakes
+from tui_tree.workspace.stakes import STAKES, without_stakes
 
 USUAL_TREES, MOST_TREES = 100, 2000
 MOST_CASES, MOST_VOTES = 10_000_000, 100_000_000
 """Each case's vote is kept for every tree, and is counted for every class."""
 ALL = "all"
+FOR_ONE_TREE = ("prune", "max_leaves", "shrinkage", "laplace", *STAKES)
+"""The settings that have no part in a forest."""
 
 
 def recipe_for(train: Dataset, settings: Settings, attributes: object = None) -> Recipe:
@@ -59,9 +61,7 @@ def _unpruned(settings: Settings) -> Settings:
         settings = replace(settings, splits=SplitStyle.BINARY)
     if settings.algorithm in (Algorithm.AUTO, Algorithm.LOOKAHEAD):
         settings = replace(settings, algorithm=Algorithm.CART)
-    return replace(
-        settings, prune=Pruning.NONE, max_leaves=None, shrinkage=0.0, laplace=False, given=()
-    )
+    return replace(settings, **{name: getattr(Settings, name) for name in FOR_ONE_TREE}, given=())
 
 
 def method_alone(settings: Settings) -> Settings:
