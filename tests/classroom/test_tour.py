@@ -11,7 +11,7 @@ def touring(folder, source=None, then="tour"):
 
 
 def banner(screen):
-    line = screen.app.banner()
+    line = screen.app.guide.banner()
     assert len(wrapped(line, 58)) <= 4, "It must fit the smallest screen."
     return plain([line])
 
@@ -36,7 +36,9 @@ async def test_doing_as_it_says_builds_the_textbook_tree(tmp_path):
             assert number in screen.text
             assert words in said
             assert f"ress {key.replace('down', '↓')} " in said
-            await screen.press(key)
+            assert "Hint " in await screen.press("enter")
+            assert banner(screen) == said
+            assert "Hint " not in await screen.press(key)
         assert "all 5 leaves are pure" in banner(screen)
         assert "Tour" not in await screen.press("Q", "enter")
         assert "Tour" not in await screen.press("escape", "escape")
@@ -79,3 +81,39 @@ async def test_wandering_never_leaves_a_student_without_a_key_to_press(tmp_path)
         for key in keys:
             await screen.press(key)
             assert "ress " in banner(screen)
+
+
+async def test_it_comes_first_for_someone_new(tmp_path):
+    async with touring(tmp_path / "toured", then=None) as screen:
+        assert screen.chosen.startswith("tour")
+        assert "Tour 1/11" in await screen.press("enter")
+    async with touring(tmp_path / "worked", "iris", then=None) as screen:
+        await screen.press("s")
+    for folder in ("toured", "worked"):
+        async with touring(tmp_path / folder, then=None) as screen:
+            assert screen.chosen.startswith("golf")
+            screen.line_with("tour", "guided minutes")
+
+
+async def test_escape_asks_before_ending_it_and_enter_then_does_what_it_used_to(tmp_path):
+    async with touring(tmp_path) as screen:
+        screen.line_with("Enter hint")
+        assert "1 leaf" in await screen.press("2", "enter")
+        for answer in ("enter", "escape"):
+            assert "End the tour?" in await screen.press("escape")
+            assert "Tour 1/11" in await screen.press(answer)
+        assert "Tour" not in await screen.press("escape", "down", "enter")
+        assert "hint" not in screen.text
+        assert "3 leaves" in await screen.press("2", "enter")
+
+
+async def test_the_chart_step_allows_for_a_branch_above_the_line(tmp_path):
+    """Sunny and Rain have an entropy of 0.971, and the root 0.940."""
+    async with touring(tmp_path) as screen:
+        await screen.press("e")
+        assert "less what sticks out above it, is the gain, 0.247" in banner(screen)
+        for _ in range(3):
+            await screen.press("]")
+            assert "less what sticks out" in banner(screen)
+        await screen.press("]")
+        assert "The space under the line is the gain, 0.245" in banner(screen)

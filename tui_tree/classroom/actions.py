@@ -41,9 +41,9 @@ def classroom_actions(
         offer_quiz(app, results_folder, student, class_folder)
 
     def tour(app: ExplorerApp) -> None:
-        from tui_tree.classroom.tour import start_tour
+        from tui_tree.classroom.tour import FirstTour
 
-        asking_first("Start the tour", start_tour)(app)
+        asking_first("Start the tour", FirstTour.begin)(app)
 
     return (
         Action("tour", (), LEARN, "Five guided minutes, from impurity to a finished tree", tour),

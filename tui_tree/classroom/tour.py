@@ -1,69 +1,48 @@
-"""The guided tour. Each step is read off the screen, so it follows a student who wanders."""
+"""The first tour: from impurity to a finished tree."""
 
 from __future__ import annotations
 
-import re
-
 from tui_tree.classroom.differences import compare_with_algorithm
+from tui_tree.classroom.touring import CHANGED, UNDO, WANDERING, Stage, Tour
 from tui_tree.describing.prediction import typical
-from tui_tree.drawing.lines import Line
-from tui_tree.engine.impurity import remaining
+from tui_tree.engine.impurity import impurities, remaining
 from tui_tree.engine.ranking import Entry
 from tui_tree.language.labels import label, rule
-from tui_tree.reading.read import read
 from tui_tree.text import count, short_number
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.views.entropy_chart.widget import EntropyView
 from tui_tree.views.working.digits import for_gain, written
 from tui_tree.views.working.widget import WorkingView
 from tui_tree.workspace.node import NodeView, node_view
-from tui_tree.workspace.state import begin
 
-STEPS = 11
-Stage = tuple[int, str]
-"""Its number, or 0 for finding the way back, and its words, with {keys} and *terms* marked."""
-
-
-def start_tour(app: ExplorerApp) -> None:
-    app.jobs.cancel("edit")
-    app.open_workspace(begin(read("golf"), choices={"algorithm": "id3"}))
-    # Edits after the tour get a file of their own, so earlier work on golf isn't written over.
-    app.autosaver.autosave.close()
-    app.autosaver.earlier = None
-    app.banner = Tour(app).banner
+BRACKETS = (
+    "The square-bracket keys, {[} and {]}, move ▸ up and down the ranking."
+)
+SPLIT = "{s} asks the highlighted question, and each answer becomes a branch."
+ARROWS = (
+    "{↓} and {↑} move ▸ in the tree. A mixed leaf's bar has two patterns, and a pure one's one."
+)
 
 
-class Tour:
+class FirstTour(Tour):
+    data, choices, steps = "golf", {"algorithm": "id3"}, 11
+
     def __init__(self, app: ExplorerApp) -> None:
-        self.app, self.explorer = app, app.explorer
-        self.start = start = app.explorer.workspace
-        self.root = node_view(start.train, (), start.settings.scoring)
+        super().__init__(app)
+        self.root = node_view(self.start.train, (), self.start.settings.scoring)
         self.best = self.root.ranking.entries[0]
         self.seen: set[str] = set()
 
-    def banner(self) -> Line:
-        app = self.app
-        if self.app.opened is not self.explorer:
-            app.banner = None
-        if not app.banner or (app.dialog and app.dialog.covers_screen):
-            return []
-        number, words = self._step()
-        line: Line = [(f"Tour {number}/{STEPS} " if number else "Tour ", "accent bold")]
-        for index, piece in enumerate(re.split(r"\{(.+?)\}|\*(.+?)\*", words)):
-            line += [(piece, ("", "key", "bold")[index % 3])] if piece else []
-        return line
-
-    def _step(self) -> Stage:
-        explorer, workspace, start = self.explorer, self.explorer.workspace, self.start
-        view, entry = explorer.view, explorer.highlighted
-        question = (workspace.roles, workspace.settings.scoring, workspace.reading.options)
-        if (
-            question != (start.roles, start.settings.scoring, start.reading.options)
-            or workspace.test
-        ):
-            return 0, "That changed the question that the tour is about. Press {u} to undo it."
+    def stage(self) -> Stage:
+        workspace, view, entry = (
+            self.explorer.workspace,
+            self.explorer.view,
+            self.explorer.highlighted,
+        )
+        if not self.is_same_question or workspace.test:
+            return CHANGED
         if not view or not entry:
-            return 0, "Press {Esc} to end the tour."
+            return Stage(0, "Press {Esc} to end the tour.", UNDO)
         if workspace.tree.root.split:
             return self._stray_split() or self._growing(view, entry)
         return self._choosing(entry)
@@ -76,37 +55,50 @@ class Tour:
         shown = "chart" if isinstance(lower, EntropyView) else shown
         self.seen |= {shown, entry.name}
         if shown == "working":
-            return 4, self._about_working(entry) + self._next_after_working()
+            hint = "A branch counts for its share of the 14 days, so a large one matters more."
+            return Stage(4, self._about_working(entry) + self._next_after_working(), hint)
         if shown == "chart":
-            return 5, (
-                "Each branch is a block, as wide as its rows and as tall as its entropy. The "
-                f"space left under the line at {before} is the gain, {gain}. Try {{]}} and {{[}} "
-                "to compare attributes, then press {e} to close the chart."
-            )
+            hint = "The line is the entropy before the split. The lower the blocks, the more gain."
+            return Stage(5, self._about_chart(entry), hint)
         if self.app.main.is_zoomed or self.app.main.has_view:
-            return 0, "Have a look around. Then press {Esc} to go back, and the tour goes on."
+            return WANDERING
         if self.seen <= {"", best.name}:
             counts = self.root.ranking.summary.counts
             assert counts is not None
             no, yes = map(count, counts.tolist())
-            return 1, (
+            words = (
                 f"When do people play golf? The days above are a mix: {yes} Yes, {no} No. "
                 "*Entropy* measures such *impurity*, from 0 (all alike) to 1 (half and half). "
                 f"Here it is {before}. Press {{]}} to see if {self._runner_up} helps."
             )
+            return Stage(1, words, BRACKETS)
         if entry.name != best.name:
-            return 6 if "chart" in self.seen else 2, self._about_rival(entry)
+            return Stage(6 if "chart" in self.seen else 2, self._about_rival(entry), BRACKETS)
         if "working" not in self.seen:
-            return 3, (
+            words = (
                 f"The ranking lists each *attribute* by its gain, and {best.name} wins with "
                 f"{gain}: one of its branches is all Yes. Where does that number come from? "
                 "Press {w} to see the working."
             )
+            return Stage(3, words, "{w} opens the sums behind the highlighted gain, below.")
         if "chart" not in self.seen:
-            return 4, "A gain can also be seen as an area. Press {e} for the entropy chart."
-        return 6, (
+            words = "A gain can also be seen as an area. Press {e} for the entropy chart."
+            return Stage(4, words, "{e} draws the highlighted attribute's branches, below.")
+        words = (
             "A decision tree starts with the question that gains the most. "
             f"Press {{s}} to *split* the rows on {best.name}."
+        )
+        return Stage(6, words, SPLIT)
+
+    def _about_chart(self, entry: Entry) -> str:
+        """A branch can be more mixed than its parent, and what it has over the line is a loss."""
+        before, trial = self.root.ranking.impurity, self.explorer.trial
+        tallest = impurities(trial.branches, self.start.settings.criterion).max() if trial else 0
+        excess = ", less what sticks out above it," if tallest > before else ""
+        return (
+            "Each branch is a block, as wide as its rows and as tall as its entropy. The space "
+            f"under the line{excess} is the gain, {short_number(entry.score)}. Compare with {{]}} "
+            "and {[}, then press {e} to close the chart."
         )
 
     @property
@@ -156,37 +148,45 @@ class Tour:
         made, wanted = wrong[0].made, wrong[0].wanted
         assert made
         verdict = f"{wanted.columns[0]} would do better" if wanted else "none is needed"
-        return 0, (
+        words = (
             f"You are free to split on {' and '.join(made.columns)}, but {verdict} there, and "
             "the tour builds the best tree. Press {u} to undo."
         )
+        return Stage(0, words, UNDO)
 
     def _growing(self, view: NodeView, entry: Entry) -> Stage:
         """After the first split."""
         explorer, tree = self.explorer, self.explorer.tree
         mixed = [leaf for leaf in tree.leaves if not tree.nodes[leaf].summary.is_pure]
         if not mixed:
-            return 11, self._finished()
+            hint = (
+                "The second tour is about trees that fit too well. Press {:} and type forest tour."
+            )
+            return Stage(11, self._finished(), hint)
         if explorer.number in mixed:
             is_last = len(mixed) == 1
-            return 10 if is_last else 9, self._at_mixed_leaf(view, entry, is_last)
+            return Stage(10 if is_last else 9, self._at_mixed_leaf(view, entry, is_last), SPLIT)
         goal = mixed[0]
+        name = label(tree.path(goal)[-1])
         if len(mixed) == 1:
-            return 10, (
+            words = (
                 "Both new leaves are pure, so that part is done. Your turn: one leaf's bar is "
                 f"still mixed. {self._way_to(goal)} until you reach it."
             )
+            return Stage(10, words, f"It is {name}, which still has both No and Yes.")
         if explorer.node.children:
-            return 7, (
+            words = (
                 "Each branch ends in a *leaf*, whose bar shows its mix of No "
                 f"and Yes. {self._way_to(tree.leaves[0])} to visit the first."
             )
+            return Stage(7, words, ARROWS)
         node = explorer.node.summary
-        return 8, (
+        words = (
             f"All {count(node.size)} days here say {typical(tree, node)}, so the entropy is 0. "
             "This leaf is *pure*, and needs no more questions. "
-            f"{self._way_to(goal)} to go to {label(tree.path(goal)[-1])}, which is still mixed."
+            f"{self._way_to(goal)} to go to {name}, which is still mixed."
         )
+        return Stage(8, words, ARROWS)
 
     def _way_to(self, number: int) -> str:
         arrow = "{↓}" if number > self.explorer.number else "{↑}"

@@ -23,6 +23,7 @@ from tui_tree.ui.actions import ACTIONS, Action
 from tui_tree.ui.autosaver import Autosaver
 from tui_tree.ui.commands.opening import Start, choose_data, open_data
 from tui_tree.ui.explorer import Explorer
+from tui_tree.ui.guide import Guide
 from tui_tree.ui.jobs import Jobs
 from tui_tree.ui.keyboard import Keyboard, key_name, textual_names
 from tui_tree.ui.main_screen import MainScreen
@@ -76,8 +77,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self.opened: Explorer | None = None
         self.message: Line = []
         """Shown above the footer until the next key."""
-        self.banner: Callable[[], Line] | None = None
-        """A lasting message that follows the screen, as in the guided tour."""
+        self.guide: Guide | None = None
+        """The tour, while one is under way."""
         self.after_update: Callable[[], None] = lambda: None
         self.failure: UserError | None = None
         """What ended the explorer before it could start."""
@@ -211,14 +212,15 @@ class ExplorerApp(App[None], inherit_bindings=False):
     def open_workspace(self, workspace: Workspace) -> None:
         # The tour's practice tree isn't kept: it would displace the user's own work on that data.
         def keep() -> None:
-            if not self.banner:
+            if not self.guide:
                 self.autosaver.keep(explorer.workspace)
 
         def check(edited: Workspace) -> None:
-            if not self.banner:
+            if not self.guide:
                 self.autosaver.check(edited)
 
         self.autosaver.let_go()  # Whatever opens other data has asked first.
+        self.guide = None
         self.opened = explorer = Explorer(self.jobs, self.say, workspace, keep, check)
         self.main.open(explorer)
 

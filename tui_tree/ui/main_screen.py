@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Container
 from textual.message import Message
 from textual.reactive import Reactive
@@ -25,6 +26,7 @@ V = TypeVar("V", bound=View)
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
+    BINDINGS = [Binding("enter", "hint", "hint", key_display="Enter", priority=True)]
     app: ExplorerApp
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)
     """The two panes concerned repaint themselves."""
@@ -103,6 +105,17 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def go_to(self, pane: View) -> None:
         pane.display = True
         self.set_focus(pane, scroll_visible=False)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """On a tour Enter asks for a hint, except in a view that has its own use for it."""
+        if action != "hint" or not self.app.guide:
+            return action != "hint"
+        is_in_view = self.has_view and self.active is self.lower
+        return not (is_in_view and any("enter" in each.key for each in self.lower.own_keys()))
+
+    def action_hint(self) -> None:
+        if self.app.guide:
+            self.app.message = self.app.guide.hint()
 
     def on_descendant_focus(self) -> None:
         self.app.update()

@@ -78,7 +78,8 @@ def back(app: ExplorerApp) -> None:
     else:
         main.go_to(main.tree_pane)
         app.explorer.retry()
-        app.banner = None
+        if app.guide:
+            app.guide.leave()
 
 
 def zoom(app: ExplorerApp) -> None:

@@ -22,6 +22,7 @@ from tui_tree.text import counted, leaves_text
 from tui_tree.ui.access import Access
 from tui_tree.ui.commands.settings import ask_target
 from tui_tree.ui.explorer import NODE_COST, UndoState
+from tui_tree.ui.guide import is_new
 from tui_tree.ui.jobs import SLOW
 from tui_tree.ui.modals.files import FilePicker
 from tui_tree.ui.modals.picker import Option, Picker
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from tui_tree.ui.app import ExplorerApp
 
 T = TypeVar("T")
-WELCOME = "See how a decision tree thinks. Choose some data or, if trees are new to you, the tour."
+WELCOME = "See how a decision tree thinks. Take a tour, or choose some data."
 
 
 @dataclass(frozen=True)
@@ -67,13 +68,16 @@ def choose_data(app: ExplorerApp, start: Start | None = None) -> None:
     options.append(
         Option("Open a file…", "CSV, Excel, JSON, ARFF, Parquet or a saved tree", browse)
     )
-    options += [
+    tours = [
         Option(action.name, action.help, partial(action.run, app))
         for action in app.actions.values()
-        if action.name == "tour"
+        if action.name.endswith("tour")
     ]
+    leading = 0 if app.opened else int(is_new(app.autosaver.autosave.folder))
+    options = [*tours[:leading], *options, *tours[leading:]]
     picker = Picker("tui-tree", options, intro="" if app.opened else WELCOME)
     if not app.opened:
+        picker.add_class("start")
         picker.leaving = ("Esc", "quit")
     app.show(picker)
 

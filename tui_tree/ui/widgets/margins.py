@@ -119,7 +119,7 @@ class Status(Lines):
     def _lines(self, width: int) -> list[Line]:
         app, now = self.app, time.monotonic()
         slow = [job for job in app.jobs.running.values() if now - job.started > PROGRESS_AFTER]
-        lines = wrapped(app.banner(), width)[:4] if app.banner else []
+        lines = wrapped(app.guide.banner(), width)[:4] if app.guide else []
         if slow and not app.message:
             lines.append(_progress_line(slow[0]))
         elif app.message or not lines:
