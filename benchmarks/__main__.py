@@ -3,7 +3,7 @@
 import sys
 import warnings
 
-from benchmarks import classroom, features, lookahead, peers, quality, screen
+from benchmarks import classroom, features, forest, lookahead, peers, quality, screen
 from tui_tree import DataWarning
 
 PARTS = {
@@ -11,6 +11,7 @@ PARTS = {
     "harder": peers.harder_cases,
     "quality": quality.report,
     "lookahead": lookahead.report,
+    "forest": forest.report,
     "terminal": screen.report,
     "loading": peers.loading,
     "memory": peers.memory,

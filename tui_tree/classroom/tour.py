@@ -15,9 +15,7 @@ from tui_tree.views.working.digits import for_gain, written
 from tui_tree.views.working.widget import WorkingView
 from tui_tree.workspace.node import NodeView, node_view
 
-BRACKETS = (
-    "The square-bracket keys, {[} and {]}, move ▸ up and down the ranking."
-)
+BRACKETS = "The square-bracket keys, {[} and {]}, move ▸ up and down the ranking."
 SPLIT = "{s} asks the highlighted question, and each answer becomes a branch."
 ARROWS = (
     "{↓} and {↑} move ▸ in the tree. A mixed leaf's bar has two patterns, and a pure one's one."
