@@ -33,6 +33,7 @@ from tui_tree.workspace.testing import pruned_to
 
 T = TypeVar("T")
 ROOM_FOR_REMARKS = 18
+TITLE_MARGIN = 8
 
 
 class _Origin:
@@ -87,7 +88,9 @@ class PruningView(ChartView):
         tree, settings = self.explorer.tree, self.explorer.workspace.settings
         measure = plotted_measure(tree, is_judged_by_brier(tree, settings))
         sequence = sequence_name(settings, bool(tree.classes))
-        return f"{measure[0].upper()}{measure[1:]} against size · {sequence}"
+        title = f"{measure[0].upper()}{measure[1:]} against size · {sequence}"
+        is_tight = len(title) > self.app.size.width - TITLE_MARGIN
+        return title.replace(" against size", "") if is_tight else title
 
     def chart_legend(self) -> Line:
         chart = self._chart()
