@@ -56,8 +56,9 @@ def test_a_node_is_known_by_its_number_or_its_conditions_even_once_it_is_cut_off
     assert by_number == found[-1]
 
 
-def test_a_saved_tree_gives_what_its_data_and_options_do(tmp_path):
-    options, path = [*CART, "--prune", "reduced-error"], tmp_path / "tree.json"
+@pytest.mark.parametrize("prune", ["cv-1se", "pessimistic", "reduced-error"])
+def test_a_saved_tree_gives_what_its_data_and_options_do(prune, tmp_path):
+    options, path = [*CART, "--prune", prune], tmp_path / "tree.json"
     run("grow", *options, "-o", path)
     assert run("prune", path).out == run("prune", *options).out
     assert tui_tree.load(path).explain_pruning() == run_json("prune", *options, "--node", "root")

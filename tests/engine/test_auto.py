@@ -272,6 +272,6 @@ def test_awkward_tables_get_a_tree_that_agrees_with_its_ranking(problem, depth):
     counts = [50 if weight else 0 for weight in weights or [1] * len(outcomes)]
     data = dataset(attributes, outcomes, weights or counts, counts)
     asked = Settings(Algorithm.AUTO, scoring.criterion, max_depth=depth or None)
-    tree, chosen, _ = learn_with_settings(data, asked)
+    tree, chosen, *_ = learn_with_settings(data, asked)
     assert 1 <= len(tree.leaves) <= chosen.max_leaves
     assert_ranking_agrees(SimpleNamespace(tree=tree, train=data, settings=chosen))

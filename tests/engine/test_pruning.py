@@ -86,7 +86,7 @@ def test_the_one_standard_error_rule_equals_doing_it_with_scikit_learn():
 def test_the_curve_marks_the_tree_that_pruning_kept(algorithm, prune):
     data = noisy(150, 2, seed=3)[2]
     given = ("prune",) if algorithm is Algorithm.AUTO else ()
-    tree, settings, _ = learn_with_settings(data, Settings(algorithm, prune=prune, given=given))
+    tree, settings, *_ = learn_with_settings(data, Settings(algorithm, prune=prune, given=given))
     curve = size_curve(tree, data, None, settings)
     assert curve.chosen > 0 and shape(curve.tree(curve.chosen)) == shape(tree)
 

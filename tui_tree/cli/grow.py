@@ -41,7 +41,7 @@ def run(options: Namespace) -> None:
     tree = workspace.tree
     write(heading_text(workspace))
     write(paragraph(chosen_text(workspace.settings, workspace.train)))
-    write(paragraph(found_text(workspace.settings, workspace.proven is tree)))
+    write(paragraph(found_text(workspace.settings, workspace.is_proven)))
     write("Each node has its training rows, and what it predicts from them.\n\n")
     empty = workspace.empty_branches if options.empty_branches else None
     write(outline_text(tree, None, workspace.test_fit, workspace.test_word, empty))

@@ -41,8 +41,10 @@ class Learned(NamedTuple):
     tree: Tree
     settings: Settings
     """For auto, with its choices."""
-    is_proven: bool
+    is_proven: bool = False
     """Looking ahead has ruled out any better tree."""
+    curve: SizeCurve | None = None
+    """The one that chose its size, if the folds grew their trees from nothing."""
 
 
 def growths(settings: Settings) -> int:
@@ -86,7 +88,7 @@ def learn_with_settings(
     found = _grown_and_pruned(train, settings, progress, start, below, validation)
     if "max_leaves" in settings.chosen:  # The splits may run out sooner than the folds' did.
         settings = replace(settings, max_leaves=len(found.tree.leaves))
-    return Learned(found.tree, settings, found.is_proven)
+    return found._replace(settings=settings)
 
 
 def grow_and_prune(
@@ -130,23 +132,23 @@ def _grown_and_pruned(
     start: Tree | None,
     below: int,
     validation: Dataset | None,
-) -> Found:
+) -> Learned:
     start = (start or stump(train)).under(Policy.of(settings))
     growing = 1 / (FOLDS + 1) if settings.prune.is_by_folds else 1.0
     found = grow_unpruned(train, start, below, settings, portion(progress, 0, growing))
     tree = found.tree
     if settings.prune is Pruning.NONE or not tree.root.split:
-        return found
+        return Learned(tree, settings, found.is_proven)
     verdicts = verdicts_on(tree, settings, validation, below)
     if not settings.prune.is_by_folds:
-        return Found(verdicts.pruned(), False)
+        return Learned(verdicts.pruned(), settings)
     # The folds start from the splits that stay, since the size is for the part under them.
     path, fixed = verdicts.path, fixed_part(tree, below)
     top = fixed.number(tree.address(below))
     paths = fold_paths(train, settings, portion(progress, growing, 1), fixed, top)
     tried = [(errors_along(each, held, middles(path)), held.size) for each, held in paths]
     curve = cross_validated(path, train, settings, tried)
-    return Found(curve.tree(curve.chosen), False)
+    return Learned(curve.tree(curve.chosen), settings, curve=None if fixed.root.split else curve)
 
 
 def fold_paths(

@@ -92,6 +92,10 @@ def size_curve(
         curve = SizeCurve(path, path.leaves, on_training, validated, prune=settings.prune)
     else:
         curve = _by_folds(whole, train, settings, portion(progress, growing, 1))
+    return with_test(curve, test)
+
+
+def with_test(curve: SizeCurve, test: Dataset | None) -> SizeCurve:
     if not test:
         return curve
     on_test = errors_along(curve.path, test, curve.path.alphas, curve.is_brier)

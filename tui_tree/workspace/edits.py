@@ -37,8 +37,7 @@ def grown(workspace: Workspace, below: int = 0, progress: Progress = unwatched) 
     learned = learn_with_settings(
         start.train, start.settings, progress, start.tree, below, start.validation
     )
-    proven = learned.tree if learned.is_proven else None
-    return replace(start, tree=learned.tree, settings=learned.settings, proven=proven)
+    return replace(start, tree=learned.tree, settings=learned.settings, learned=learned)
 
 
 def with_splits_of(workspace: Workspace, tree: Tree, formats: Sequence[ColumnFormat]) -> Workspace:

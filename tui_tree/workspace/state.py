@@ -16,6 +16,7 @@ from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.decisions import Policy
 from tui_tree.engine.evaluate import Fit, evaluate_counts, fit
 from tui_tree.engine.impurity import remaining
+from tui_tree.engine.learn import Learned
 from tui_tree.engine.routing import Step, follow
 from tui_tree.engine.seen import Seen
 from tui_tree.engine.settings import Settings
@@ -36,8 +37,8 @@ class Workspace:
     parts: Parts
     tree: Tree
     seen: Seen = field(default_factory=Seen)
-    proven: Tree | None = None
-    """A tree that looking ahead has proven best. Any edit makes another."""
+    learned: Learned | None = None
+    """What the last growth found out. It holds only of its own tree, and any edit makes another."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tree", self.tree.under(Policy.of(self.settings)))
@@ -73,6 +74,10 @@ class Workspace:
     def is_test_seen(self) -> bool:
         """Whether the test rows had a part in the tree. If so, nothing may call them a test."""
         return self.seen.test_rows or self.parts.overlap
+
+    @property
+    def is_proven(self) -> bool:
+        return bool(self.learned and self.learned.tree is self.tree and self.learned.is_proven)
 
     @property
     def test_word(self) -> str:

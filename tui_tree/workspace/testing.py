@@ -118,7 +118,7 @@ def started_again(workspace: Workspace, progress: Progress = unwatched) -> Works
     settings = unchosen(workspace.afresh(tree).settings)
     is_automatic = _has_automatic_splits(old) or not old.root.split
     if is_automatic and is_by_auto:
-        tree, settings, _ = learn_with_settings(train, settings, progress, validation=validation)
+        tree, settings, *_ = learn_with_settings(train, settings, progress, validation=validation)
     elif (is_automatic and workspace.seen.chose_size) or (
         validation and _has_automatic_splits(old)
     ):

@@ -166,7 +166,7 @@ def _grown_text(workspace: Workspace, below: int, progress: Progress) -> str:
     settings, tree, train = workspace.settings, workspace.tree, workspace.train
     pruned = ", then pruned" if settings.prune is not Pruning.NONE else ""
     grew = f"Grew with {algorithm_name(settings)}{pruned}: {leaves_text(len(tree.leaves))}."
-    if found := found_text(settings, workspace.proven is tree):
+    if found := found_text(settings, workspace.is_proven):
         return f"{grew} {found}"
     chosen = chosen_text(settings, train)
     stops = leaf_stops(train, tree, settings, lambda _: progress(1), below)

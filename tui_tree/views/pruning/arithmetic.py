@@ -15,7 +15,7 @@ from tui_tree.engine.learn import verdicts_on
 from tui_tree.engine.pessimistic import Estimates, estimates_for
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.prune import Verdicts
-from tui_tree.engine.retrace import before_pruning, places_in, size_curve
+from tui_tree.engine.retrace import before_pruning, places_in, size_curve, with_test
 from tui_tree.engine.settings import Criterion, Pruning
 from tui_tree.engine.sizes import SizeCurve
 from tui_tree.engine.tree import Tree
@@ -50,7 +50,10 @@ class Part(NamedTuple):
 
 def curve_for(workspace: Workspace, progress: Progress = unwatched) -> SizeCurve:
     train, test, validation = workspace.train, workspace.test, workspace.validation
-    return size_curve(workspace.tree, train, test, workspace.settings, progress, validation)
+    tree, settings, learned = workspace.tree, workspace.settings, workspace.learned
+    if learned and learned.curve and (learned.tree, learned.settings) == (tree, settings):
+        return with_test(learned.curve, test)
+    return size_curve(tree, train, test, settings, progress, validation)
 
 
 def index_of(curve: SizeCurve, tree: Tree) -> int | None:
