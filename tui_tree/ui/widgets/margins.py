@@ -103,7 +103,7 @@ class Status(Lines):
     def follow(self) -> None:
         """A long message's room stays until the next edit or view, so no move shifts a pane."""
         app = self.app
-        scene = app.size, app.banner, app.opened and (app.opened.workspace, app.main.lower)
+        scene = app.size, app.guide, app.opened and (app.opened.workspace, app.main.lower)
         kept = len(self._said) if scene == self._scene else 0
         lines = self._lines(app.size.width - 2)
         self._scene, self._said = scene, [[]] * (kept - len(lines)) + lines
