@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import math
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -90,6 +93,18 @@ class Forest:
         return votes
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Trees are many objects and no garbage, and Python would spend a fifth of its time looking."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 50_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_seldom()
 def grow_forest(
     recipe: Recipe, count: int, progress: Progress = unwatched, with_shuffles: bool = True
 ) -> Forest:
