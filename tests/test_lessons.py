@@ -58,5 +58,5 @@ async def test_a_regression_tree_is_not_said_to_be_grown_by_id3(tmp_path):
     assert "id3 (entropy" in run("grow", "golf", *options).out
     async with exploring("hitters", choices={"algorithm": "id3", "max_depth": 2}) as screen:
         assert "Grew with greedy splitting" in await screen.press("a")
-        for key in "xsr":
+        for key in "xsrXz":
             assert "id3" not in (await screen.press(key)).lower()

@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from tests.ui.screen import exploring
 from tui_tree.classroom.actions import classroom_actions
 from tui_tree.drawing.lines import plain, wrapped
@@ -75,11 +77,17 @@ async def test_earlier_work_on_golf_is_not_written_over(tmp_path):
     assert "Humidity" in kept.read_text().split('"nodes"')[1]
 
 
-async def test_wandering_never_leaves_a_student_without_a_key_to_press(tmp_path):
-    keys = random.Random(1).choices([*"[]swexuanz123b ", "up", "down", "down", "left"], k=250)
-    async with touring(tmp_path) as screen:
-        for key in keys:
-            await screen.press(key)
+@pytest.mark.parametrize(
+    ("tour", "own_keys", "presses"), [("tour", "[]we", 250), ("forest tour", "HXf", 80)]
+)
+async def test_wandering_never_leaves_a_student_without_a_key_to_press(
+    tour, own_keys, presses, tmp_path
+):
+    keys = [*own_keys, *"sxuanz123b ", "up", "down", "down", "left", "enter"]
+    async with touring(tmp_path, then=tour) as screen:
+        for key in random.Random(1).choices(keys, k=presses):
+            await screen.press(*[key, "enter"] if key == "H" else [key])
+            await screen.close_dialogs()
             assert "ress " in banner(screen)
 
 
@@ -117,3 +125,53 @@ async def test_the_chart_step_allows_for_a_branch_above_the_line(tmp_path):
             assert "less what sticks out" in banner(screen)
         await screen.press("]")
         assert "The space under the line is the gain, 0.245" in banner(screen)
+
+
+async def test_the_second_goes_from_overfitting_through_pruning_to_a_forest(tmp_path):
+    script = [
+        ("1/10", "hold out", "H"),
+        ("1/10", "Enter", "enter"),
+        ("2/10", "other 280 rows", "a"),
+        ("3/10", "100% of the training rows", "X"),
+        ("4/10", "prune", "enter"),
+        ("5/10", "forest", "f"),
+        ("6/10", "100 unpruned trees", "right"),
+        ("6/10", "outvoted", "space"),
+        ("7/10", "random sample", "space"),
+        ("8/10", "out-of-bag", "space"),
+        ("9/10", "importance", "f"),
+        ("10/10", "Finished", "escape"),
+    ]
+    names = {"right": "→", "escape": "Esc", "enter": "Enter", "space": "Space"}
+    async with touring(tmp_path, then="forest tour") as screen:
+        found = {}
+        for number, words, key in script:
+            said = banner(screen)
+            assert number in said
+            assert words in said
+            assert f" {names.get(key, key)} " in said
+            found[number] = screen.app.explorer.workspace
+            if key == "right":
+                view = screen.app.main.lower
+                assert view.shown.errors[-1] < view.single() - 0.05
+            await screen.press(key)
+        assert "Tour" not in screen.text
+    full, pruned = found["3/10"], found["5/10"]
+    assert full.test_fit.figure() < min(0.8, pruned.test_fit.figure())
+    assert len(pruned.tree.leaves) < len(full.tree.leaves) / 2
+    assert not pruned.is_test_seen
+    assert not list(tmp_path.glob("*.json"))
+
+
+async def test_the_second_leads_back_from_a_tree_with_no_test(tmp_path):
+    async with touring(tmp_path, then=None) as screen:
+        await screen.type("forest tour")
+        await screen.press("enter", "a")
+        assert "A fair test needs" in banner(screen)
+        await screen.press("u", "H", "enter", "s", "down")
+        assert "Press 1, Home and then a" in banner(screen)
+        await screen.press("1", "home", "a", "d")
+        assert "Have a look around" in banner(screen)
+        await screen.press("escape", "X", "1")
+        assert "Press 3 and then Enter" in banner(screen)
+        assert "Hint" in await screen.press("enter")

@@ -72,7 +72,7 @@ async def test_random_keys(name, seed, tmp_path):
     chance = random.Random(f"{name} {seed}")
     options = {"access": Fenced(tmp_path), "more_actions": classroom_actions(tmp_path, None)}
     async with exploring(TABLES[name], app_options=options, roles=Roles("y")) as screen:
-        for name in (*LEAVING, "tour"):
+        for name in (*LEAVING, "tour", "forest tour"):
             screen.app.actions[name] = replace(screen.app.actions[name], run=lambda app: None)
         explorer, start = screen.app.explorer, screen.app.explorer.workspace
         for _ in range(200):

@@ -1,4 +1,4 @@
-"""The quiz and the tour, as entries for the explorer's action table."""
+"""The quiz and the tours, as entries for the explorer's action table."""
 
 import getpass
 from pathlib import Path
@@ -45,7 +45,19 @@ def classroom_actions(
 
         asking_first("Start the tour", FirstTour.begin)(app)
 
+    def forest_tour(app: ExplorerApp) -> None:
+        from tui_tree.classroom.forest_tour import ForestTour
+
+        asking_first("Start the tour", ForestTour.begin)(app)
+
     return (
         Action("tour", (), LEARN, "Five guided minutes, from impurity to a finished tree", tour),
+        Action(
+            "forest tour",
+            (),
+            LEARN,
+            "The second tour: overfitting, pruning and a forest",
+            forest_tour,
+        ),
         Action("quiz", ("Q",), LEARN, "A quiz: predict, then see the working", quiz),
     )

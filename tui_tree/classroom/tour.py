@@ -213,5 +213,5 @@ class FirstTour(Tour):
         return (
             f"Finished: all {len(tree.leaves)} leaves are pure. To predict a new day, follow its "
             f"branches: if {rule(tree.path(leaf))}, then {answer}. Press {{Q}} for a quiz, {{o}} "
-            "for other data, or {Esc} to end the tour."
+            "for other data or tours, or {Esc} to end the tour."
         )

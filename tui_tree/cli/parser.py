@@ -56,6 +56,9 @@ def _explore(parser: ArgumentParser) -> None:
 
 
 def _tour(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "which", nargs="?", choices=["forest"], help="the second: overfitting, pruning and forests"
+    )
     parser.add_argument("--light", action="store_true", help="use the light theme")
 
 

@@ -1,4 +1,4 @@
-"""tui-tree tour"""
+"""tui-tree tour [forest]"""
 
 from argparse import Namespace
 
@@ -7,4 +7,4 @@ from tui_tree.ui.commands.opening import Start
 
 
 def run(options: Namespace) -> None:
-    explore(Start(then="tour"), options.light)
+    explore(Start(then="forest tour" if options.which == "forest" else "tour"), options.light)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, product
 
 import numpy as np
 
@@ -134,6 +135,15 @@ class Plot:
             cells[x, upper] = strokes.top_left if y < before else strokes.top_right
             cells[x, lower] = strokes.bottom_right if y < before else strokes.bottom_left
         return cells
+
+    def name_line(self, name: str, flat: Span, avoided: Collection[int] = ()) -> None:
+        """Set into a flat stretch of a line, as far to the right as there is one."""
+        text = f" {name} "
+        for x, y in product(reversed(self.xs), self.ys):
+            stretch = range(x - 1, x + len(text) + 1)
+            if all(self.canvas.at(at, y) == flat and at not in avoided for at in stretch):
+                self.canvas.write(x, y, [(text, flat[1])])
+                return
 
     def upright(self, x: int, ys: range, character: str, style: str) -> None:
         """A vertical line that passes behind what is already drawn."""

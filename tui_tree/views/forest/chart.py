@@ -42,8 +42,7 @@ class ForestChart:
         scale = ", log scale" if self.across.is_log else ""
         canvas.write(1, plot.ys.stop + 1, [("trees", "bold"), (scale, "dim")])
         if math.isfinite(self.level):
-            rule = f" {SINGLE} ──".rjust(len(plot.xs), "─")
-            canvas.write(plot.xs.start, plot.y(self.level), [(rule, "dim")])
+            canvas.write(plot.xs.start, plot.y(self.level), [("─" * len(plot.xs), "dim")])
         # Each column has the error of the most trees that fall in it, or before it.
         cells = self.across.cell(np.arange(1.0, count + 1), len(plot.xs))
         levels = self.curve[cells.searchsorted(np.arange(cells[-1] + 1), side="right") - 1]
@@ -52,6 +51,7 @@ class ForestChart:
             canvas.put(x, y, stroke, "accent")
         if math.isfinite(self.curve[count - 1]):
             canvas.put(last, plot.y(self.curve[count - 1]), "●", "accent")
+        plot.name_line(SINGLE, ("─", "dim"))
         return canvas.lines()
 
     def svg(self, count: int) -> str:

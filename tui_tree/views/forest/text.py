@@ -37,7 +37,9 @@ def error_text(recipe: Recipe, error: float) -> str:
 
 def rise_text(recipe: Recipe, rise: float) -> str:
     size = short_number(abs(rise)) if recipe.dataset.is_regression else f"{abs(rise):.1%}"
-    return ("−" if rise < 0 else "+") + size if rise else "0"
+    if size == "0.0%" or not rise:
+        return size if rise else "0"
+    return ("−" if rise < 0 else "+") + size
 
 
 def reading(forest: Forest, count: int, single: float | None, width: int) -> Line:

@@ -6,7 +6,6 @@ The rest of the screen gives a test's accuracy, so this does too, where the tabl
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
@@ -161,7 +160,7 @@ class PruningChart:
         for curve in self._curves:
             # Set into the curve, its name would hide the error bars.
             if curve.values is not self.cv or self.margins is None:
-                _name_curve(plot, curve, {x, best_x})
+                plot.name_line(curve.name, (curve.strokes.across, curve.style), {x, best_x})
         if self.margins is not None:
             self._draw_bars(plot)
             self._write_alphas(plot, index)
@@ -302,13 +301,3 @@ class PruningChart:
         title = f"Predicting {self.curve.path.tree.target}: {self.measure} against size"
         reading = [*self.reading(index), (f"   {self.step_text(index)}", "")]
         return figure.document(title, reading, parts, note)
-
-
-def _name_curve(plot: Plot, curve: _Curve, marked: set[int]) -> None:
-    """Set into a flat stretch of the curve, as far to the right as there is one."""
-    text, flat = f" {curve.name} ", (curve.strokes.across, curve.style)
-    for x, y in product(reversed(plot.xs), plot.ys):
-        stretch = range(x - 1, x + len(text) + 1)
-        if all(plot.canvas.at(at, y) == flat and at not in marked for at in stretch):
-            plot.canvas.write(x, y, [(text, curve.style)])
-            return

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from tui_tree.describing.chosen import algorithm_name
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.drawing.lines import Line, columns
 from tui_tree.engine.algorithms.auto import as_textbook
 from tui_tree.engine.learn import FOLDS
-from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings
+from tui_tree.engine.settings import Criterion, Pruning, Settings
 from tui_tree.engine.sizes import SizeCurve
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
@@ -76,9 +77,9 @@ def sequence_name(settings: Settings, has_classes: bool) -> str:
     return f"scikit-learn's sequence by {IMPURITY_NAMES[settings.criterion]}{unlike}"
 
 
-def stand_in(settings: Settings) -> Algorithm:
+def stand_in(settings: Settings) -> str:
     """The algorithm that the folds grow, where they are matched by size."""
-    return (settings if settings.chosen else as_textbook(settings)).algorithm
+    return algorithm_name(settings if settings.chosen else as_textbook(settings))
 
 
 def sequence_text(curve: SizeCurve, settings: Settings) -> str:
