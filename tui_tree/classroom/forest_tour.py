@@ -77,8 +77,8 @@ class ForestTour(Tour):
             )
             return Stage(3, words, "{X} is a capital. Small x would remove this node's split.")
         words = (
-            "More leaves always fit the training rows better. The thick line, *cross-validated* on "
-            f"rows set aside in turn, peaks at ◆. {self._press('{Enter}')} to *prune* to there."
+            "More leaves always fit the training rows better. On rows set aside in turn "
+            f"(*cross-validated*), it peaks at ◆. {self._press('{Enter}')} to *prune* to there."
         )
         return Stage(4, words, "{3} gives the chart the keys, and {B} goes to the best size.")
 

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from tests.ui.screen import exploring
+from tests.cli.running import run
+from tests.ui.screen import exploring, running
 from tui_tree.classroom.server import confinement
 from tui_tree.classroom.server.confinement import SeatAccess, read_ahead
 from tui_tree.classroom.server.offer import offer_lines
+from tui_tree.classroom.server.seat import seat_app
 from tui_tree.cli.main import main
 from tui_tree.engine.progress import unwatched
 from tui_tree.errors import UserError
@@ -184,3 +186,16 @@ async def test_work_that_no_longer_fits_does_not_bar_the_table(access, folder):
     table.write_text("colour,ripe\nred,yes\ngreen,no\n")
     async with seat(access, table) as screen:
         assert "target ripe" in screen.text
+
+
+async def test_a_class_table_comes_before_the_bundled_set_of_its_name(tmp_path):
+    (tmp_path / "tables").mkdir()
+    for name in ("carseats", "other"):
+        (tmp_path / "tables" / f"{name}.csv").write_text(f"{name},sold\na,p\nb,q\nb,q\n")
+    own = tmp_path / "work" / "ann"
+    own.mkdir(parents=True)
+    async with running(seat_app(SeatAccess(tmp_path, own), "ann")) as screen:
+        assert "3 rows · target sold" in await screen.press(*"carseats", "enter", "s")
+    async with running(seat_app(SeatAccess(tmp_path, own), "ann")) as screen:
+        assert "3 rows · target sold" in screen.text
+    assert ",tree,carseats,sold,id3,1,1,100," in run("mark", tmp_path).out

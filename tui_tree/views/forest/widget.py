@@ -31,8 +31,9 @@ from tui_tree.views.forest.arithmetic import (
     usual_attributes,
 )
 from tui_tree.views.forest.chart import ForestChart
-from tui_tree.views.forest.text import attribute_table, reading, recipe_text, sample_text
+from tui_tree.views.forest.text import SINGLE, attribute_table, reading, recipe_text, sample_text
 from tui_tree.views.forest.working import Vote, importance_lines, vote_lines
+from tui_tree.views.results.text import method_text
 
 FEW_TREES, FEW_FROM_ROWS = 10, 10_000
 """A large table starts with a small forest, so that there is soon something to see."""
@@ -144,7 +145,10 @@ class ForestView(ChartView, ListPane):
         return "Forest"
 
     def chart_legend(self) -> Line:
-        return choice_line(Tab, self.tab)
+        """The single tree is one that the method grows, and needn't be the one on the screen."""
+        method = method_text(method_alone(self.explorer.workspace.settings))
+        single = [(f" {SINGLE}: {method}", "dim")] if self.tab is Tab.FOREST else []
+        return [*choice_line(Tab, self.tab), *single]
 
     def chart_page(self, width: int, height: int) -> Page:
         forest = self._forest()
