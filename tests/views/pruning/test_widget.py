@@ -65,3 +65,9 @@ async def test_a_tree_grown_on_the_validation_rows_is_not_judged_by_them():
         await screen.press("a", "space")
         screen.line_with("training", "validation", "in use")
         assert "test" not in screen.text.replace("to test it", "")
+
+
+async def test_the_working_follows_a_change_of_settings_after_growing_back():
+    async with exploring("carseats", choices={"algorithm": "cart"}) as screen:
+        await screen.press("a", "X", "space", "B", "b")
+        screen.line_with("as a subtree")

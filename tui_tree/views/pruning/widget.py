@@ -41,14 +41,16 @@ class _Origin:
 
     def __init__(self, explorer: Explorer) -> None:
         self.explorer, self.tree = explorer, explorer.tree
+        self.settings = explorer.workspace.settings
         self.pruned: WeakSet[Tree] = WeakSet()
 
     def fetch(
         self, slot: str, work: Callable[[Workspace, Progress], T], growths: int, label: str
     ) -> T:
         explorer, now = self.explorer, self.explorer.workspace
-        if now.tree not in self.pruned and now.tree is not self.tree:
-            self.tree, self.pruned = now.tree, WeakSet()
+        is_ours = now.tree is self.tree or now.tree in self.pruned
+        if not is_ours or now.settings != self.settings:
+            self.tree, self.settings, self.pruned = now.tree, now.settings, WeakSet()
         tree, train = self.tree, now.train
         if not (tree.root.split or tree.root.pruned):
             raise NoChart("There is nothing to prune yet. Press a to grow the tree first.")
@@ -156,7 +158,7 @@ class PruningView(ChartView):
         after = pruned_to(workspace, chart.curve, self._index)
         tree = after.tree
         verb = "Pruned" if len(tree.leaves) <= len(before.leaves) else "Grew back"
-        said = f"{verb} from {len(before.leaves):,} to {chart.size(self._index)}"
+        said = f"{verb} from {_change_text(before, tree)}"
         if (lost := _by_hand(before) - _by_hand(tree)) > 0:
             said += f", removing {counted(lost, 'split')} made by hand"
         if after.is_test_seen and not workspace.is_test_seen:
@@ -261,34 +263,41 @@ class PruningStepsView(View, TextPane):
             self._unfold(review.tree, number)
             self.explorer.select(number)
             return
-        tree = cut_back(review.tree, [number])
-        following = Review(review.judged, tree).to_cut[:1]
-        where = clipped(rule(tree.path(number)[-1:]), 30)
-        said = (
-            f"Cut at {where}, from {len(review.tree.leaves):,} to {leaves_text(len(tree.leaves))}."
-        )
-        said += "" if following else " That was the last cut."
-        self._go(tree, following[0] if following else number, said)
+        old = review.tree
+        others = (each for each in review.to_cut if not number <= each < old.ends[number])
+        following = next(others, number)
+        where = clipped(rule(old.path(number)[-1:]), 30)
+        last = " That was the last cut." if following == number else ""
+
+        def work(_: Progress) -> UndoState:
+            tree = cut_back(old, [number])
+            self._origin.pruned.add(tree)
+            said = f"Cut at {where}, from {_change_text(old, tree)}.{last}"
+            return UndoState(replace(now.workspace, tree=tree), old.address(following), said)
+
+        self._unfold(old, following)
+        self.explorer.edit("Pruning", work)
 
     def action_reset(self) -> None:
         review = self._review()
         whole = review.judged.whole
         if len(whole.nodes) == len(review.tree.nodes):
             raise UserError("Nothing has been pruned from this tree.")
-        first = Review(review.judged, whole).to_cut[:1]
-        said = f"Grew back from {len(review.tree.leaves):,} to {leaves_text(len(whole.leaves))}."
-        self._go(whole, first[0] if first else 0, said)
+        first = next(iter(Review(review.judged, whole).to_cut), 0)
+        said = f"Grew back from {_change_text(review.tree, whole)}."
+        after = UndoState(replace(self.explorer.workspace, tree=whole), whole.address(first), said)
+        self._origin.pruned.add(whole)
+        self._unfold(whole, first)
+        self.explorer.edit("Growing back", lambda _: after)
 
     def _unfold(self, tree: Tree, number: int) -> None:
         """So that the branches about to go are in sight."""
         for child in tree.children[number][:1]:
             self.explorer.folding.follow(tree, child, 0)
 
-    def _go(self, tree: Tree, number: int, said: str) -> None:
-        self._unfold(tree, number)
-        self._origin.pruned.add(tree)
-        after = UndoState(replace(self.explorer.workspace, tree=tree), tree.address(number), said)
-        self.explorer.edit("Pruning", lambda _: after)
+
+def _change_text(before: Tree, after: Tree) -> str:
+    return f"{len(before.leaves):,} to {leaves_text(len(after.leaves))}"
 
 
 def _by_hand(tree: Tree) -> int:
