@@ -71,3 +71,9 @@ async def test_the_working_follows_a_change_of_settings_after_growing_back():
     async with exploring("carseats", choices={"algorithm": "cart"}) as screen:
         await screen.press("a", "X", "space", "B", "b")
         screen.line_with("as a subtree")
+
+
+async def test_the_working_owns_up_to_a_split_by_hand_that_the_plot_removed():
+    async with exploring("iris", choices={"algorithm": "id3"}) as screen:
+        text = await screen.press("s", "a", "X", "home", "enter", "space")
+        assert "Cut by hand. Automatic pruning would have left it." in text

@@ -151,7 +151,7 @@ class Review:
         """The least with which cost-complexity gives the tree in use; None if none does."""
         gone_at = self.judged.verdicts.path.gone_at[self.places]
         alpha = float(gone_at[~self.tree.is_split].max())
-        return alpha if (gone_at[self.tree.is_split] >= alpha).all() else None
+        return alpha if alpha < np.inf and (gone_at[self.tree.is_split] >= alpha).all() else None
 
     def has_split(self, place: int) -> bool:
         return place in self.numbers and bool(self.tree.children[self.numbers[place]])

@@ -47,7 +47,9 @@ def margins(curve: SizeCurve) -> Floats | None:
 
 
 def alpha_text(alpha: float) -> str:
-    """To three significant digits."""
+    """To three significant digits. A split that saves nothing goes at the least alpha there is."""
+    if 0 < alpha < 1e-290:
+        return "≈0"
     return f"{alpha:,.0f}" if 1000 <= alpha < 1e7 else f"{alpha:.3g}".replace("e-0", "e-")
 
 

@@ -167,6 +167,8 @@ class PruningView(ChartView):
                 f". The test rows favour this size over {judge}'s, so they now count as seen; "
                 "u undoes that"
             )
+            if self._index == chart.curve.one_se:
+                said += ". cv-1se, in A, prunes so without them"
         self.origin.pruned.add(tree)
         self.explorer.change(said + ".", lambda _: after)
 

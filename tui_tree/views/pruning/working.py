@@ -137,7 +137,8 @@ def _verdict_line(review: Review, place: int, figures: Figures) -> Line:
         return [("To be cut." if is_there else "Cut.", "bad bold"), (reason, "")]
     if is_there:
         return [("Kept.", "good bold"), (reason, "")]
-    how = "Cut by another rule." if place in review.numbers else "Gone with a split above it."
+    how = "Cut." if review.judged.rule is Rule.ALPHA else "Cut by another rule."
+    how = how if place in review.numbers else "Gone with a split above it."
     return [(how, "bold"), (reason, "")]
 
 
