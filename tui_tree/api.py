@@ -51,7 +51,7 @@ from tui_tree.workspace.testing import with_test_file
 Result = TypeVar("Result", bound="pd.Series[Any] | pd.DataFrame")
 _LISTS = ("ignore", "use", "categorical", "numeric", "date", "missing")
 _NAMES = ("target", "weight", "count", "sheet")
-_READING = tuple(field.name for field in fields(ReadOptions))
+_READING = tuple(field.name for field in fields(ReadOptions) if field.name != "old_rules")
 _ROLES = tuple(field.name for field in fields(Roles) if field.name != "kinds_by_line")
 
 

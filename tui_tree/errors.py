@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+NO_MEMORY = "There isn't enough memory. Use fewer rows or columns, or close other programs."
+
 
 class UserError(ValueError):
     """A mistake that the user can mend. Its message says what is wrong and what to do."""

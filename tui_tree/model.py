@@ -79,9 +79,10 @@ def word_for_test(is_seen: bool) -> str:
 
 def _keeping(column: ColumnFormat, levels: set[object]) -> ColumnFormat:
     if not levels and not column.boolean:
-        return replace(column, any_case=(), spellings=())
+        return replace(column, any_case=(), spellings=(), numerals=())
     return replace(
         column,
         any_case=tuple(level for level in column.any_case if column.boolean or level in levels),
         spellings=tuple(pair for pair in column.spellings if pair[1] in levels),
+        numerals=tuple(level for level in column.numerals if level in levels),
     )

@@ -12,6 +12,7 @@ from tui_tree.classroom.results import Answer
 from tui_tree.drawing.lines import line_width, plain
 from tui_tree.errors import UserError
 from tui_tree.reading.bundled import BUNDLED
+from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
 from tui_tree.workspace.state import begin
 
@@ -28,8 +29,12 @@ AWKWARD = {
 }
 
 
+def begun(source, **choices):
+    return begin(read(source), Roles("y" if isinstance(source, pd.DataFrame) else None), choices)
+
+
 def questions_for(source, wanted=8, on_paper=False, **choices):
-    workspace = begin(read(source), choices=choices)
+    workspace = begun(source, **choices)
     return make_questions(workspace.train, workspace.settings, wanted, on_paper=on_paper)
 
 
@@ -60,7 +65,7 @@ def test_kinds_that_do_not_apply_are_left_out():
 def test_any_data_gives_questions_that_fit_and_can_be_answered(name, algorithm):
     source = pd.DataFrame(AWKWARD[name]) if name in AWKWARD else name
     source = CASES / name if name.endswith(".csv") else source
-    if algorithm == "c45" and begin(read(source)).train.is_regression:
+    if algorithm == "c45" and begun(source).train.is_regression:
         algorithm = "id3"
     questions = questions_for(source, algorithm=algorithm, on_paper=algorithm == "cart")
     assert questions

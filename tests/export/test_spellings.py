@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, datetime, time, timedelta, timezone
 
 import numpy as np
 import pandas as pd
@@ -82,6 +82,8 @@ def test_generated_spellings(random, are_dates):
         (["1", "300"], ["$200", "5 kg", "6 kg"], ["200", "5", "6"]),
         (["1 kg", "9 kg"], ["7 kg", "5 lb", "6 lb", "8"], ["7", "", "", "8"]),
         (["1,5", "2,5"], ["1.234", "7"], ["1234", "7"]),
+        (["1", "300"], ["<5", ">= 7", "10+", "<true", "<<5"], ["5", "7", "10", "", ""]),
+        (["01", "02"], ["1", "2.0", "002", "3.0"], ["01", "02", "02", "3.0"]),
         (["2024-01-01", "2024-03-01"], ["45322", "20240201"], ["2024-01-31", "2024-02-01"]),
         (["25/01/2024", "26/06/2024"], ["01/06/2024", "01/13/2024"], ["2024-06-01", "2024-01-13"]),
     ],
@@ -138,6 +140,13 @@ def test_values_that_are_not_text(training, column):
 
 def test_a_duration_is_its_seconds():
     assert exported_values(trained_on(["1", "100"]), [timedelta(minutes=1), pd.NaT]) == [60, None]
+
+
+def test_a_time_of_day_is_its_seconds():
+    model = grown(pd.DataFrame({"x": [time(9), time(17)], "y": ["a", "b"]}))
+    cells = [time(9, 30), "9:30", "09:30:05", 7]
+    assert exported_values(model, cells) == [34_200, 34_200, 34_205, 7]
+    assert values(new_data(model, cells)) == [34_200, 34_200, 34_205, 7]
 
 
 def test_the_export_runs_with_no_packages(tmp_path):

@@ -1,5 +1,9 @@
 """One small table, and ways to look at what was read."""
 
+import io
+
+import openpyxl
+
 from tui_tree.reading.options import ReadOptions
 from tui_tree.reading.read import Piped, read
 from tui_tree.text import cell_text
@@ -23,6 +27,18 @@ def text(separator=",", rows=(HEADER, *ROWS), end="\n"):
 def opened(content, **options):
     data = content.encode() if isinstance(content, str) else content
     return read(Piped(data), ReadOptions(**options))
+
+
+def workbook(rows, merged=(), far=None):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    for cells in merged:
+        book.active.merge_cells(cells)
+    if far:
+        book.active[far] = "stray"
+    book.save(out)
+    return out.getvalue()
 
 
 def one_column(cells, separator="\t", **options):

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.reading.spellings import UNITS, spelled_date, spelled_number, with_a_slip
-from tui_tree.reading.categories import in_any_case
 from tui_tree.reading.cell_parser import (
     known_words,
     read_category,
@@ -65,10 +64,15 @@ def test_the_fast_way_with_plain_numbers_is_the_parser(random):
     np.testing.assert_array_equal(parse_numbers([text], None, None, ".").values, expected)
 
 
-@given(st.lists(st.text("aAßİé01", max_size=2)), st.booleans())
-def test_the_fast_way_with_categories_is_the_parser(texts, is_boolean):
-    words = known_words(texts[::2], is_boolean)
-    assert in_any_case(texts, words) == [read_category(text, words) for text in texts]
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        *[("1", "01"), ("1.0", "01"), ("001.", "01"), ("10", "10"), ("0.00", "0"), ("-2.0", "-2")],
+        *[("YES", "Yes"), ("1.5", "1.5"), ("1.10", "1.10"), (".0", ".0"), ("", ""), ("2", "2")],
+    ],
+)
+def test_a_text_finds_its_category(text, level):
+    assert read_category(text, known_words(["01", "0", "-2", "Yes"])) == level
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,32 @@ SILENT = {
     "empty columns": text(rows=[["", row[0], "", *row[1:], ""] for row in (HEADER, *ROWS)]),
     "trailing separators under the header": TOP + text(rows=ROWS, end=",\n"),
     "padded names": " town ,price  ,\xa0sold,y\n" + BODY,
-    **{name: text().encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
+    "byte order mark": text().encode("utf-8-sig"),
+    "single quotes": text(",", [[f"'{cell}'" for cell in row] for row in (HEADER, *ROWS)]),
+    "some single quotes": text().replace("Málaga", "'Málaga'"),
+    "Orange's header": text(
+        "\t", [HEADER, ["d", "c", "t", "no yes"], ["", "", "", "class"], *ROWS]
+    ),
+    "Orange's header with no flags": text("\t", [HEADER, list("dctd"), [""], *ROWS]),
+    "Orange's short header": "D#town,C#price,T#sold,cD#y\n" + BODY,
 }
 NOTED = {
+    **{name: (text().encode(name), "gives 'Málaga'") for name in ("utf-16", "utf-16-le", "cp1252")},
+    "comment as wide as the table": ("# sales, 2024, by town, net\n" + text(), "Skipped 1 line"),
+    "many comments": ("# one, two; three\n#\n" * 150 + text(), "Skipped 300 lines"),
+    "comments lower down": (
+        TOP + "# first, checked\n" + BODY + "# a, b, c, d, e, f\n#end\n",
+        "comments in lines 2, 8, 9",
+    ),
+    "C4.5's comments": ("| sales\n" + TOP + BODY + "| the end\n", "comments in line 8"),
+    "rule": (TOP + "---,---,---,---\n" + BODY, "as units"),
+    "types": (TOP + "string,float,date,string\n" + BODY, "as units"),
+    "longer names": (TOP + "Which town?,The price,When,Why\n" + BODY, "second header"),
+    "footnote after a gap": (
+        text() + "\nProvisional,,,\nAsk first,,,\n",
+        "'Provisional', as a foot",
+    ),
+    "totals and footnote": (text() + "Total,2257.3,,\nNote: net,,,\n", "totals row"),
     "title": ("Sales report\n\n" + text(), "Skipped 2 lines"),
     "padded title": ("Sales report,,,\n" + text(), "Skipped 1 line"),
     "details": ("Exported by,Ann,,\nDate,2024-05-01,,\n" + text(), "Skipped 2 lines"),
@@ -152,7 +175,7 @@ def test_floats_are_exact():
 
 @pytest.mark.parametrize("stray", ["", "5'10\""])
 def test_many_blocks_read_as_one(monkeypatch, stray):
-    rows = [[f"{n * 7 % 300:03}", '"a\nb"' if n % 3 else "c", "no"] for n in range(600)]
+    rows = [[f"{n * 7 % 300}", '"a\nb"' if n % 3 else "c", "no"] for n in range(600)]
     rows[550][0], rows[5][2] = "oops", stray or "no"
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 500)
     monkeypatch.setattr(blocks, "_BLOCK_BYTES_A_COLUMN", 0)

@@ -11,7 +11,7 @@ import pytest
 
 from tests.reading.samples import assert_clean, contents, kinds, notes, opened, text
 from tui_tree.errors import UserError
-from tui_tree.reading import cells
+from tui_tree.reading import limits
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.read import read
 
@@ -147,7 +147,7 @@ def test_bad_options(options):
 
 def test_too_many_columns():
     with pytest.raises(UserError, match="limit is 100,000"):
-        opened(("1," * cells.MOST_COLUMNS + "1\n") * 2)
+        opened(("1," * limits.MOST_COLUMNS + "1\n") * 2)
 
 
 def test_wrong_paths(tmp_path):

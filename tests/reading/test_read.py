@@ -145,7 +145,7 @@ def test_a_new_file_without_a_header():
 def test_a_new_frame_gives_only_the_needed_columns(formats):
     frame = pd.DataFrame({"code": [7.0, None], "Price": [1, 2], "other": [1, 2]})
     reading = read_like(frame, formats, ["Code"])
-    assert contents(reading.table) == {"Code": ["7", ""]}
+    assert contents(reading.table) == {"Code": ["007", ""]}
     assert reading.find("Price").values.tolist() == [1, 2]
     assert read_like(frame[:0], formats, ["Code", "Price"]).table.length == 0
 

@@ -12,7 +12,7 @@ from tui_tree.reading.roles import MOST_CLASSES, dataset_like, guess_target, pre
 
 
 def prepared(columns, **roles):
-    return prepare(read(pd.DataFrame(columns)), Roles(**roles))
+    return prepare(read(pd.DataFrame(columns)), Roles("y", **roles))
 
 
 def test_a_last_column_named_freq_is_the_weight():
@@ -56,6 +56,11 @@ def test_classes_or_numbers(values, task, classes):
         ("name", [f"p{n % 10}" for n in range(19)], True),
         ("name", [f"p{n % 10}" for n in range(20)], False),
         ("name", [f"p{n}" for n in range(9)], False),
+        ("patient_id", [7, 3, 9, 4, 12], True),
+        ("ID", list("abcde"), True),
+        ("No", [1, 2, 3, 4, 5], True),
+        ("room number", [7, 3, 9, 4, 12], False),
+        ("shop_id", [7, 3, 9, 3, 12], False),
         ("cabin", [f"p{n}" for n in range(10)] + [None] * 30, True),
     ],
 )
@@ -81,13 +86,14 @@ def test_a_count_column_equals_repeated_rows(counts):
     [
         ("x,y,Freq\na,b,1\nc,d,-2\n", {}, r"-2 in row 2 \(line 3\)"),
         ("x,y,w\na,b,\nc,d,2\n", {"weight": "w"}, "missing in row 1"),
-        ("x,y,Freq\na,b,0\n", {}, "0 in every row"),
-        ("x,y,z\na,b,c\n", {"weight": "x"}, "must hold numbers"),
+        ("x,y,Freq\na,b,0\nc,d,0\n", {}, "0 in every row"),
+        ("x,y,z\na,b,c\nd,e,f\n", {"weight": "x"}, "must hold numbers"),
         ("x,y\n1,2\n", {"target": "y", "weight": "y"}, "both"),
-        ("x,y\n1,a\n", {"task": "regress"}, "holds categories"),
+        ("x,y\n1,a\n2,b\n", {"task": "regress"}, "holds categories"),
         ("x,y\n1,\n", {"target": "y"}, "has no values"),
         ("size,y\n1,a\n", {"target": "sise"}, "Did you mean 'size'"),
-        ("x,y\n1,a\n", {"ignore": ("x",)}, "no column left"),
+        ("x,y\n1,a\n2,b\n", {"ignore": ("x",)}, "no column left"),
+        ("x,y\n1,a\n1,a\n", {}, "No column looks like a target"),
         ("Dear reader\nHello\n", {}, "only one column"),
     ],
 )
@@ -120,3 +126,39 @@ def test_a_test_file_keeps_the_trees_classes():
     dataset = dataset_like(reading, "y", ("2", "10"), Roles(count="n"))
     assert dataset.classes == ("2", "10", "5")
     assert dataset.summarize(dataset.cases).counts.tolist() == [0, 3, 1]
+
+
+def guessed(content, **roles):
+    found = prepare(opened(content), Roles(**roles))
+    return found.roles.target, notes(found)
+
+
+@pytest.mark.parametrize(
+    ("last", "why"), [(lambda n: "", "empty"), (lambda n: "x", "constant"), (str, "an identifier")]
+)
+def test_what_is_never_guessed_to_be_the_target(last, why):
+    target, note = guessed("a,b,z\n" + "".join(f"{n % 3},{n % 2},{last(n)}\n" for n in range(12)))
+    assert target == "b"
+    assert f"Guessed that the target is 'b', as 'z' is {why}." in note
+
+
+def test_a_guess_is_named_with_any_likelier_column():
+    assert guessed("a,b\n1,x\n2,z\n")[1].startswith("Guessed that the target is 'b', the last")
+    assert guessed("a,b\n1,x\n2,z\n", target="b")[1] == ""
+    assert "'Survived' looks likelier" in guessed("Survived,age,port\n0,5,S\n1,9,C\n")[1]
+    assert "likelier" not in guessed("class,age,Survived\n1,5,no\n2,9,yes\n")[1]
+    class_first = "".join(f"{n % 2},{n}.5,{n}.1,{n}.7\n" for n in range(30))
+    assert "'column 1' looks likelier" in guessed(class_first)[1]
+    assert not prepare(read("golf")).notes
+
+
+def test_the_roles_that_orange_marks():
+    content = (
+        "go\tname\tw\tskip\tx\nd\ts\tc\tc\td\nclass\t\tweight\ti\t\n1\ta\t2\t5\t1\n2\tb\t3\t6\t2\n"
+    )
+    found = prepare(opened(content))
+    assert (found.roles.target, found.roles.weight, found.notes) == ("go", "w", ())
+    assert list(found.dataset.set_aside) == ["name", "skip"]
+    assert found.reading.table["x"].levels == ("1", "2")
+    overruled = prepare(opened(content), Roles("x", "none", use=("skip",)))
+    assert (overruled.dataset.weights, list(overruled.dataset.set_aside)) == (None, ["name"])

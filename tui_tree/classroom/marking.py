@@ -190,6 +190,7 @@ class _Marker:
         data, note = self._data(model.source)
         task, tree = self.task, model.tree
         reading = data if isinstance(data, Reading) else read_data(data, model.options)
+        reading = reading.by_rules_of(model.options)
         choices = _choices(model) if task.choices is None else {"algorithm": "id3", **task.choices}
         if not model.seen and not choices.get("gaps"):  # Format 1 had one way with gaps.
             choices["gaps"] = model.settings.gaps

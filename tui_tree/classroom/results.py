@@ -21,7 +21,7 @@ from tui_tree.model import Source
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Reading
 from tui_tree.storage.atomic import write_atomically, write_error
-from tui_tree.storage.format_1 import upgraded_roles
+from tui_tree.storage.format_1 import upgraded_options, upgraded_roles
 from tui_tree.storage.records import Damaged, checked, from_record, one_of, require, to_record
 from tui_tree.workspace.choices import choices_of
 from tui_tree.workspace.state import Workspace, begin, source_of
@@ -62,7 +62,13 @@ class Setup:
         roles = self.roles
         weighed = replace(roles, weight=None, count=None, kinds_by_line=False)
         amounts = {roles.weight or "", roles.count or ""}
-        return self.options, weighed, amounts, self.settings, self.questions
+        return (
+            replace(self.options, old_rules=False),
+            weighed,
+            amounts,
+            self.settings,
+            self.questions,
+        )
 
     @property
     def identity(self) -> str:
@@ -119,7 +125,8 @@ def load_attempt(path: Path) -> Attempt:
         attempt = from_record(Attempt, record, "the file")
         require(0 < attempt.setup.questions <= MOST_QUESTIONS, "its length is out of range")
         if version == 1:
-            setup = replace(attempt.setup, roles=upgraded_roles(attempt.setup.roles))
+            roles, options = attempt.setup.roles, upgraded_options(attempt.setup.options)
+            setup = replace(attempt.setup, roles=upgraded_roles(roles), options=options)
             return replace(attempt, setup=setup)
         return attempt
     except OSError as error:
@@ -160,7 +167,7 @@ def questions_on(
 ) -> list[Question]:
     choices = choices_of(setup.settings) | {"test": 0.0, "test_where": None}
     reading = data if isinstance(data, Reading) else read_data(data, setup.options)
-    workspace = begin(reading, setup.roles, choices)
+    workspace = begin(reading.by_rules_of(setup.options), setup.roles, choices)
     return make_questions(workspace.whole, workspace.settings, setup.questions, progress)
 
 

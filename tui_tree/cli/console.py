@@ -8,7 +8,7 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from tui_tree.cli.learning_options import choices_from, roles_from
@@ -39,7 +39,8 @@ def write_json(value: Any) -> None:
 
 def tell(notes: Iterable[Note | str]) -> None:
     for note in notes:
-        print("note:", visible(note if isinstance(note, str) else note.text), file=sys.stderr)
+        with suppress(OSError):  # The results are still wanted if no one reads the notes.
+            print("note:", visible(note if isinstance(note, str) else note.text), file=sys.stderr)
 
 
 @contextmanager

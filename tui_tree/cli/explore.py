@@ -27,7 +27,7 @@ def start_from(options: Namespace) -> Start:
     ):
         read(source)  # It says what is wrong, before the screen is taken over.
     return Start(
-        Piped(sys.stdin.buffer.read()) if source == "-" else source,
+        Piped.from_input() if source == "-" else source,
         reading_options(options),
         roles_from(options),
         choices_from(options),

@@ -9,13 +9,17 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from tui_tree.cli.parser import parse
-from tui_tree.errors import UserError
+from tui_tree.errors import NO_MEMORY, UserError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     # Nothing here multiplies large matrices, and idle BLAS threads cost start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.stderr is None:  # Python would then print our notes among the results.
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     try:
+        if sys.stdout is None:
+            raise UserError("Standard output is closed. To discard it, send it to /dev/null.")
         options = parse(sys.argv[1:] if arguments is None else list(arguments))
         # Imports make no garbage, and looking for it takes a tenth of the start.
         gc.disable()
@@ -29,6 +33,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from tui_tree.text import visible
 
         print(f"tui-tree: {visible(str(error))}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print(f"tui-tree: {NO_MEMORY}", file=sys.stderr)
         return 2
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again on exit.

@@ -101,10 +101,16 @@ def _node_table(model: Model) -> str:
 
 def _details(column: ColumnFormat) -> list[object]:
     if column.kind == Kind.NUMERIC:
-        return [column.decimal, column.unit, finite_codes(column)]
+        return [
+            column.decimal,
+            column.unit,
+            finite_codes(column),
+            column.bounds_missing,
+            column.has_times,
+        ]
     if column.kind == Kind.DATE:
         return [column.date_order]
-    return [known_words(column.any_case, column.boolean)]
+    return [known_words((*column.any_case, *column.numerals), column.boolean)]
 
 
 class _Python(Dialect):

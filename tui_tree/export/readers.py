@@ -4,16 +4,18 @@ These functions run only as source that is copied into the export, with all that
 """
 
 import math
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from tui_tree.reading.cell_parser import (
     clean_text,
+    clock_seconds,
     read_category,
     read_date,
     read_number,
     seconds_of,
+    without_bound,
 )
-from tui_tree.reading.cells import text_of
+from tui_tree.reading.cells import stored_number, text_of
 
 
 def _cell(row: dict[str, object], name: str) -> object:
@@ -41,17 +43,21 @@ def _category(value: object, missing: tuple[str, ...], words: dict[str, str]) ->
 
 
 def _number(
-    value: object, missing: tuple[str, ...], decimal: str, unit: str, codes: tuple[float, ...]
+    value: object,
+    missing: tuple[str, ...],
+    decimal: str,
+    unit: str,
+    codes: tuple[float, ...],
+    bounds_missing: bool,
+    has_times: bool,
 ) -> float | None:
     text = _text(value, missing)
-    if text and isinstance(value, timedelta):
-        value = value.total_seconds()
-    if text and hasattr(value, "as_integer_ratio") and hasattr(value, "__float__"):
-        # A real number has no spelling to doubt.
-        number = float(value) if math.isfinite(value) else None
-    else:
-        number = read_number(text, decimal, unit)
-    return None if number in codes else number
+    number = stored_number(value) if text else None
+    if number is None and has_times:
+        number = clock_seconds(text)
+    if number is None:
+        number = read_number(text if bounds_missing else without_bound(text), decimal, unit)
+    return None if number is None or number in codes or not math.isfinite(number) else number
 
 
 def _date(value: object, missing: tuple[str, ...], order: str | None) -> float | None:

@@ -7,7 +7,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -20,7 +20,11 @@ from tui_tree.engine.progress import Progress, portion
 from tui_tree.engine.table import Rows
 from tui_tree.errors import UserError
 from tui_tree.reading.cells import Cells, Sheet, Texts
+from tui_tree.reading.codes import are_padded, count_padded
+from tui_tree.reading.identifiers import are_whole
+from tui_tree.reading.limits import check_spread
 from tui_tree.reading.options import Note
+from tui_tree.reading.top import is_comment
 
 BLOCK_BYTES = 8_000_000
 # Each column of each block has a fixed cost, so wide tables get larger blocks.
@@ -48,6 +52,7 @@ class OddLine(NamedTuple):
     cells: int
     filled: int
     """The position of its last cell that holds anything."""
+    is_comment: bool
 
 
 class _Block(NamedTuple):
@@ -56,9 +61,13 @@ class _Block(NamedTuple):
     rows: int = 0
 
 
-def records(lines: Iterable[str], separator: str) -> Iterator[tuple[list[str], int]]:
+def records(
+    lines: Iterable[str], separator: str, quote: str = '"', escape: str | None = None
+) -> Iterator[tuple[list[str], int]]:
     """Each record, with the number of lines read so far."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        lines, delimiter=separator, quotechar=quote, escapechar=escape, skipinitialspace=True
+    )
     try:
         for record in reader:
             yield record, reader.line_num
@@ -75,18 +84,24 @@ class Body:
     width: int
     decimal: str
     missing: Sequence[str]
+    quote: str = '"'
+    escape: str | None = None
 
     def sheet(self, headings: list[str], hints: list[Hint], progress: Progress) -> Sheet:
+        written_at_most = len(self.data) - self.start
+        check_spread(self.line_count, self.width, written_at_most, "Check its header.")
         wanted = dict(enumerate(hints))
         blocks = self._blocks()
         try:
-            parts = for_each(partial(self._parse, wanted), blocks, portion(progress, 0, 0.9))
+            parts = for_each(
+                partial(self._parse_keeping_codes, wanted), blocks, portion(progress, 0, 0.9)
+            )
         except RaggedError:
-            if len(blocks) == 1 or b'"' not in self.data:
+            if len(blocks) == 1 or self.quote.encode() not in self.data:
                 raise
             # A stray quote, as in 5'10", can put a block's end inside a quoted cell.
             blocks = [_Block(self.start, len(self.data))]
-            parts = [self._parse(wanted, blocks[0])]
+            parts = [self._parse_keeping_codes(wanted, blocks[0])]
         blocks = [b._replace(rows=len(part[0])) for b, part in zip(blocks, parts, strict=True)]
         spoilt = {
             index: Hint.ANYTHING
@@ -122,10 +137,9 @@ class Body:
         return found - quoted != sheet.length * (self.width - 1)
 
     def odd_lines(self, progress: Progress) -> Iterator[OddLine]:
-        total = self._count("\n", self.start, len(self.data)) + 1
         for number, (first, last, record) in enumerate(self.numbered_records()):
             if number % 20_000 == 0:
-                progress((last - self.lines_above) / total)
+                progress((last - self.lines_above) / (self.line_count + 1))
             if len(record) != self.width:
                 filled = [place for place, cell in enumerate(record, 1) if cell.strip()]
                 yield OddLine(
@@ -133,6 +147,7 @@ class Body:
                     last,
                     len(record) if filled else max(len(record), self.width),
                     max(filled, default=0),
+                    is_comment(record),
                 )
 
     def numbered_records(self) -> Iterator[tuple[int, int, list[str]]]:
@@ -148,10 +163,11 @@ class Body:
             has_ended = True
 
         before = self.lines_above
-        for record, read in records(lines(), self.separator):
+        for record, read in records(lines(), self.separator, self.quote, self.escape):
             if has_ended:
                 raise UserError(
-                    f'A quote (") opens in line {before + 1} and never closes. Remove or close it.'
+                    f"A quote ({self.quote}) opens in line {before + 1} and never closes. "
+                    "Remove or close it."
                 )
             if len(record) > 1 or line.strip(" \t\r\n"):
                 yield before + 1, self.lines_above + read, record
@@ -164,7 +180,8 @@ class Body:
             lines[line.first - 1 : line.last] = [b"\n"] * (line.last - line.first + 1)
         return replace(self, data=b"".join(lines))
 
-    def count_lines(self) -> int:
+    @cached_property
+    def line_count(self) -> int:
         return self._count("\n", self.start, len(self.data)) + (not self.data.endswith(b"\n"))
 
     def _count(self, character: str, start: int, end: int) -> int:
@@ -175,16 +192,34 @@ class Body:
     def _blocks(self) -> list[_Block]:
         """Blocks that end at the end of a line, after an even number of quotes."""
         size = max(BLOCK_BYTES, self.width * _BLOCK_BYTES_A_COLUMN)
-        cuts = [self.start]
+        cuts, quote = [self.start], self.quote.encode()
         while end := self.data.find(b"\n", cuts[-1] + size) + 1:
-            has_quotes = self.data.find(b'"', cuts[-1], end) >= 0
-            quotes = self._count('"', cuts[-1], end) if has_quotes else 0
+            has_quotes = self.data.find(quote, cuts[-1], end) >= 0
+            quotes = self._count(self.quote, cuts[-1], end) if has_quotes else 0
             for _ in range(1_000):
                 if quotes % 2 == 0 or not (further := self.data.find(b"\n", end) + 1):
                     break
-                quotes, end = quotes + self.data.count(b'"', end, further), further
+                quotes, end = quotes + self.data.count(quote, end, further), further
             cuts.append(end)
         return [_Block(start, end) for start, end in pairwise([*cuts, len(self.data)])]
+
+    def _parse_keeping_codes(self, hints: dict[int, Hint], block: _Block) -> dict[int, Cells]:
+        """pandas makes 7 of 007 without a word. A column that has such a code stays text."""
+        part = self._parse(hints, block)
+        whole = [
+            i for i, cells in part.items() if not isinstance(cells, Texts) and are_whole(cells)
+        ]
+        if not whole or not (
+            padded := count_padded(self.data, block.start, block.end, self.separator)
+        ):
+            return part
+        for cells in part.values():
+            if isinstance(cells, Texts):
+                padded -= int(cells.counts @ are_padded(cells))
+        if padded:
+            texts = self._parse(dict.fromkeys(whole, Hint.WORDS), block)
+            part |= {i: c for i, c in texts.items() if isinstance(c, Texts) and any(are_padded(c))}
+        return part
 
     def _parse(
         self, hints: dict[int, Hint], block: _Block, most_rows: int | None = None
@@ -210,9 +245,13 @@ class Body:
                 keep_default_na=False,
                 skipinitialspace=b" " in text,  # It slows the parser even where there are none.
                 decimal=self.decimal,
+                quotechar=self.quote,
+                escapechar=self.escape,
                 low_memory=False,
             )
         except pd.errors.ParserError as error:
+            if "out of memory" in str(error):
+                raise MemoryError from error
             raise RaggedError(str(error).strip()) from error
         return {
             index: _below_ruler(cells)
@@ -259,13 +298,13 @@ class _Lines:
         self.body, self.length = body, length
         self.starts: Sequence[int] | NDArray[Any] | None = None
 
-    def __call__(self, row: int) -> str:
+    def __call__(self, row: int) -> int:
         body = self.body
-        if self.starts is None and body.count_lines() == self.length:
+        if self.starts is None and body.line_count == self.length:
             self.starts = range(body.lines_above + 1, body.lines_above + 1 + self.length)
         elif self.starts is None:
             self.starts = np.fromiter((first for first, _, _ in body.numbered_records()), np.intp)
-        return f"line {self.starts[min(row, len(self.starts) - 1)]}"
+        return int(self.starts[min(row, len(self.starts) - 1)])
 
 
 def _below_ruler(cells: pd.Series[Any]) -> Cells:

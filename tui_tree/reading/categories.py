@@ -1,9 +1,11 @@
-"""Categories: which texts are missing, and which spellings are the same value."""
+"""Categories: which texts are missing, which spellings are the same value, and their order."""
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+
+from tui_tree.reading.cell_parser import whole_number
 
 MISSING = (
     *("?", "NA", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "null", "NULL", "Null", "<NA>", "NaT"),
@@ -12,12 +14,33 @@ MISSING = (
 )
 _SHORT_WORDS = frozenset({"no", "ok", "on", "up", "in", "ja", "si", "sí", "да"})
 _CAPITAL_WORDS = frozenset({"NO", "OK", "YES", "LOW", "MED", "MID", "BAD", "OFF", "OLD", "NEW"})
+_PLAIN_NUMBER = re.compile(r"-?[0-9]++(?:\.[0-9]++)?")
 _GENOTYPE = re.compile(r"(?:(.)\1)+")
 
 
 def in_any_case(texts: Sequence[str], words: Mapping[str, str]) -> list[str]:
-    """The parser's `read_category` for many texts at once. A test holds the two equal."""
     return list(map(words.get, map(str.lower, texts), texts))
+
+
+def in_order(levels: Iterable[str]) -> list[str]:
+    """As text, unless all are numbers."""
+    ordered = sorted(levels)
+    return sorted(ordered, key=float) if all(map(_PLAIN_NUMBER.fullmatch, ordered)) else ordered
+
+
+def numerals_among(levels: Iterable[str]) -> tuple[str, ...]:
+    """The levels that another spelling of their number can mean: not 7, if there is a 007."""
+    numbers = {level: whole_number(level) for level in levels if level[0] <= "9"}
+    uses = Counter(numbers.values())
+    return tuple(sorted(level for level, n in numbers.items() if n and uses[n] == 1))
+
+
+def with_full_stops(texts: Iterable[str], classes: Iterable[str]) -> dict[str, str]:
+    """The class that each text is but for a full stop at the end, as C4.5's files have."""
+    known = {name.lower(): name for name in classes}
+    others = ((text, text.lower()) for text in texts if text and text.lower() not in known)
+    stopped = ((text, low[:-1] if low[-1] == "." else low + ".") for text, low in others)
+    return {text: known[other] for text, other in stopped if other in known}
 
 
 def is_word(lowered: str) -> bool:

@@ -14,6 +14,7 @@ from functools import lru_cache
 # Categories
 
 BOOLEANS = ("False", "True")
+_WHOLE = re.compile(r"(?:(-[1-9][0-9]*+)|(?=[0-9])0*+([0-9]*+))(?:\.0*+)?")
 
 
 def clean_text(text: str) -> str:
@@ -21,26 +22,32 @@ def clean_text(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip())
 
 
+def whole_number(text: str) -> str | None:
+    """The plain spelling of a whole number: 1 for 01 and 1.0."""
+    found = _WHOLE.fullmatch(text)
+    return (found[1] or found[2] or "0") if found else None
+
+
 def known_words(levels: Iterable[str], is_boolean: bool = False) -> dict[str, str]:
-    """The levels that match in any letter case, under each lower-case text that means them."""
+    """The levels that match in other spellings, under their lower case or their plain number."""
     digits = dict(zip("01", BOOLEANS, strict=True)) if is_boolean else {}
-    return {level.lower(): level for level in levels} | digits
+    return {whole_number(level) or level.lower(): level for level in levels} | digits
 
 
 def read_category(text: str, words: Mapping[str, str]) -> str:
-    """A clean text's level: the word with the same lower case, or else itself."""
-    return words.get(text.lower(), text)
+    """A clean text's level: the same word in any case, the same whole number, or else itself."""
+    return words.get(whole_number(text) or text.lower(), text)
 
 
 # Numbers
 
 CURRENCY = r"(?:[A-Z]{1,2})?\$|[¢£¤¥₠-⃀]"
 _CODES = "USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr|zł|Kč"
-_UNITS = r"[%‰]|°[CF]?|[kmμ]?g|[kcm]m|ml|ms|lbs?|oz|ft|min|[kMGT]B"
+UNITS = r"[%‰]|°[CF]?|[kmμ]?g|[kcm]m|ml|ms|lbs?|oz|ft|min|[kMGT]B"
 _NUMBER = re.compile(
     rf"(?P<sign>[-+])? ?(?:(?P<before>{CURRENCY}|{_CODES}) ?)?(?P<inner_sign>-)?"
     r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9])?\.?|[.,][0-9]+)(?P<power>[eE][-+]?[0-9]+)?"
-    rf"(?: ?(?P<after>{CURRENCY}|{_CODES}|{_UNITS})| (?P<word>[^\W\d][^\s]{{0,9}}))?(?P<minus>-)?"
+    rf"(?: ?(?P<after>{CURRENCY}|{_CODES}|{UNITS})| (?P<word>[^\W\d][^\s]{{0,9}}))?(?P<minus>-)?"
 )
 DIGITS = {
     mark: re.compile(
@@ -51,6 +58,9 @@ DIGITS = {
 }
 _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 _SIGNS = str.maketrans("−–’", "--'")
+BOUND_SIGNS = ("<=", ">=", "<", ">", "≤", "≥")
+_BOUND = re.compile(rf"^(?:{'|'.join(BOUND_SIGNS)}) *+(?![^\W\d]+$)|(?<=[0-9])\+(?= \D|$)")
+_CLOCK = re.compile(r"([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?")
 TRUTH = {"false": "0", "true": "1"}
 BOTH_MARKS = {".": ".,", ",": ",."}
 NumberParts = tuple[str, str, str, str]
@@ -65,6 +75,17 @@ def read_number(text: str, decimal: str, unit: str) -> float | None:
     parts = number_parts(TRUTH.get(text.lower(), text))
     number = number_value(parts, BOTH_MARKS[decimal], unit) if parts else None
     return number if number is not None and math.isfinite(number) else None
+
+
+def without_bound(text: str) -> str:
+    """The number at the bound of <5, >= 100 or 10+ years."""
+    return _BOUND.sub("", text, count=1)
+
+
+def clock_seconds(text: str) -> float | None:
+    """A time of day or a duration, such as 9:30 or 26:00:05."""
+    found = _CLOCK.fullmatch(text)
+    return (int(found[1]) * 60 + int(found[2])) * 60 + float(found[3] or 0) if found else None
 
 
 def number_parts(text: str) -> NumberParts | None:
@@ -118,6 +139,9 @@ _ISO_WITH_SHORT_TIME = re.compile(
 _DIGITS_ONLY = re.compile(r"([0-9]{4})(?:([0-9]{2})([0-9]{2}))?")
 _SERIAL = re.compile(r"[0-9]{5}(?:\.[0-9]+)?")
 _EPOCH = datetime(1970, 1, 1)
+# Databases mark "for ever" with the calendar's last instant, which as a float is beyond it.
+FIRST_SECOND = -62_135_596_800.0
+LAST_SECOND = 253_402_300_799.0
 OTHER_ORDER = {"dmy": "mdy", "mdy": "dmy", "ymd": "dmy"}
 Day = tuple[str, str, str, str]
 DateParts = tuple[Day, int | None]
@@ -171,13 +195,17 @@ def date_value(parts: DateParts, order: str) -> float | None:
     days = _days_since_1970(day, order)
     if days is None or microseconds is None:
         return None
-    return (days * 86_400_000_000 + microseconds) / 1e6
+    return _in_calendar((days * 86_400_000_000 + microseconds) / 1e6)
 
 
 def seconds_of(moment: datetime) -> float:
     """Seconds since 1970 in UTC."""
     since = moment.replace(tzinfo=None) - _EPOCH - (moment.utcoffset() or timedelta())
-    return since // timedelta(microseconds=1) / 1e6
+    return _in_calendar(since // timedelta(microseconds=1) / 1e6)
+
+
+def _in_calendar(seconds: float) -> float:
+    return min(max(seconds, FIRST_SECOND), LAST_SECOND)
 
 
 def _usual_date_parts(text: str) -> DateParts | None:
@@ -212,10 +240,8 @@ def _minutes_ahead(zone: str) -> int | None:
 def _days_since_1970(day: Day, order: str) -> int | None:
     if not (found := year_month_day(day, order)):
         return None
-    # The calendar repeats every 400 years, and `date` lacks the year 0.
-    cycles, year = divmod(found[0], 400)
     try:
-        return (date(2000 + year, *found[1:]) - _EPOCH.date()).days + (cycles - 5) * 146_097
+        return (date(*found) - _EPOCH.date()).days
     except ValueError:
         return None
 
@@ -256,7 +282,6 @@ def _in_order(
 _COMMA_THAT_CANNOT_GROUP = re.compile(r"^([-+−]?[0-9]+),(?=$|[0-9]*[eE][-+−]?[0-9]+$)")
 # Dropping these as a unit would change what was meant: 5 million, or 5 Sex=Male.
 _NO_UNIT = re.compile(r"[kKM]|[mb]n|(?i:hundred|thousand|[mb]illion|trillion)|.*[<>=≤≥≠].*")
-_CALENDAR = seconds_of(datetime.min), seconds_of(datetime.max)
 
 
 def typed_number(text: str) -> float | None:
@@ -286,7 +311,7 @@ def date_meanings(text: str) -> list[float]:
         orders = ("dmy", "mdy", "ymd") if parts[0][2].isdigit() else ("dmy",)
         found = {date_value(parts, order) for order in orders}
     found = found - {None} or {iso_date(text)}
-    return sorted(s for s in found if s is not None and _CALENDAR[0] <= s < _CALENDAR[1])
+    return sorted(s for s in found if s is not None)
 
 
 def iso_date(text: str) -> float | None:

@@ -4,22 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from functools import cached_property
 from itertools import compress
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tui_tree.engine.table import Floats, Ints, Rows
-from tui_tree.errors import UserError
-from tui_tree.reading.cell_parser import clean_text
+from tui_tree.engine.table import Floats, Ints, Kind, Rows
+from tui_tree.reading.cell_parser import FIRST_SECOND, LAST_SECOND, clean_text
+from tui_tree.reading.limits import check_width
 from tui_tree.reading.options import ColumnFormat, Note
 from tui_tree.text import exact_number
 
-MOST_COLUMNS = 100_000
+LARGEST_EXACT = 2.0**53
+"""Above this, float64 makes one number of different whole ones."""
+
+
+class Stored(str):
+    """The text of a cell that its source holds as a number or a time. It is never parsed."""
+
+    number: float
+    is_time: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +46,9 @@ class Texts:
         except TypeError:  # Lists and dicts have no hash.
             codes, found = pd.factorize(np.array([text_of(value) for value in values], object))
         listed = list(pd.Index(found)) if found.dtype.kind == "M" else found.tolist()
-        distinct = [value if type(value) is str else text_of(value) for value in listed]
+        # Only a column of mixed types is ever parsed.
+        write = _kept if found.dtype.kind == "O" else text_of
+        distinct = [value if type(value) is str else write(value) for value in listed]
         if len(codes) and codes.min() < 0:
             codes = np.where(codes < 0, len(distinct), codes)
             distinct.append("")
@@ -81,15 +93,18 @@ class Sheet:
     column: Callable[[int], Cells]
     written: Callable[[Sequence[int], Rows | None], list[NDArray[Any]]]
     """Some columns as the source wrote them, in some rows or in all."""
-    place: Callable[[int], str] | None = None
+    line: Callable[[int], int] | None = None
     """Where a row is in the source, if its number alone wouldn't find it."""
+    line_name: str = "line {}"
     notes: tuple[Note, ...] = ()
     has_index: bool = False
     """The first column only labels the rows."""
     declared: Mapping[str, ColumnFormat] = field(default_factory=dict)
     """The columns whose type and values the file states, to be taken at its word."""
-    categorical: frozenset[str] = frozenset()
-    """The columns that hold categories even if those look like numbers."""
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    """The columns of which it states only the kind."""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """The columns that it marks as 'class', 'weight', 'meta' or 'ignore'."""
     decimal: str | None = None
     """The decimal mark, if the file's numbers show it."""
     usual_decimal: str = "."
@@ -126,7 +141,8 @@ class Sheet:
         return heading if isinstance(heading, str) and heading != name == _tidy(heading) else None
 
     def row_name(self, row: int) -> str:
-        return f"row {row + 1}" + (f" ({self.place(row)})" if self.place else "")
+        place = f" ({self.line_name.format(self.line(row))})" if self.line else ""
+        return f"row {row + 1}{place}"
 
 
 def as_texts(cells: Cells) -> Texts:
@@ -144,8 +160,43 @@ def cells_of(series: pd.Series[Any]) -> Cells:
     if kind == "m":
         return cells_of(series.dt.total_seconds())
     if kind == "M" and not isinstance(series.dtype, pd.ArrowDtype):
-        return series.to_numpy("datetime64[us]")
+        moments = series.to_numpy(f"datetime64[{series.dt.unit}]")
+        if series.dt.unit in ("s", "ms"):  # These can hold a year that would wrap round.
+            moments = moments.clip(*np.array([FIRST_SECOND, LAST_SECOND], "i8").view("M8[s]"))
+        return moments.astype("datetime64[us]", copy=False)
     return Texts.of(series)
+
+
+def cells_from(values: NDArray[Any]) -> Cells:
+    """A column of Python's values, with '' for a gap."""
+    filled = values != ""
+    present = values[filled].tolist()
+    types = set(map(type, present))
+    if types <= {int, float} and (int not in types or max(map(abs, present)) < LARGEST_EXACT):
+        return np.where(filled, values, np.nan).astype(np.float64)
+    if bool in types and types & {int, float}:  # As keys, True and 1 are the same.
+        values = np.array([str(v) if type(v) is bool else v for v in values.tolist()], object)
+    return Texts.of(values)
+
+
+def stored_number(value: object) -> float | None:
+    """A value that is a number, or the seconds of a duration or a time of day."""
+    if isinstance(value, time):
+        value = datetime.combine(date.min, value, None) - datetime.min
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        return None
+    # By way of Decimal, a whole number that is too large becomes infinity and not an error.
+    return float(Decimal(value) if isinstance(value, int) else value)
+
+
+def _kept(value: object) -> str:
+    if (number := stored_number(value)) is None:
+        return text_of(value)
+    text = Stored(text_of(value))
+    text.number, text.is_time = number, isinstance(value, time | timedelta)
+    return text
 
 
 def text_of(value: object) -> str:
@@ -190,11 +241,3 @@ def column_names(headings: Iterable[object]) -> tuple[list[str], list[Note]]:
 
 def _tidy(heading: object) -> str:
     return " ".join(clean_text(text_of(heading)).split())
-
-
-def check_width(columns: int) -> None:
-    if columns > MOST_COLUMNS:
-        raise UserError(
-            f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. "
-            "Keep the ones that you need."
-        )

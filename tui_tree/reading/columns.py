@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count, islice
 
@@ -14,22 +14,30 @@ from tui_tree.reading.categories import (
     MISSING,
     commonest_spellings,
     in_any_case,
+    in_order,
     lookalikes,
+    numerals_among,
     usual_missing,
+    with_full_stops,
 )
 from tui_tree.reading.cell_parser import (
     BOOLEANS,
     OTHER_ORDER,
     TRUTH,
     clean_text,
+    clock_seconds,
     is_date,
     known_words,
+    read_category,
     read_date,
     read_number,
+    without_bound,
 )
-from tui_tree.reading.cells import Cells, Sheet, Texts, as_texts, text_at
+from tui_tree.reading.cells import Cells, Sheet, Stored, Texts, as_texts, text_at
+from tui_tree.reading.codes import has_long_numbers, padded_code, would_merge
 from tui_tree.reading.dates import ORDERS, parse_dates, seconds
 from tui_tree.reading.numbers import (
+    bounds_among,
     is_number,
     is_sign,
     missing_codes,
@@ -41,7 +49,6 @@ from tui_tree.text import and_more, counted
 
 EXAMPLES = 3
 _GLANCE = 100
-_LARGEST_EXACT = 2.0**53
 _MANY_VALUES = 10
 _MOST_LEVELS_TO_COMPARE = 1_000
 _PLURAL = {Kind.NUMERIC: "numbers", Kind.DATE: "dates"}
@@ -77,16 +84,17 @@ class ColumnReader:
         asked: Kind | None = None,
         like: ColumnFormat | None = None,
         date_order: str | None = None,
+        classes: Sequence[str] = (),
     ) -> None:
+        self.classes = classes
         self.sheet, self.index, self.options, self.asked = sheet, index, options, asked
         self.is_declared = not like and sheet.names[index] in sheet.declared
         like = like or sheet.declared.get(sheet.names[index])
         self.name = like.name if like else sheet.names[index]
         self.like = like if like and asked in (None, like.kind) else None
         self.trained = None if self.is_declared else self.like
-        self.kind = Kind(self.like.kind) if self.like else asked
-        if not self.kind and self.name in sheet.categorical:
-            self.kind = Kind.CATEGORICAL
+        self.kind = Kind(self.like.kind) if self.like else asked or sheet.kinds.get(self.name)
+        self.bounds_missing = self.trained.bounds_missing if self.trained else options.old_rules
         self.date_order = (like and like.date_order) or date_order
         self.stated_missing = self.like.missing if self.like else None
         if options.missing is not None:
@@ -102,24 +110,26 @@ class ColumnReader:
         native = Kind.DATE if cells.dtype.kind == "M" else Kind.NUMERIC
         if self.kind not in (None, native):
             return self._from_texts(Texts.of(self.sheet.written([self.index], None)[0]))
-        if not self.kind and native is Kind.NUMERIC and (codes := self._long_codes(cells)):
-            self.remarks.append(
-                "has whole numbers too long to tell apart as numbers, so it was read as "
-                "categories. Use --numeric to round them."
-            )
-            return self._categories(codes)
+        if not self.kind and native is Kind.NUMERIC and has_long_numbers(cells):
+            texts = Texts.of(self.sheet.written([self.index], None)[0])
+            if self._are_codes(texts, self._heard(texts, texts.cleaned)):
+                return self._categories(texts)
         values = seconds(cells) if native is Kind.DATE else cells
         decimal = self.sheet.likeliest_decimal
         return self._ordered(values, cells, ColumnFormat(self.name, native.value, decimal=decimal))
 
-    def _long_codes(self, values: Floats) -> Texts | None:
-        """The column as text, if float64 makes one number of different ones."""
-        largest = np.fmax.reduce(values[:: len(values) // 10_000 + 1], initial=0.0)
-        if not _LARGEST_EXACT <= largest < 1e40:
-            return None
-        texts = Texts.of(self.sheet.written([self.index], None)[0])
-        codes = {text for text in self._heard(texts, texts.cleaned) if text.lstrip("-").isdecimal()}
-        return texts if len(set(map(float, codes))) < len(codes) else None
+    def _are_codes(self, cells: Texts, texts: list[str]) -> bool:
+        if self.kind:
+            return False
+        code = None if self.options.old_rules else padded_code(texts, self.sheet.uses(cells))
+        if code:
+            why = f"leading zeros, as in '{shortened(code)}'"
+        elif would_merge(texts):
+            why = "whole numbers too long to tell apart as numbers"
+        else:
+            return False
+        self.remarks = [f"has {why}, so it was read as categories. Use --numeric for amounts."]
+        return True
 
     def _heard(self, cells: Texts, texts: list[str]) -> list[str]:
         """A column's distinct texts, but blank where only lines with a count of 0 have them."""
@@ -136,19 +146,66 @@ class ColumnReader:
         texts = self._heard(cells, filled)
         if self.sheet.counts is not None and self.sheet.head_rows and not any(texts):
             self.kind = self.kind or Kind.NUMERIC  # As a text file's empty columns are.
-        glance = list(islice(filter(None, texts), _GLANCE))
-        for kind, fits in ((Kind.DATE, is_date), (Kind.NUMERIC, is_number)):
-            if kind is self.kind or (not self.kind and 2 * sum(map(fits, glance)) >= len(glance)):
-                if not glance and not self.kind:
-                    break
-                self.remarks, self.guessed_order = [], False
-                values, format_ = (self._dates if kind is Kind.DATE else self._numbers)(texts)
-                if self._accepts(kind, cells, np.array(texts, object) != "", np.isnan(values)):
-                    if self.sheet.counts is not None:
-                        for code in np.flatnonzero(self.sheet.uses(cells) == 0):
-                            values[code] = _value_under(format_, filled[code])
-                    return self._ordered(values.take(cells.codes), cells, format_)
+        for kind in self._likely_kinds(cells, texts):
+            if kind is Kind.NUMERIC and self._are_codes(cells, texts):
+                break
+            self.remarks, self.guessed_order = [], False
+            if kind is Kind.DATE:
+                values, format_ = self._dates(texts)
+            else:
+                values, format_ = self._amounts(cells, texts)
+            if self._accepts(kind, cells, np.array(texts, object) != "", np.isnan(values)):
+                if self.sheet.counts is not None:
+                    for code in np.flatnonzero(self.sheet.uses(cells) == 0):
+                        values[code] = _value_under(format_, cells.distinct[code], filled[code])
+                return self._ordered(values.take(cells.codes), cells, format_)
         return self._categories(cells)
+
+    def _likely_kinds(self, cells: Texts, texts: list[str]) -> Iterator[Kind]:
+        """Those that at least half of the first texts fit, unless the kind is known."""
+        if self.kind:
+            yield self.kind
+            return
+        glance = [texts[code] for code in islice(compress(count(), texts), _GLANCE)]
+        if not glance:
+            return
+        if 2 * sum(map(is_date, glance)) >= len(glance):
+            yield Kind.DATE
+        numbers = sum(map(is_number, glance))
+        if not self.options.old_rules:
+            written = islice(compress(cells.distinct, texts), _GLANCE)
+            numbers += sum(isinstance(text, Stored) and text.is_time for text in written)
+            # With no range of plain numbers beside them, <=50 and >50 are the names of groups.
+            if bounds := len(bounds_among(glance)):
+                numbers = numbers + bounds if numbers > 1 else 0
+        if 2 * numbers >= len(glance):
+            yield Kind.NUMERIC
+
+    def _amounts(self, cells: Texts, texts: list[str]) -> tuple[Floats, ColumnFormat]:
+        """Stored numbers and times are taken as they are, and only the rest are parsed."""
+        stored = {
+            code: text
+            for code, text in enumerate(() if self.options.old_rules else cells.distinct)
+            if isinstance(text, Stored) and texts[code]
+        }
+        exact = {code: text.number for code, text in stored.items()}
+        has_times = any(text.is_time for text in stored.values())
+        if has_times and not self.trained:
+            self.remarks.append("holds times, which were read as seconds.")
+        if has_times or (self.trained and self.trained.has_times):
+            times = enumerate(map(clock_seconds, texts))
+            exact = {code: time for code, time in times if time is not None} | exact
+        bounds = {} if self.bounds_missing else bounds_among(texts)
+        rest = ["" if code in exact else bounds.get(code, text) for code, text in enumerate(texts)]
+        values, format_ = self._numbers(rest)
+        values[list(exact)] = list(exact.values())
+        if bounds:
+            where = np.isin(np.arange(len(texts)), list(bounds)).take(cells.codes)
+            self.remarks.append(
+                f"has bounds, which were read as the number at the bound: "
+                f"{self._examples(cells, where)}. Use --categorical to keep them as they are."
+            )
+        return values, replace(format_, has_bounds=bool(bounds), has_times=has_times)
 
     def _numbers(self, texts: list[str]) -> tuple[Floats, ColumnFormat]:
         like = self.like
@@ -211,6 +268,8 @@ class ColumnReader:
                 "other dates. Check it, or state the order with --date-order."
             )
         order = found.order or self.options.date_order
+        if self.is_declared:  # Its dates may have been read by their pattern already.
+            order = order or self.date_order
         return found.values, ColumnFormat(self.name, Kind.DATE.value, date_order=order)
 
     def _accepts(self, kind: Kind, cells: Texts, filled: Mask, unread: Mask) -> bool:
@@ -252,7 +311,9 @@ class ColumnReader:
             )
             values = np.where(infinite, np.nan, values)
         column = Column(self.name, Kind(format_.kind), values)
-        return self._understood(column, replace(format_, missing=self.missing))
+        as_words = self.bounds_missing and column.kind is Kind.NUMERIC
+        format_ = replace(format_, missing=self.missing, bounds_missing=as_words)
+        return self._understood(column, format_)
 
     def _categories(self, cells: Texts) -> Understood:
         texts, missing = cells.cleaned, self.stated_missing
@@ -263,30 +324,46 @@ class ColumnReader:
         heard = self._heard(cells, filled)
         is_boolean = any(heard) and all(text.lower() in _BOOLEAN_WORDS for text in heard if text)
         if self.trained:
-            # A word that is new to this file stays as it is written, as it does in exports.
-            is_boolean = self.trained.boolean
-            words = known_words(self.trained.any_case, is_boolean)
-        elif is_boolean:
-            words = _BOOLEAN_WORDS
-        elif self.like:
-            words = {}
+            is_boolean, any_case = self.trained.boolean, self.trained.any_case
+            named = self._as_trained(filled, self.trained)
         else:
-            words = commonest_spellings(heard, lambda: self.sheet.uses(cells).tolist())
-        named = in_any_case(filled, words)
-        levels = sorted(filter(None, dict.fromkeys(named)))
+            words = _BOOLEAN_WORDS if is_boolean else {}
+            if not is_boolean and not self.like:
+                words = commonest_spellings(heard, lambda: self.sheet.uses(cells).tolist())
+            # Sorted, so that the order of the rows leaves no trace.
+            named, any_case = in_any_case(filled, words), tuple(sorted(words.values()))
+        present = filter(None, dict.fromkeys(named))
+        levels = sorted(present) if self.options.old_rules else in_order(present)
         code_of = dict(zip([*levels, ""], count()))
         codes = np.fromiter(map(code_of.get, named), np.min_scalar_type(len(levels)), len(named))
         pairs = compress(zip(cells.distinct, named, strict=True), heard)
-        spellings = sorted({(text, level) for text, level in pairs if text != level})
+        spellings = sorted({(str(text), level) for text, level in pairs if text != level})
         if not self.like:
             self._remark_on_spellings(spellings, levels, heard)
         column = Column(self.name, Kind.CATEGORICAL, codes.take(cells.codes), tuple(levels))
-        # Sorted, so that the order of the rows leaves no trace.
-        any_case = sorted(words.values()) if not self.trained else self.trained.any_case
-        format_ = ColumnFormat(self.name, Kind.CATEGORICAL.value, missing, boolean=is_boolean)
-        return self._understood(
-            column, replace(format_, any_case=tuple(any_case), spellings=tuple(spellings))
+        format_ = ColumnFormat(
+            self.name,
+            Kind.CATEGORICAL.value,
+            missing,
+            boolean=is_boolean,
+            any_case=any_case,
+            spellings=tuple(spellings),
+            numerals=numerals_among(
+                levels if self.sheet.counts is None else set(compress(named, heard))
+            ),
         )
+        return self._understood(column, format_)
+
+    def _as_trained(self, texts: list[str], trained: ColumnFormat) -> list[str]:
+        """A word that is new to this file stays as it is written, as it does in exports."""
+        words = known_words((*trained.any_case, *trained.numerals), trained.boolean)
+        named = [read_category(text, words) for text in texts]
+        if stopped := with_full_stops(named, self.classes):
+            changes = [f"'{text}' as '{name}'" for text, name in stopped.items()]
+            self.remarks.append(
+                f"differs from the tree's classes by a full stop; read {_listed(changes)}."
+            )
+        return list(map(stopped.get, named, named))
 
     def _remark_on_spellings(
         self, spellings: list[tuple[str, str]], levels: list[str], seen: list[str]
@@ -335,12 +412,14 @@ def shortened(text: str, most: int = 40) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def _value_under(format_: ColumnFormat, text: str) -> float:
+def _value_under(format_: ColumnFormat, written: str, text: str) -> float:
     """A text that had no say in its column's format, read as new data would be."""
     if format_.kind == Kind.DATE:
         value = read_date(text, format_.date_order)
+    elif text and isinstance(written, Stored):
+        value = written.number
     else:
-        value = read_number(text, format_.decimal, format_.unit)
+        value = read_number(without_bound(text), format_.decimal, format_.unit)
     return np.nan if value is None else value
 
 

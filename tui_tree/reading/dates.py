@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from tui_tree.engine.table import Floats
 from tui_tree.reading.cell_parser import (
+    FIRST_SECOND,
+    LAST_SECOND,
     OTHER_ORDER,
     date_parts,
     date_value,
@@ -23,7 +25,7 @@ from tui_tree.reading.numbers import is_convincing
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 # pandas reads these many times faster. A test holds it equal to the parser.
 _PLAIN = re.compile(
-    r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+    r"(?!0000)[0-9]{4}-[0-9]{2}-[0-9]{2}"
     r"(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{1,6})?)?(?:Z|[-+][0-9]{2}(?::?[0-9]{2})?)?)?"
 )
 
@@ -44,7 +46,8 @@ class Dates:
 
 def seconds(moments: NDArray[Any]) -> Floats:
     exact = moments.astype("datetime64[us]")
-    return np.where(np.isnat(exact), np.nan, exact.view(np.int64) / 1e6)
+    inside = (exact.view(np.int64) / 1e6).clip(FIRST_SECOND, LAST_SECOND)
+    return np.where(np.isnat(exact), np.nan, inside)
 
 
 def parse_dates(

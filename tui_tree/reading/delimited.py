@@ -10,13 +10,15 @@ from dataclasses import replace
 from itertools import islice
 
 from tui_tree.engine.progress import Progress
+from tui_tree.engine.table import Kind
 from tui_tree.errors import UserError
 from tui_tree.reading.blocks import Body, Hint, OddLine, RaggedError, records
 from tui_tree.reading.categories import MISSING
 from tui_tree.reading.cells import Sheet
-from tui_tree.reading.layout import Expected, Record, find_layout
+from tui_tree.reading.layout import Expected, find_layout
 from tui_tree.reading.numbers import reads_either_way, shown_decimal
 from tui_tree.reading.options import Note, ReadOptions
+from tui_tree.reading.top import Record, is_comment
 from tui_tree.reading.trimming import trimmed
 from tui_tree.text import and_more
 
@@ -34,6 +36,8 @@ def read_delimited(
     """`data` is in UTF-8."""
     if re.search(rb"\r[^\n]", data[:_HEAD_BYTES]):
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if not options.old_rules:
+        data = _without_c45_comments(data)
     source = iter(io.BytesIO(data))
     above = list(islice(source, options.skip or 0))
     lines = list(_head(source))
@@ -44,9 +48,10 @@ def read_delimited(
         separator = separator or told[1]
         above.append(lines.pop(0).encode())
     separator = separator or _guess_separator(lines, expected)
+    quote, escape = ('"', None) if options.old_rules else _quoting(lines, separator)
 
     head, ends = [], [0]
-    for record, end in records(lines, separator):
+    for record, end in records(lines, separator, quote, escape):
         head.append([cell.strip() for cell in record])
         ends.append(end)
     layout = find_layout(head, options, expected)
@@ -61,12 +66,22 @@ def read_delimited(
         # With one column, a blank line is a row whose value is missing, and it needs a prediction.
         data = data[:start] + re.sub(rb"(?m)^(?=\r?\n)", b'""', data[start:].rstrip())
     body = Body(
-        data, start, len(above) + len(taken), separator, len(layout.headings), mark, missing
+        data,
+        start,
+        len(above) + len(taken),
+        separator,
+        len(layout.headings),
+        mark,
+        missing,
+        quote,
+        escape,
     )
     is_settled = bool(decimal) or separator == ","
     words = {*expected.categorical, *map(str.lower, options.categorical)}
+    words |= {name.lower() for name, kind in layout.kinds.items() if kind is Kind.CATEGORICAL}
+    rows = [record for record in sample if not is_comment(record)]
     hints = [
-        Hint.WORDS if heading.lower() in words else _hint(sample, index, body, is_settled)
+        Hint.WORDS if heading.lower() in words else _hint(rows, index, body, is_settled)
         for index, heading in enumerate(layout.headings)
     ]
     if not options.decimal and set(expected.marks) - {mark}:
@@ -81,7 +96,7 @@ def read_delimited(
     notes = (*layout.notes, *sheet.notes)
     head_rows = 0 if options.decimal else _head_rows(lines, sample)
     sheet = replace(sheet, notes=notes, decimal=decimal, usual_decimal=usual, head_rows=head_rows)
-    return trimmed(sheet, options, expected)
+    return trimmed(sheet, layout, options, expected)
 
 
 def read_body(
@@ -96,9 +111,13 @@ def read_body(
         sheet = None
     width = max((index for index, name in enumerate(headings, 1) if name), default=body.width)
     odd = list(body.odd_lines(progress))
+    notes = []
+    if not options.old_rules and (comments := [line for line in odd if line.is_comment]):
+        body, sheet = body.without(comments), None
+        odd = [line for line in odd if not line.is_comment]
+        notes.append(f"Left out the comments in {_numbered(comments)}.")
     long = [line for line in odd if line.filled > body.width]
     short = [line for line in odd if line.cells < width]
-    notes = []
     if options.ragged == "skip" and long + short:
         body, sheet = body.without(sorted(long + short)), None
         notes.append(f"Left out {_numbered(sorted(long + short))}, with too many or too few cells.")
@@ -130,12 +149,33 @@ def _numbered(lines: list[OddLine]) -> str:
 
 
 def _head(source: Iterator[bytes]) -> Iterator[str]:
-    size = 0
-    for number, line in enumerate(islice(source, _HEAD_LINES), 1):
+    size = number = 0
+    for line in source:
         yield line.decode()
         size += len(line)
-        if size > _HEAD_BYTES and number >= _FEWEST_HEAD_LINES:
+        number += size > _HEAD_BYTES or not line.startswith((b"# ", b"| "))
+        if number >= (_FEWEST_HEAD_LINES if size > _HEAD_BYTES else _HEAD_LINES):
             return
+
+
+def _without_c45_comments(data: bytes) -> bytes:
+    """C4.5's rows have commas and may end in a full stop, after which a bar starts a comment."""
+    rows = [line for line in data[:_HEAD_BYTES].split(b"\n") if line.find(b"|") > 0]
+    if rows and all(b"," in row and row.partition(b"|")[0].rstrip().endswith(b".") for row in rows):
+        return re.sub(rb"\.[ \t]*+\|[^\r\n]*", b".", data) if b'"' not in data else data
+    return data
+
+
+def _quoting(lines: list[str], separator: str) -> tuple[str, str | None]:
+    """The quote and the escape. Single quotes count if every cell that opens one closes it."""
+    text, edge = "".join(lines), f"[{re.escape(separator)}\r\n]"
+    opening = rf"(?:^|(?<={edge})) {{0,9}}"
+    if "'" not in text or not re.search(opening + "'", text) or re.search(opening + '"', text):
+        return '"', None
+    whole = rf"{opening}'(?:[^'\\\n]|\\.|'')*+' *+(?={edge}|$)"
+    if re.search(opening + "'", re.sub(whole, "x", text)):
+        return '"', None
+    return "'", "\\" if "\\'" in text else None
 
 
 def _head_rows(lines: list[str], sample: Sequence[Record]) -> int:
@@ -147,6 +187,8 @@ def _head_rows(lines: list[str], sample: Sequence[Record]) -> int:
 def _guess_separator(lines: list[str], expected: Expected) -> str:
     """The one that cuts the most lines into the same number of cells."""
     lines = [line for line in lines if line.strip()]
+    rows = [line for line in lines if not is_comment([line.strip()])]
+    lines = rows if len(rows) > 1 else lines
 
     def fit(separator: str) -> tuple[int, int]:
         if not any(separator in line for line in lines):
@@ -167,7 +209,9 @@ def _guess_separator(lines: list[str], expected: Expected) -> str:
 def _hint(sample: Sequence[Record], index: int, body: Body, is_settled: bool) -> Hint:
     cells = [record[index] for record in sample if index < len(record)]
     distinct = set(cells).difference(body.missing, ("",))
-    plain = re.compile(rf"[-+]?[0-9]*[{body.decimal}]?[0-9]+(?:[eE][-+]?[0-9]+)?")
+    plain = re.compile(
+        rf"(?!0[0-9]++$)[-+]?(?:[0-9]*+[{body.decimal}])?[0-9]++(?:[eE][-+]?[0-9]+)?"
+    )
     if all(map(plain.fullmatch, distinct)) and (
         is_settled or not any(map(reads_either_way, distinct))
     ):

@@ -1,10 +1,8 @@
-"""DataFrames, and the formats that arrive as one: JSON and Parquet."""
+"""DataFrames, and Parquet files, which arrive as one."""
 
 from __future__ import annotations
 
 import io
-import json
-import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
@@ -13,12 +11,10 @@ from typing import Any
 import pandas as pd
 from numpy.typing import NDArray
 
-from tui_tree.engine.table import Rows
+from tui_tree.engine.table import Kind, Rows
 from tui_tree.errors import UserError
 from tui_tree.reading.cells import Cells, Sheet, Texts, cells_of, column_names
-
-BETWEEN_DOCUMENTS = r"(?:\s|//.*+|```.*+)*+"
-"""Spaces, comment lines, and the fences around text that was copied from a web page."""
+from tui_tree.reading.limits import check_unpacked
 
 
 def read_frame(frame: pd.DataFrame) -> Sheet:
@@ -46,7 +42,7 @@ def read_frame(frame: pd.DataFrame) -> Sheet:
         column,
         written,
         notes=tuple(notes),
-        categorical=frozenset(categorical),
+        kinds=dict.fromkeys(categorical, Kind.CATEGORICAL),
         headings=headings,
     )
 
@@ -62,72 +58,24 @@ def stored_types(frame: pd.DataFrame, names: Sequence[str]) -> dict[str, str]:
     return found
 
 
-def read_parquet(data: bytes) -> Sheet:
+def read_parquet(data: bytes, old_rules: bool) -> Sheet:
     if not find_spec("pyarrow"):
         raise UserError(
             "Parquet files need pyarrow, from the extra tui-tree[parquet]: pip install pyarrow"
         )
+    import pyarrow
+    from pyarrow import parquet
+
     try:
-        frame = pd.read_parquet(io.BytesIO(data))
-    except (ValueError, OSError, NotImplementedError) as error:
+        # In nanoseconds, a date after 2262 wraps round.
+        file = parquet.ParquetFile(io.BytesIO(data), coerce_int96_timestamp_unit="us")
+        check_unpacked(2 * file.metadata.num_rows * file.metadata.num_columns, len(data))
+        # Beside a gap, whole numbers would become floats, and long ones would merge.
+        whole = {pyarrow.int64(): pd.Int64Dtype(), pyarrow.uint64(): pd.UInt64Dtype()}
+        frame = file.read().to_pandas(types_mapper=None if old_rules else whole.get)
+    except UserError:
+        raise
+    except (ValueError, OSError, NotImplementedError, OverflowError) as error:
         raise UserError(f"The Parquet file can't be read: {error}") from error
     is_named = any(name is not None and name not in frame.columns for name in frame.index.names)
     return read_frame(frame.reset_index(allow_duplicates=True) if is_named else frame)
-
-
-def read_json(data: bytes) -> Sheet:
-    """Records in a list or one to a line, or the shapes that pandas writes."""
-    try:
-        frame = _frame_of(_documents(data.decode()))
-    except json.JSONDecodeError as error:
-        raise UserError(f"The JSON is broken in line {error.lineno}: {error.msg}.") from error
-    except (ValueError, TypeError, RecursionError, OverflowError):
-        frame = None
-    if frame is None:
-        raise UserError(
-            'The JSON doesn\'t hold a table. It should be a list of records: [{"a": 1}, {"a": 2}].'
-        )
-    return read_frame(frame)
-
-
-def _documents(text: str) -> list[Any]:
-    decode, documents = json.JSONDecoder().raw_decode, []
-    skip, position = re.compile(BETWEEN_DOCUMENTS).match, 0
-    while (gap := skip(text, position)) and gap.end() < len(text):
-        document, position = decode(text, gap.end())
-        documents.append(document)
-    return documents
-
-
-def _frame_of(documents: list[Any]) -> pd.DataFrame | None:
-    whole = documents[0] if len(documents) == 1 else documents
-    if isinstance(whole, dict):
-        values = list(whole.values())
-        lists = [value for value in values if _are_records(value)]
-        if (
-            isinstance(whole.get("columns"), list)
-            and isinstance(whole.get("data"), list)
-            and not _are_records(whole["data"])
-        ):
-            return pd.DataFrame(whole["data"], columns=whole["columns"])
-        if _are_records(whole.get("data")) or len(lists) == 1:
-            whole = whole["data"] if _are_records(whole.get("data")) else lists[0]
-        elif all(isinstance(value, list) for value in values) or _are_records(values):
-            frame = pd.DataFrame(whole)
-            is_by_row = all(map(str.isdecimal, whole)) and _are_records(values)
-            return pd.DataFrame(values) if is_by_row else frame
-        else:
-            whole = [whole]
-    if whole == []:
-        return pd.DataFrame()
-    if not _are_records(whole):
-        return None
-    frame = pd.DataFrame(whole)
-    is_nested = any(
-        dict in set(map(type, cells)) for _, cells in frame.items() if cells.dtype == object
-    )
-    return pd.json_normalize(whole) if is_nested else frame
-
-
-def _are_records(value: object) -> bool:
-    return isinstance(value, list) and set(map(type, value)) == {dict}

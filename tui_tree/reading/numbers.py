@@ -9,7 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_tree.engine.table import Floats
-from tui_tree.reading.cell_parser import BOTH_MARKS, CURRENCY, DIGITS, number_parts, number_value
+from tui_tree.reading.cell_parser import (
+    BOTH_MARKS,
+    CURRENCY,
+    DIGITS,
+    number_parts,
+    number_value,
+    without_bound,
+)
 
 _INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -84,6 +91,15 @@ def parse_numbers(
     other_mark = next((text for text, parts in read if not DIGITS[mark].fullmatch(parts[1])), None)
     bare = next((text for text, parts in read if parts[3] != unit and parts[1].strip("0.,")), None)
     return Numbers(np.array(values, np.float64), mark, unit, doubtful, other_mark, bare)
+
+
+def bounds_among(texts: Sequence[str]) -> dict[int, str]:
+    """By position, the number in each text such as <5 or 10+."""
+    joined = "".join(texts)
+    if not any(sign in joined for sign in "<>≤≥+"):
+        return {}
+    bare = enumerate(map(without_bound, texts))
+    return {at: text for at, text in bare if text != texts[at] and is_number(text)}
 
 
 def missing_codes(missing: Sequence[str], decimal: str) -> tuple[float, ...]:

@@ -41,6 +41,8 @@ class ReadOptions:
     categorical: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     date: tuple[str, ...] = ()
+    old_rules: bool = False
+    """No option: work saved in format 1 sets it, to get the table that it was made on."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,8 @@ class ColumnFormat:
     """How a column was read, so that another file can be read in the same way.
 
     A cell's text is stripped and composed (NFC). It is then missing if it is empty or in
-    `missing`; else it is the level in `any_case` that has the same `lower()`; else it is itself.
+    `missing`; else it is the level in `any_case` that has the same `lower()`, or the one in
+    `numerals` that is the same number; else it is itself.
     """
 
     name: str
@@ -92,6 +95,14 @@ class ColumnFormat:
     """'numbers' for a frame's categories of numbers, and 'text' for a frame's strings."""
     heading: str | None = None
     """The name as the source has it, if that needed tidying. A database knows only this one."""
+    numerals: tuple[str, ...] = ()
+    """The levels that are whole numbers, and that no other level equals as a number."""
+    has_bounds: bool = False
+    """Some of its numbers were written like <5 or 10+."""
+    bounds_missing: bool = False
+    """Such a cell is missing, as in work saved in format 1."""
+    has_times: bool = False
+    """Its numbers are times of day or durations, in seconds."""
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,12 @@ class Piped:
 
     data: bytes = field(repr=False)
 
+    @classmethod
+    def from_input(cls) -> Piped:
+        if sys.stdin is None:
+            raise UserError("Standard input is closed, so there is no data to read from it.")
+        return cls(sys.stdin.buffer.read())
+
 
 Source = str | os.PathLike[str] | pd.DataFrame | Piped
 
@@ -51,6 +57,8 @@ class Reading:
     _columns: Mapping[int, Understood] = field(default_factory=dict, repr=False)
     """By their position in the sheet."""
     _like: Mapping[int, ColumnFormat] = field(default_factory=dict, repr=False)
+    _classes: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
+    """A tree's classes, under its target's name."""
     _count: str | None = None
     """The column that says how many cases each line stands for."""
     _by_lines: Reading | None = field(default=None, repr=False)
@@ -60,6 +68,11 @@ class Reading:
     def source(self) -> Source:
         """What to read to get these cells again."""
         return self.location or (Piped(self._data) if isinstance(self._data, bytes) else self._data)
+
+    @property
+    def marked(self) -> Mapping[str, str]:
+        """The columns that the file marks as 'class', 'weight', 'meta' or 'ignore'."""
+        return {n: role for n, role in self._sheet.roles.items() if n in self.table.by_name}
 
     @cached_property
     def table(self) -> Table:
@@ -104,7 +117,7 @@ class Reading:
         """A column by name, even one that `read_like` had no need to put in the table."""
         for index, like in self._like.items():
             if like.name == name and index not in self._columns:
-                return ColumnReader(self._sheet, index, self.options, like=like).read().column
+                return self._understand(index).column
         return self.table.by_name.get(name)
 
     def find_as(self, name: str, kind: Kind) -> Column | None:
@@ -114,9 +127,16 @@ class Reading:
             return column
         index = self._indices()[name]
         with suppress(UserError):
-            like = self._like.get(index)
-            return ColumnReader(self._sheet, index, self.options, kind, like).read().column
+            return self._understand(index, kind).column
         return None
+
+    def by_rules_of(self, options: ReadOptions) -> Reading:
+        """The same source, as it was read for some saved work, which may be in format 1."""
+        if options.old_rules == self.options.old_rules:
+            return self
+        source = Piped(self._data) if isinstance(self._data, bytes) else self._data
+        again = read(source, replace(self.options, old_rules=options.old_rules))
+        return replace(again, name=self.name, location=self.location)
 
     def with_kinds(self, options: ReadOptions) -> Reading:
         """The same cells with other lists of categorical, numeric and date columns."""
@@ -170,24 +190,25 @@ class Reading:
                 raise UserError(f"'{name}' can't be both {asked[indices[name]]} and {kind}.")
         return asked
 
+    def _understand(
+        self, index: int, kind: Kind | None = None, order: str | None = None
+    ) -> Understood:
+        like = self._like.get(index)
+        classes = self._classes.get(like.name, ()) if like else ()
+        return ColumnReader(self._sheet, index, self.options, kind, like, order, classes).read()
+
     def _understood(
         self, indices: Sequence[int], progress: Progress, kept: Mapping[int, Understood]
     ) -> Reading:
-        sheet, asked = self._sheet, self._asked()
-
-        def understand(index: int, date_order: str | None = None) -> Understood:
-            kind, like = asked.get(index), self._like.get(index)
-            return ColumnReader(sheet, index, self.options, kind, like, date_order).read()
-
-        columns = {}
+        asked, columns = self._asked(), {}
         for done, index in enumerate(indices):
             progress(done / len(indices))
-            columns[index] = kept.get(index) or understand(index)
+            columns[index] = kept.get(index) or self._understand(index, asked.get(index))
         # One column's 25/12 shows how to read another's 01/02.
         orders = {read.format.date_order for read in columns.values() if not read.guessed_order}
         if len(orders := orders - {None}) == 1:
             for index in [index for index, read in columns.items() if read.guessed_order]:
-                columns[index] = understand(index, *orders)
+                columns[index] = self._understand(index, asked.get(index), *orders)
         progress(1)
         return replace(self, _columns=columns)
 
@@ -212,10 +233,11 @@ def read_like(
     needed: Iterable[str],
     options: ReadOptions = GUESS_FORM,
     progress: Progress = unwatched,
+    classes: Mapping[str, Sequence[str]] | None = None,
 ) -> Reading:
     """Read new data as the columns in `formats` were read, and under their names.
 
-    A frame's table holds only the needed columns.
+    A frame's table holds only the needed columns. `classes` has a tree's, under its target's name.
     """
     needed = dict.fromkeys(needed)
     marks = [f.decimal for f in formats if f.kind == Kind.NUMERIC]
@@ -235,7 +257,8 @@ def read_like(
         indices = [index for index in sorted(like) if like[index].name in needed]
     else:
         indices = [i for i in range(len(sheet.names)) if i in like or i >= sheet.has_index]
-    return replace(reading, _like=like)._understood(indices, portion(progress, 0.8, 1), {})
+    reading = replace(reading, _like=like, _classes=classes or {})
+    return reading._understood(indices, portion(progress, 0.8, 1), {})
 
 
 def read_row(texts: Mapping[str, str], formats: Sequence[ColumnFormat]) -> Table:
@@ -265,7 +288,7 @@ def _open(source: Source, options: ReadOptions, expected: Expected, progress: Pr
             f"The data must be a path or a pandas DataFrame, not {type(source).__name__}."
         )
     if source == "-":
-        source = Piped(sys.stdin.buffer.read())
+        source = Piped.from_input()
     known = options
     if isinstance(source, Piped):
         name, location, data = "standard input", None, source.data

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tui_tree.engine.dataset import Dataset, case_weight
-from tui_tree.engine.table import Column, Floats, Ints, Kind
+from tui_tree.engine.table import Column, Floats, Ints, Kind, Rows
 from tui_tree.errors import UserError, match_name
-from tui_tree.reading.columns import is_empty
+from tui_tree.reading.counts import changes_counts
 from tui_tree.reading.identifiers import are_whole, why_identifier
 from tui_tree.reading.numbers import is_number
 from tui_tree.reading.options import GUESS_ROLES, Note, Roles
+from tui_tree.reading.targets import Guess, guess
 from tui_tree.text import cell_text, counted
 
 if TYPE_CHECKING:
@@ -37,20 +38,36 @@ class Prepared:
 
 
 def guess_target(reading: Reading, roles: Roles = GUESS_ROLES) -> str:
-    """The last column that is not the weight, the count, ignored or empty."""
-    names = list(reading.table.by_name)
-    taken = {*_weighing(reading, roles), *(match_name(name, names) for name in roles.ignore)}
-    free = (c for c in reversed(reading.table.columns) if c.name not in taken and not is_empty(c))
-    return next((column.name for column in free), names[-1])
+    """What to offer as the target. If no column will do, the last."""
+    return _guess(reading, roles).name or reading.table.columns[-1].name
+
+
+def _guess(reading: Reading, roles: Roles) -> Guess:
+    (weight, count), names = _weighing(reading, roles), reading.table.by_name
+    taken = {weight, count, *(match_name(name, names) for name in roles.ignore)}
+    times = names[count].values if count and changes_counts(names[count]) else None
+    return guess(reading, taken, *_cases(times, _as_cases(times)))
+
+
+def _cases(weights: Floats | None, counts: Ints | None) -> tuple[Rows | slice, Ints | None]:
+    """The rows that exist, and how many cases each stands for."""
+    existing = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
+    return existing, None if counts is None else counts[existing]
 
 
 def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     weight, count = _weighing(reading, roles)
     reading = reading.with_counts(count if count and not roles.kinds_by_line else None)
     table, names = reading.table, reading.table.by_name
-    target = (
-        guess_target(reading, roles) if roles.target is None else match_name(roles.target, names)
-    )
+    if len(names) == 1:
+        raise UserError(
+            "The data has only one column, so it isn't a table to learn from. "
+            "If its lines hold several values, name the --separator between them."
+        )
+    guessed = _guess(reading, roles) if roles.target is None else Guess(roles.target)
+    if guessed.name is None:
+        raise UserError(guessed.note)
+    target = match_name(guessed.name, names)
     for role, name in (("weight", weight), ("count", count)):
         if name == target:
             raise UserError(f"'{target}' can't be both the target and the {role}.")
@@ -60,11 +77,6 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     use = tuple(dict.fromkeys(match_name(name, names) for name in roles.use))
     left_out = {target, weight, count, *ignore}
     attributes = tuple(column for column in table.columns if column.name not in left_out)
-    if len(names) == 1:
-        raise UserError(
-            "The data has only one column, so it isn't a table to learn from. "
-            "If its lines hold several values, name the --separator between them."
-        )
     if not attributes:
         raise UserError(f"There is no column left to explain '{target}' with.")
 
@@ -72,20 +84,14 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     weights, counts = _product(times, _amounts(reading, weight, "weight")), _as_cases(times)
     if weights is not None and not weights.any():
         raise UserError(f"In every row, '{weight}' or '{count}' is 0, so no rows are left.")
-    existing = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
-    repeats = None if counts is None else counts[existing]
+    existing, repeats = _cases(weights, counts)
     task = roles.task or _guess_task(table[target], table[target].values[existing], repeats)
     outcome = _target_column(table[target], task, weights)
-    set_aside = {
-        column.name: reason
-        for column in attributes
-        if len(attributes) > 1
-        and column.name not in use
-        and (reason := why_identifier(column, existing, repeats))
-    }
+    set_aside = _set_aside(reading, attributes, use, existing, repeats)
     dataset = Dataset(table, outcome, attributes, weights, set_aside, counts)
 
-    notes = _target_notes(dataset)
+    notes = [Note(guessed.note, target)] if guessed.note else []
+    notes += _target_notes(dataset)
     if reason := why_identifier(table[target], existing, repeats):
         text = f"The target '{target}' looks like an {reason}. Choose another with --target."
         notes.append(Note(text, target))
@@ -103,6 +109,33 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
         notes.append(Note(text, count))
     exact = Roles(target, weight, task, ignore, use, count, roles.kinds_by_line and bool(count))
     return Prepared(reading, dataset, exact, tuple(notes))
+
+
+def _set_aside(
+    reading: Reading,
+    attributes: Sequence[Column],
+    use: Sequence[str],
+    rows: Rows | slice,
+    repeats: Ints | None,
+) -> dict[str, str]:
+    """Each attribute that isn't split on unless asked for, with the reason."""
+    old_rules, marked = reading.options.old_rules, reading.marked
+    reasons = {
+        column.name: reason
+        for column in attributes
+        if len(attributes) > 1 and (reason := why_identifier(column, rows, repeats, old_rules))
+    }
+    names = {column.name for column in attributes}
+    told = {
+        name: f"marked as {role} in the file"
+        for name, role in marked.items()
+        if name in names and role in ("meta", "ignore")
+    }
+    if len(reasons | told) == len(attributes) and not old_rules:
+        reasons = {
+            c.name: reasons[c.name] for c in attributes if c.is_categorical and c.name in reasons
+        }
+    return {name: reason for name, reason in (reasons | told).items() if name not in use}
 
 
 def dataset_like(reading: Reading, target: str, classes: Sequence[str], roles: Roles) -> Dataset:
@@ -135,6 +168,10 @@ def _weighing(reading: Reading, roles: Roles) -> tuple[str, str]:
         return "" if is_none else match_name(name or "", names)
 
     weight = named(roles.weight)
+    if roles.weight is None:
+        marked = (name for name, role in reading.marked.items() if role == "weight")
+        others = (roles.target, roles.count, *roles.ignore, *roles.use)
+        weight = next((name for name in marked if name not in map(named, others)), "")
     if roles.count is not None or (roles.weight is not None and not weight):
         return weight, named(roles.count)
     last = reading.table.columns[-1]

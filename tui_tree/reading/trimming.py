@@ -1,8 +1,7 @@
-"""The rows and columns of a file that aren't data: empty ones, totals, footnotes and an index."""
+"""The rows and columns of a file that aren't data: empty ones, repeated headers and an index."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,27 +9,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_tree.engine.table import Floats, Rows
-from tui_tree.reading.categories import MISSING
+from tui_tree.engine.table import Rows
 from tui_tree.reading.cells import Cells, Sheet, Texts, column_names, text_at
+from tui_tree.reading.endings import Ending
 from tui_tree.reading.identifiers import are_whole
-from tui_tree.reading.layout import Expected, is_value, quoted
-from tui_tree.reading.numbers import parse_numbers
+from tui_tree.reading.layout import Expected, Layout
 from tui_tree.reading.options import Note, ReadOptions
+from tui_tree.reading.top import is_value
 from tui_tree.text import counted
 
-_TOTAL = re.compile(
-    r"(grand |sub)?(totals?|totale?|totaal|sum|summe|suma|gesamt|insgesamt|итого|合计|合計)"
-    r"\b.{0,12}",
-    re.IGNORECASE,
-)
-_MOST_FOOTNOTES = 10
-_MOST_LABELS = 10_000
 # In a table this narrow, an empty row may well be a case of which nothing is known.
 _NARROW = 3
 
 
-def trimmed(sheet: Sheet, options: ReadOptions, expected: Expected) -> Sheet:
+def trimmed(sheet: Sheet, layout: Layout, options: ReadOptions, expected: Expected) -> Sheet:
     """A sheet whose names are a file's headings, with only its data and a name for each column."""
     width = len(sheet.names)
     columns = [i for i in range(width) if sheet.names[i] or not _is_blank(sheet.column(i))]
@@ -38,16 +30,15 @@ def trimmed(sheet: Sheet, options: ReadOptions, expected: Expected) -> Sheet:
     notes = list(sheet.notes)
     if not (expected.names and len(columns) <= _NARROW):
         keep[_empty_rows(sheet, columns)] = False
-    if len(repeats := _repeated_headers(sheet, columns)):
+    if len(repeats := _repeated_headers(sheet, columns, options.old_rules)):
         keep[repeats] = False
         where = sheet.row_name(int(repeats[0]))
         notes.append(
             Note(f"Left out {counted(len(repeats), 'repeat')} of the header, from {where}.")
         )
-    rows = np.flatnonzero(keep)
-    if options.totals != "keep":
-        rows = _without_ending(sheet, columns, rows, options, notes)
-        notes += _inner_totals(sheet, columns, rows)
+    ending = Ending(sheet, columns, np.flatnonzero(keep), options)
+    rows = ending.rows
+    notes += ending.notes
 
     headings = [sheet.names[index] for index in columns]
     names, naming_notes = column_names(headings)
@@ -64,7 +55,7 @@ def trimmed(sheet: Sheet, options: ReadOptions, expected: Expected) -> Sheet:
         source_rows = some if is_whole else rows if some is None else rows[some]
         return sheet.written([columns[index] for index in indices], source_rows)
 
-    place = sheet.place
+    line, pairs = sheet.line, list(zip(names, headings, strict=True))
     return replace(
         sheet,
         names=names,
@@ -72,7 +63,9 @@ def trimmed(sheet: Sheet, options: ReadOptions, expected: Expected) -> Sheet:
         length=len(rows),
         column=cells.__getitem__,
         written=written,
-        place=place if is_whole or place is None else lambda row: place(int(rows[row])),
+        line=line if is_whole or line is None else lambda row: line(int(rows[row])),
+        kinds={name: layout.kinds[h] for name, h in pairs if h in layout.kinds},
+        roles={name: layout.roles[h] for name, h in pairs if h in layout.roles},
         notes=(*notes, *naming_notes),
         has_index=has_index,
     )
@@ -108,95 +101,27 @@ def _empty_rows(sheet: Sheet, columns: list[int]) -> Rows:
     return rows.compress(blanks == len(numeric))
 
 
-def _repeated_headers(sheet: Sheet, columns: list[int]) -> Rows:
-    """Files joined end to end repeat their header. Over a few words, that could be data."""
+def _repeated_headers(sheet: Sheet, columns: list[int], old_rules: bool) -> Rows:
+    """Files joined end to end repeat their header. If every name is also a value, it is data."""
     none = np.empty(0, np.intp)
-    rows, is_telling = None, len(columns) > _NARROW
+    rows, named = None, []
     for index in filter(sheet.names.__getitem__, columns):
         cells = sheet.column(index)
         if not isinstance(cells, Texts):
             return none
         if not len(rows := _rows_with(sheet.names[index], cells, rows)):
             return none
-        is_telling = is_telling or is_value(text_at(cells, 0))
-    return rows if rows is not None and is_telling else none
-
-
-def _without_ending(
-    sheet: Sheet, columns: list[int], rows: Rows, options: ReadOptions, notes: list[Note]
-) -> Rows:
-    """Leave out the footnotes at the end, and a totals row above them."""
-    for _ in range(_MOST_FOOTNOTES):
-        if len(rows) < 3:
-            break
-        cells = [sheet.column(index) for index in columns]
-        last = [text_at(column, rows[-1]) for column in cells]
-        is_total = options.totals == "drop" or _is_total(last, cells, rows, sheet)
-        if not is_total and not _is_footnote(last, cells[0], rows[-1]):
-            break
-        notes.append(
-            Note(
-                f"Left out {sheet.row_name(int(rows[-1]))}, '{quoted(last)}', as "
-                f"{'a totals row' if is_total else 'a footnote'}. Use --totals keep if it is data."
-            )
+        named.append((sheet.names[index], cells))
+    if rows is None:
+        return none
+    if old_rules:
+        is_telling = len(columns) > _NARROW or any(is_value(text_at(c, 0)) for _, c in named)
+    else:
+        is_telling = any(
+            len(cells.distinct) > 2 and len(_rows_with(name, cells, None)) == len(rows)
+            for name, cells in named
         )
-        rows = rows[:-1]
-        if is_total:
-            break
-    return rows
-
-
-def _inner_totals(sheet: Sheet, columns: list[int], rows: Rows) -> list[Note]:
-    """A row that is labelled as a total, but isn't the last, is kept and pointed out."""
-    if not columns or not isinstance(first := sheet.column(columns[0]), Texts):
-        return []
-    for code, text in enumerate(first.cleaned[:_MOST_LABELS]):
-        if _TOTAL.fullmatch(text) and first.counts[code] == 1:
-            for row in rows[first.codes[rows] == code].tolist():
-                where = sheet.row_name(row)
-                return [Note(f"'{text}' in {where} was kept as data. If it is a total, remove it.")]
-    return []
-
-
-def _occurs_once(cells: Cells, row: int) -> bool:
-    return isinstance(cells, Texts) and cells.counts[cells.codes[row]] == 1
-
-
-def _is_footnote(last: list[str], first: Cells, row: int) -> bool:
-    if len(last) < 2 or any(last[1:]) or not _occurs_once(first, row) or is_value(last[0]):
-        return False
-    is_remark = last[0].startswith(("#", "*", "(", "```", "\x1a")) or ": " in last[0]
-    return is_remark or (len(last) > _NARROW and " " in last[0])
-
-
-def _is_total(last: list[str], columns: list[Cells], rows: Rows, sheet: Sheet) -> bool:
-    pairs = list(zip(last, columns, strict=True))
-    words = [(text, cells) for text, cells in pairs if text.strip("-") and not is_value(text)]
-    words = [(text, cells) for text, cells in words if text not in MISSING]
-    if not all(_occurs_once(cells, rows[-1]) for _, cells in words):
-        return False
-    is_labelled = bool(words and _TOTAL.fullmatch(next(filter(None, last))))
-    has_gaps = not all(last)
-    if not is_labelled and len(words) > 1:
-        return False
-    if is_labelled and (has_gaps or any(text.lower() in ("total", "totals") for text, _ in words)):
-        return True
-    numeric = [cells for text, cells in pairs if is_value(text)]
-    sums = (_is_sum(_numbers(cells, sheet)[rows]) for cells in numeric)
-    enough = len(numeric) > (not has_gaps and not words)
-    return any(sums) if is_labelled else len(rows) > 5 and enough and all(sums)
-
-
-def _numbers(cells: Cells, sheet: Sheet) -> Floats:
-    if not isinstance(cells, Texts):
-        return cells
-    numbers = parse_numbers(cells.cleaned, None, sheet.decimal, sheet.usual_decimal)
-    return numbers.values.take(cells.codes)
-
-
-def _is_sum(values: Floats) -> bool:
-    above = values[:-1][np.isfinite(values[:-1])]
-    return bool(np.count_nonzero(above) > 1 and np.isclose(above.sum(), values[-1], 1e-6, 0))
+    return rows if is_telling else none
 
 
 def _is_index(headings: list[str], first: Cells) -> bool:

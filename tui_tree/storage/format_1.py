@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tui_tree.reading.options import Roles
+from tui_tree.reading.options import ColumnFormat, ReadOptions, Roles
 
 
 def upgraded_roles(roles: Roles) -> Roles:
@@ -10,3 +10,12 @@ def upgraded_roles(roles: Roles) -> Roles:
     if not roles.weight:
         return replace(roles, count=roles.weight)
     return replace(roles, weight="", count=roles.weight, kinds_by_line=True)
+
+
+def upgraded_options(options: ReadOptions) -> ReadOptions:
+    """Its data is read by the rules of its day, so that it has the same rows and columns."""
+    return replace(options, old_rules=True)
+
+
+def upgraded_column(column: ColumnFormat) -> ColumnFormat:
+    return replace(column, bounds_missing=column.kind == "numeric")

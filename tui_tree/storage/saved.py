@@ -21,7 +21,7 @@ from tui_tree.model import Model, Source
 from tui_tree.reading.options import CHOICES, ColumnFormat, ReadOptions, Roles
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.branches import are_apart, condition_record, read_condition
-from tui_tree.storage.format_1 import upgraded_roles
+from tui_tree.storage.format_1 import upgraded_column, upgraded_options, upgraded_roles
 from tui_tree.storage.outcomes import SavedOutcomes, outcomes_record, with_saved_outcomes
 from tui_tree.storage.records import (
     Damaged,
@@ -176,6 +176,10 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
     require(len(set(classes)) == len(classes), "two classes have the same name")
     root = _read_nodes(record["nodes"], kinds, len(classes))
     roles = from_record(Roles, record["roles"], "the roles")
+    options = from_record(ReadOptions, record["options"], "the options")
+    if version == 1:
+        roles, options = upgraded_roles(roles), upgraded_options(options)
+        formats = tuple(map(upgraded_column, formats))
     case_weight = checked(float, record.get("case_weight", 1), "'case_weight'")
     require(case_weight > 0, "'case_weight' must be above 0")
     tree = Tree(root, checked(str, record["target"], "the target"), classes)
@@ -183,8 +187,8 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
     model = Model(
         with_saved_outcomes(tree, outcomes, len(classes)),
         _read_settings(record["settings"]),
-        upgraded_roles(roles) if version == 1 else roles,
-        from_record(ReadOptions, record["options"], "the options"),
+        roles,
+        options,
         formats,
         from_record(Source, record["source"], "the source"),
         checked(str | None, record.get("test_file"), "the test file"),

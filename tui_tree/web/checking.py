@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,7 +40,7 @@ def _lasting(source: Source | None) -> Source | None:
     if not isinstance(source, str):
         return source
     if source in ("-", "/dev/stdin"):
-        return Piped(sys.stdin.buffer.read())
+        return Piped.from_input()
     if os.path.exists(source) and Path(source).is_fifo():
         return Piped(Path(source).read_bytes())
     return source

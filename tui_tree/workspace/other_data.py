@@ -1,9 +1,9 @@
 """Reading other data as a tree's own was read."""
 
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
@@ -19,11 +19,21 @@ def read_for(
 ) -> Reading:
     """What was said about the training file's layout holds too, if the new file fits it."""
     if isinstance(source, str) and source == "-":
-        source = Piped(sys.stdin.buffer.read())
+        source = Piped.from_input()
+    classes = {model.tree.target: model.tree.classes}
+    read = partial(
+        read_like, source, model.formats, list(needed), progress=progress, classes=classes
+    )
     unsaid = {
         name: getattr(model.options, name) for name in _LAYOUT if getattr(options, name) is None
     }
-    if (as_before := replace(options, **unsaid)) != options:
+    as_before = replace(options, **unsaid)
+    ways = list(dict.fromkeys([as_before, options]))
+    as_then = replace(as_before, old_rules=model.options.old_rules)
+    # The rules of format 1 serve for the tree's own data, and where today's don't find its columns.
+    for way in ways if as_then.old_rules else ways[:-1]:
         with suppress(UserError):
-            return read_like(source, model.formats, needed, as_before, progress)
-    return read_like(source, model.formats, needed, options, progress)
+            reading = read(way)
+            is_own = as_then.old_rules and model.is_from(reading.fingerprint)
+            return read(replace(way, old_rules=True)) if is_own else reading
+    return read(as_then if as_then.old_rules else options)

@@ -113,6 +113,7 @@ def _reading_for(model: Model, data: Source | Reading | None, progress: Progress
         data = data.location
     if not isinstance(data, Reading):
         data = read(data, model.options, progress)
+    data = data.by_rules_of(model.options)
     return data if data.options == model.options else data.with_kinds(model.options)
 
 

@@ -37,7 +37,7 @@ def respelled(tree: Tree, formats: Iterable[ColumnFormat], table: Table) -> Tree
 
 
 def _changed(before: ColumnFormat, column: Column) -> Spellings:
-    words = known_words(before.any_case, before.boolean)
+    words = known_words((*before.any_case, *before.numerals), before.boolean)
     now: dict[object, list[str]] = {}
     for level in column.levels:
         now.setdefault(read_category(level, words), []).append(level)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from tui_tree.export.sql.columns import Tested
 from tui_tree.export.sql.database import Database, Reading, Stored
 from tui_tree.export.sql.syntax import case, glob_of
-from tui_tree.reading.cell_parser import is_date, known_words
+from tui_tree.reading.cell_parser import is_date, known_words, whole_number
 
 BOOLEAN_SPELLINGS = {
     "true": ("true", "t", "yes", "y", "on", "1"),
@@ -26,6 +26,8 @@ def category_reading(database: Database, column: Tested) -> Reading:
     steps = [database.TRIMMED]
     if database.COMPOSED and not all(map(str.isascii, (*column.levels, *column.format.missing))):
         steps.append(database.COMPOSED)
+    if numerals := _numerals(database, column):
+        steps.append(numerals)
     if (levels := _levels(database, column)) != "cell":
         steps.append(levels)
     return Reading("categories", case(choices, database.RAW) if choices else None, tuple(steps))
@@ -41,9 +43,14 @@ def _booleans(database: Database, column: Tested) -> Iterator[tuple[str, str]]:
 
 
 def _numbers(database: Database, column: Tested) -> Iterator[tuple[str, str]]:
-    """A stored 7.0 is the level 7. Whether it once was 007, nothing can tell."""
+    """A stored 7.0 is the level 7. Where 007 is another level, nothing can tell which it was."""
     numbers = {level: n for level in column.levels if (n := _as_loaded(level)) is not None}
-    respelled = [n for level, n in numbers.items() if not _AS_DATABASES_WRITE.fullmatch(level)]
+    found = column.format.numerals
+    respelled = [
+        n
+        for level, n in numbers.items()
+        if not (level in found or _AS_DATABASES_WRITE.fullmatch(level))
+    ]
     rounded = [n for level, n in numbers.items() if len(level) > _EXACT_DIGITS]
     cell, is_fractional = database.RAW, database.stored_as(Stored.FRACTIONAL)
     is_number = database.stored_as(Stored.WHOLE, Stored.FRACTIONAL)
@@ -54,6 +61,21 @@ def _numbers(database: Database, column: Tested) -> Iterator[tuple[str, str]]:
     if numbers or column.format.boolean or any(map(_as_loaded, column.format.missing)):
         has_zeros = f"{cell} LIKE '%.%0' AND {cell} NOT LIKE '%e%'"
         yield f"{is_fractional} AND {has_zeros}\n ", f"RTRIM(RTRIM({cell}, '0'), '.')"
+
+
+def _numerals(database: Database, column: Tested) -> str | None:
+    """01 and 1.0 become the level that is the same whole number."""
+    levels = ("0", "1") if column.format.boolean else column.format.numerals
+    if not levels:
+        return None
+    choices = [(database.is_among("cell", [*levels, *column.format.missing]), "cell")]
+    for level in levels:
+        digits = str(whole_number(level)).lstrip("0")
+        bare = "cell" if digits.startswith("-") else "LTRIM(cell, '0')"
+        test = f"{bare} = '{digits}' OR RTRIM({bare}, '0') = '{digits}.'"
+        test = test if digits else f"SUBSTR(cell, 1, 1) = '0' AND ({test})"
+        choices.append((test, database.literal(level)))
+    return case(choices, "cell")
 
 
 def _as_loaded(text: str) -> float | None:

@@ -142,9 +142,9 @@ class Database(ABC):
             return
         first: dict[bytes, str] = {}
         for each in formats:
-            first.setdefault((each.heading or each.name).encode().lower(), each.name)
+            first.setdefault(_folded(each.heading or each.name), each.name)
         for column in columns:
-            if (other := first[column.heading.encode().lower()]) != column.name:
+            if (other := first[_folded(column.heading)]) != column.name:
                 raise UserError(
                     f"{self.NAME} can't tell the columns '{other}' and '{column.name}' apart. "
                     "Rename one in the data."
@@ -180,6 +180,11 @@ def with_subqueries(
         *indented([",\n".join(tables)]),
         f"SELECT * FROM {names}) AS cells)",
     ]
+
+
+def _folded(name: str) -> bytes:
+    """With A to Z in lower case, and no other letter."""
+    return name.encode(errors="surrogatepass").lower()
 
 
 def _as_regex(piece: str) -> str:

@@ -8,7 +8,7 @@ from tui_tree.export.sql.columns import Tested
 from tui_tree.export.sql.database import Database, Reading, Stored
 from tui_tree.export.sql.syntax import case, glob_of
 from tui_tree.export.steps import finite_codes
-from tui_tree.reading.cell_parser import TRUTH, read_number
+from tui_tree.reading.cell_parser import BOUND_SIGNS, TRUTH, read_number
 from tui_tree.reading.options import ColumnFormat
 
 # Text with no digit, nor any character that may stand for one, is never a number or a date.
@@ -24,6 +24,8 @@ def reading_of(database: Database, column: Tested) -> Reading:
 
 def _numbers(database: Database, column: ColumnFormat) -> Reading:
     steps = _cleaned(database, column, database.TRIMMED_NUMBER or database.TRIMMED)
+    if column.has_bounds:
+        steps.append(case(_bound_forms(database), "cell"))
     if column.unit:
         steps.append(case(_unit_forms(database, column.unit), "cell"))
     truths = [(f"LOWER(cell) = '{word}'", digit) for word, digit in TRUTH.items()]
@@ -51,6 +53,19 @@ def _with_decimal_point(database: Database) -> str:
         ],
         cell,
     )
+
+
+def _bound_forms(database: Database) -> list[tuple[str, str]]:
+    """<5, 10+ and 10+ years, each without its sign."""
+    forms = [
+        (database.matches("cell", f"{sign}*{_DIGIT}*"), f"LTRIM(SUBSTR(cell, {len(sign) + 1}))")
+        for sign in BOUND_SIGNS
+    ]
+    return [
+        *forms,
+        (database.matches("cell", f"*{_DIGIT}+"), "SUBSTR(cell, 1, LENGTH(cell) - 1)"),
+        (database.matches("cell", f"*{_DIGIT}+ *"), "REPLACE(cell, '+ ', ' ')"),
+    ]
 
 
 def _unit_forms(database: Database, unit: str) -> list[tuple[str, str]]:

@@ -19,6 +19,7 @@ from tui_tree.export.sql.columns import Tested
 from tui_tree.export.sql.syntax import among, comment, finished, quoted_name, quoted_text, unbroken
 from tui_tree.export.steps import bounds, finite_codes
 from tui_tree.model import Model
+from tui_tree.reading.cell_parser import whole_number
 from tui_tree.text import exact_date, exact_number
 
 _NO_CASE = {"dax", "prql", "solr", "tableau"}
@@ -50,6 +51,10 @@ class _Plain(SqlDialect):
     def _obstacle(self, column: Tested) -> str | None:
         if column.format.unit:
             return f"has '{column.format.unit}' beside its numbers"
+        if column.format.has_bounds:
+            return "has bounds, such as <5, among its numbers"
+        if column.format.has_times:
+            return "holds times, which the tree counts in seconds"
         if column.format.date_order:
             return "has dates that aren't written as YYYY-MM-DD"
         for level in column.levels:
@@ -100,6 +105,7 @@ class _Plain(SqlDialect):
                 lowered += [_literal(text) for text in (each.lower(), *stored)]
             else:
                 exact.append(self._bound(test.column, each))
+                exact += map(_literal, _same_number(each, column))
         sides = ((value, exact), (f"LOWER({value})", lowered))
         parts = [among(side, literals, test.negated) for side, literals in sides if literals]
         if not test.negated and len(parts) > 1:
@@ -129,6 +135,14 @@ class _Plain(SqlDialect):
 
     def whole(self, condition: Condition, is_filled: bool) -> str:
         return self.translated(self.expression(condition, is_filled))
+
+
+def _same_number(level: str | float, column: Tested) -> list[str]:
+    """How a column of numbers would show a category such as 07."""
+    if not isinstance(level, str) or level not in column.format.numerals:
+        return []
+    number = whole_number(level)
+    return [text for text in (f"{number}", f"{number}.0") if text != level]
 
 
 def _lower(column: Tested) -> set[str]:

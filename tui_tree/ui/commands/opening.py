@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tui_tree.engine.progress import Progress
-from tui_tree.errors import UserError
+from tui_tree.errors import NO_MEMORY, UserError
 from tui_tree.model import Model
 from tui_tree.reading.bundled import BUNDLED, bundled_set
 from tui_tree.reading.options import ReadOptions, Roles
@@ -113,6 +113,8 @@ class _Opening:
                 return work(progress)
             except UserError as error:
                 return error
+            except MemoryError:
+                return UserError(NO_MEMORY)
 
         def finish(result: T | UserError) -> None:
             if not isinstance(result, UserError):

@@ -1,0 +1,33 @@
+"""What is refused before it takes the machine's memory. docs/data-files.md states each limit."""
+
+from tui_tree.errors import UserError
+
+MOST_COLUMNS = 100_000
+MOST_UNWRITTEN_CELLS = 20_000_000
+ANY_FILE_UNPACKS_TO, MOST_UNPACKING = 250_000_000, 50
+
+
+def check_width(columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise UserError(
+            f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. "
+            "Keep the ones that you need."
+        )
+
+
+def check_spread(rows: int, columns: int, written: int, advice: str) -> None:
+    """A cell that a file leaves out takes no room there, but as much as any other here."""
+    check_width(columns)
+    if rows * columns - written > max(MOST_UNWRITTEN_CELLS, written):
+        raise UserError(
+            f"The table spans {rows:,} rows and {columns:,} columns, but the file leaves out most "
+            f"of those cells, and the limit is {MOST_UNWRITTEN_CELLS:,} left out. {advice}"
+        )
+
+
+def check_unpacked(size: int, packed: int) -> None:
+    if size > (limit := max(ANY_FILE_UNPACKS_TO, MOST_UNPACKING * packed)):
+        raise UserError(
+            f"The file unpacks to more than {limit // 10**6:,} MB, the limit for one of its size. "
+            "If it really holds so large a table, unpack it or save it as plain CSV."
+        )
