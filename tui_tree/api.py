@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -21,6 +21,7 @@ from tui_tree.errors import UserError, match_name
 from tui_tree.export.segments import segments
 from tui_tree.export.steps import typed_answers, typed_classes
 from tui_tree.exporting import export
+from tui_tree.language.shape import listed_values, named_formula, named_order
 from tui_tree.model import Model
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Source, read
@@ -49,7 +50,7 @@ from tui_tree.workspace.state import Workspace, begin
 from tui_tree.workspace.testing import with_test_file
 
 Result = TypeVar("Result", bound="pd.Series[Any] | pd.DataFrame")
-_LISTS = ("ignore", "use", "categorical", "numeric", "date", "missing")
+_LISTS = ("ignore", "use", "categorical", "numeric", "date", "missing", "where")
 _NAMES = ("target", "weight", "count", "sheet")
 _READING = tuple(field.name for field in fields(ReadOptions) if field.name != "old_rules")
 _ROLES = tuple(field.name for field in fields(Roles) if field.name != "kinds_by_line")
@@ -80,7 +81,8 @@ class DecisionTree:
 
     def __reduce__(self) -> tuple[type[DecisionTree], tuple[Model]]:
         """A pickle holds the tree, and none of its training data."""
-        return DecisionTree, (replace(self.model, formats=self.model.lean_formats()),)
+        model, source = self.model, replace(self.model.source, typed=None)
+        return DecisionTree, (replace(model, formats=model.lean_formats(), source=source),)
 
     def __str__(self) -> str:
         return outline_text(self._tree)
@@ -296,11 +298,26 @@ def _sorted(
     given = {match_name(name, known, "option"): v for name, v in options.items() if v is not None}
     given |= {name: _several(given[name]) for name in _LISTS if name in given}
     given |= {name: " ".join(_several(given[name])) for name in _NAMES if name in given}
+    if "derive" in given:
+        pairs = _named(given["derive"], named_formula)
+        given["derive"] = tuple((str(name), str(formula)) for name, formula in pairs)
+    if "order" in given:
+        pairs = _named(given["order"], named_order)
+        given["order"] = tuple((str(name), _in_order(values)) for name, values in pairs)
 
     def among(names: tuple[str, ...]) -> dict[str, Any]:
         return {name: value for name, value in given.items() if name in names}
 
     return ReadOptions(**among(_READING)), Roles(**among(_ROLES)), among(CHOICES)
+
+
+def _named(value: object, parse: Callable[[str], tuple[str, Any]]) -> Iterable[tuple[Any, Any]]:
+    """A dict, or the command line's texts."""
+    return value.items() if isinstance(value, Mapping) else map(parse, _several(value))
+
+
+def _in_order(values: object) -> tuple[str, ...]:
+    return listed_values(values) if isinstance(values, str) else _several(values)
 
 
 def _several(value: object) -> tuple[str, ...]:

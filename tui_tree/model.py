@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 
 from tui_tree.engine.conditions import OneOf, tests_in
 from tui_tree.engine.decisions import Policy
+from tui_tree.engine.formulas import Formula, Met, parts_of
 from tui_tree.engine.seen import HeldRows, Seen
 from tui_tree.engine.settings import Settings
+from tui_tree.engine.shape import Shape
 from tui_tree.engine.tree import Tree
+from tui_tree.language.shape import saved_shape, shape_lines
 from tui_tree.reading.options import ColumnFormat, ReadOptions, Roles
+from tui_tree.reading.typed import Typed
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,13 @@ class Source:
     location: str | None
     """A path or the name of a bundled set; None for a pipe or a DataFrame."""
     fingerprint: str
+    typed: Typed | None = None
+    """The table itself, if it was typed or edited."""
+
+    @property
+    def data(self) -> str | Typed | None:
+        """What to read to have it again."""
+        return self.typed or self.location
 
 
 @dataclass(frozen=True)
@@ -62,11 +76,30 @@ class Model:
     def is_from(self, fingerprint: str) -> bool:
         return fingerprint == self.source.fingerprint
 
+    @cached_property
+    def shape(self) -> Shape:
+        return saved_shape(self.roles, self.formats)
+
+    @property
+    def own_formats(self) -> tuple[ColumnFormat, ...]:
+        """Those of the columns that a file has, and that aren't derived."""
+        return tuple(each for each in self.formats if each.name not in self.shape.formulas)
+
+    def shape_lines(self) -> list[str]:
+        return shape_lines(self.shape, [self.tree.target, *self.tree.columns])
+
+    def memberships(self, formulas: Iterable[tuple[str, Formula]]) -> Iterator[OneOf]:
+        """The tests for listed values, in the tree and in some derived columns."""
+        branches = [b for node in self.tree.nodes if node.split for b in node.split.branches]
+        parts = (part for _, formula in formulas for part in parts_of(formula))
+        conditions = [*branches, *(part.condition for part in parts if isinstance(part, Met))]
+        return (test for each in conditions for test in tests_in(each) if isinstance(test, OneOf))
+
     def lean_formats(self) -> tuple[ColumnFormat, ...]:
         """The formats with only the values that the tree names, so no others leave the data."""
         named: dict[str, set[object]] = {self.tree.target: set(self.tree.classes)}
-        branches = (b for node in self.tree.nodes if node.split for b in node.split.branches)
-        for test in (test for branch in branches for test in tests_in(branch)):
+        filtering = tests_in(self.shape.where) if self.shape.where else []
+        for test in chain(self.memberships(self.shape.derived), filtering):
             if isinstance(test, OneOf):
                 named.setdefault(test.column, set()).update(test.values)
         return tuple(_keeping(column, named.get(column.name, set())) for column in self.formats)
@@ -79,7 +112,7 @@ def word_for_test(is_seen: bool) -> str:
 
 def _keeping(column: ColumnFormat, levels: set[object]) -> ColumnFormat:
     if not levels and not column.boolean:
-        return replace(column, any_case=(), spellings=(), numerals=())
+        return replace(column, any_case=(), spellings=(), numerals=(), order=())
     return replace(
         column,
         any_case=tuple(level for level in column.any_case if column.boolean or level in levels),

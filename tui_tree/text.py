@@ -39,6 +39,12 @@ def cell_text(column: Column, row: int) -> str:
     return value or ""
 
 
+def visible_lines(text: str) -> str:
+    """Safe to show, but for its line breaks and tabs."""
+    lines = re.split("\r\n|\r|\n", text)
+    return "\n".join("\t".join(map(visible, line.split("\t"))) for line in lines)
+
+
 def count(size: float) -> str:
     """A number of cases, which weights can make fractional."""
     if abs(size - round(size)) < 1e-9:

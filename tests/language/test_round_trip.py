@@ -1,6 +1,7 @@
 """Every label pastes back as the condition that it came from."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from tui_tree.engine.table import Column, Kind, Table
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label, quoted
 from tui_tree.language.parse import parse_condition, parse_split
+from tui_tree.language.shape import stand_ins
 from tui_tree.text import visible
 
 PIECES = [
@@ -62,6 +64,9 @@ def test_a_label_pastes_back(data, table):
     text = label(condition)
     assert visible(text) == text
     assert parse_condition(text, table) == condition
+    # A saved tree's filter is read with no data, and so with no list of values.
+    unlisted = (replace(column, levels=()) for column in table.columns)
+    assert parse_condition(text, stand_ins(unlisted)) == condition
 
 
 @given(tables())

@@ -22,7 +22,7 @@ from tui_tree.views.curves.arithmetic import Curves
 from tui_tree.views.pruning.arithmetic import Review, curve_for, judged_for
 from tui_tree.views.results.arithmetic import evaluated, own_test, saved_test
 from tui_tree.views.results.text import HELD_OUT, SEEN
-from tui_tree.workspace.columns import Role, with_kind, with_role
+from tui_tree.workspace.columns import Role, with_derived, with_filter, with_kind, with_role
 from tui_tree.workspace.cutoffs import with_cutoff
 from tui_tree.workspace.edits import grown, with_split, without_split
 from tui_tree.workspace.reopening import reopened
@@ -90,6 +90,13 @@ class Session:
             return with_kind(self.now, "year", self.chance.choice([Kind.CATEGORICAL, Kind.NUMERIC]))
         name, role = self.chance.choice([("w", Role.WEIGHT), ("c", Role.IGNORED)])
         return with_role(self.now, name, self.chance.choice([role, role, Role.USED]))
+
+    def derive_or_filter(self):
+        if self.chance.random() < 0.5:
+            return with_filter(self.now, self.chance.choice(["", "a > -1", "year >= 2022"]))
+        return with_derived(
+            self.now, "new", self.chance.choice(["log(a)", "y is missing", "(y = heads) + a"])
+        )
 
     def prune_by_the_test_curve(self):
         now = self.now
@@ -190,6 +197,22 @@ class PruningSession(Session):
 def test_random_work_with_pruning_never_beats_chance(seed, tmp_path):
     session = PruningSession(tmp_path, seed)
     for _ in range(40):
+        session.step()
+    assert session.figures >= 3
+
+
+class ShapingSession(Session):
+    def spread_gaps(self):
+        return with_choices(self.now, {"gaps": self.chance.choice(["fractions", "branch"])})
+
+    def more_often(self):
+        return [self.derive_or_filter, self.derive_or_filter, self.spread_gaps]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_work_with_formulas_and_filters_never_beats_chance(seed, tmp_path):
+    session = ShapingSession(tmp_path, seed)
+    for _ in range(50):
         session.step()
     assert session.figures >= 3
 

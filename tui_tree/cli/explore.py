@@ -22,6 +22,7 @@ def start_from(options: Namespace) -> Start:
     source = tree_data or options.data
     if (
         source not in (None, "-")
+        and "\n" not in source.strip()
         and not bundled_set(source)
         and not os.path.exists(os.path.expanduser(source))
     ):

@@ -12,6 +12,7 @@ from tui_tree.engine.evaluate import pooled
 from tui_tree.engine.learn import cross_validate
 from tui_tree.engine.stopping import leaf_stops
 from tui_tree.errors import UserError
+from tui_tree.language.shape import shape_lines
 from tui_tree.storage.saved import model_text, save_model
 from tui_tree.views.importance.text import importance_lines
 from tui_tree.views.results.arithmetic import notes_on_test, own_results
@@ -64,7 +65,8 @@ def grown_from(options: Namespace) -> Workspace:
 def heading_text(workspace: Workspace) -> str:
     tree = workspace.tree
     about = [workspace.reading.name, f"target {tree.target}", method_text(workspace.settings)]
-    return plain([[(" · ".join([*about, tree_size(tree)]), "")]])
+    shape = shape_lines(workspace.reading.shape, [tree.target, *tree.columns])
+    return plain([[(text, "")] for text in (" · ".join([*about, tree_size(tree)]), *shape)])
 
 
 def _no_test_text(workspace: Workspace) -> str:

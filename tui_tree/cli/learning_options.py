@@ -1,22 +1,26 @@
 """The options of every command that learns from data."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from tui_tree.cli.reading_options import add_reading_options
 from tui_tree.engine.settings import Algorithm, Criterion, Gaps, Pruning, Settings, SplitStyle
+from tui_tree.language.shape import named_formula
 from tui_tree.reading.cell_parser import typed_number
 from tui_tree.reading.options import Roles
 
 
 def add_data(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "data", metavar="DATA", help="a file, - for standard input, or a bundled set such as golf"
+        "data",
+        metavar="DATA",
+        help="a file, - for standard input, a set such as golf, or a table's text",
     )
 
 
-def add_learning(parser: ArgumentParser) -> None:
+def add_learning(parser: ArgumentParser, has_filter: bool = True) -> None:
+    """A command with a `--where` of its own has no filter."""
     add = parser.add_argument_group("the question").add_argument
     add("--target", metavar="COL", help="the column to explain; default: the last")
     add("--count", metavar="COL", help="how many separate cases each row stands for, or none")
@@ -24,6 +28,15 @@ def add_learning(parser: ArgumentParser) -> None:
     add("--task", choices=("classify", "regress"), help="default: from the target's values")
     add("--ignore", metavar="COL", action="append", default=[], help="leave a column out")
     add("--use", metavar="COL", action="append", default=[], help="don't set an identifier aside")
+    add(
+        "--derive",
+        metavar="'NAME = FORMULA'",
+        action="append",
+        default=[],
+        help="add a column, such as 'late = delay > 15'",
+    )
+    if has_filter:
+        add("--where", metavar="COND", dest="filter", action="append", help="use only these rows")
     add("--criterion", choices=list(map(str, Criterion)), help="default: entropy, or variance")
     add(
         "--splits",
@@ -75,7 +88,9 @@ def share(text: str) -> float:
 
 def roles_from(options: Namespace) -> Roles:
     ignore, use = tuple(options.ignore), tuple(options.use)
-    return Roles(options.target, options.weight, options.task, ignore, use, options.count)
+    roles = Roles(options.target, options.weight, options.task, ignore, use, options.count)
+    where = tuple(getattr(options, "filter", None) or ())
+    return replace(roles, derive=tuple(map(named_formula, options.derive)), where=where)
 
 
 def choices_from(options: Namespace) -> dict[str, Any]:

@@ -67,7 +67,7 @@ def _rank(parser: ArgumentParser) -> None:
     _where(parser)
     parser.add_argument("--pairs", action="store_true", help="rank pairs by their joint gain")
     _format(parser, "table", "json", "csv")
-    add_learning(parser)
+    add_learning(parser, has_filter=False)
 
 
 def _explain(parser: ArgumentParser) -> None:
@@ -77,7 +77,7 @@ def _explain(parser: ArgumentParser) -> None:
     )
     _where(parser)
     _format(parser, "text", "markdown", "json", "curves")
-    add_learning(parser)
+    add_learning(parser, has_filter=False)
 
 
 def _grow(parser: ArgumentParser) -> None:

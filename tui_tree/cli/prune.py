@@ -42,7 +42,7 @@ def _saved(options: Namespace) -> Workspace:
     if has_choices or (roles_from(options), reading_options(options)) != (Roles(), ReadOptions()):
         raise UserError("A saved tree has its own settings. To try others, name its data instead.")
     model = load_model(options.data)
-    if model.source.location is None:
+    if model.source.data is None:
         raise UserError("This tree came from a pipe or a DataFrame. Name its data instead.")
     with watching("Reading") as progress:
         workspace = reopened(model, progress=progress)

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 
+from tui_tree.language.shape import named_order
 from tui_tree.reading.options import CHOICES, ReadOptions
 
 
@@ -11,6 +12,12 @@ def add_reading_options(parser: ArgumentParser) -> None:
     add("--categorical", metavar="COL", action="append", help="read a column as categories")
     add("--numeric", metavar="COL", action="append", help="read a column as numbers")
     add("--date", metavar="COL", action="append", help="read a column as dates")
+    add(
+        "--order",
+        metavar="'COL: A, B, C'",
+        action="append",
+        help="read a column as ordered categories",
+    )
     add("--missing", metavar="TEXT", action="append", help="text that means missing; repeatable")
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
     add("--separator", metavar="CHAR", help="the character between cells, or 'tab' or 'space'")
@@ -33,5 +40,5 @@ def reading_options(namespace: Namespace) -> ReadOptions:
         if value is None:
             del given[name]
         elif isinstance(value, list):
-            given[name] = tuple(value)
+            given[name] = tuple(map(named_order, value) if name == "order" else value)
     return ReadOptions(**given)  # type: ignore[arg-type]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,18 @@ class OneOf:
     values: tuple[str, ...] | tuple[float, ...]
     negated: bool = False
     or_missing: bool = False
+    order: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """The column's, if this came of a cut in it. It changes only how the test is written."""
+
+    @property
+    def cut(self) -> tuple[str, str] | None:
+        """`<=` or `>`, and a value, if that is all that this asks."""
+        order, count = self.order, len(self.values)
+        if self.negated or not 0 < count <= len(order):
+            return None
+        if set(self.values) == set(order[:count]):
+            return "<=", order[count - 1]
+        return (">", order[-count - 1]) if set(self.values) == set(order[-count:]) else None
 
     def test(self, column: Column, values: NDArray[Any]) -> Mask:
         if not column.is_categorical:

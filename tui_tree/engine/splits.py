@@ -63,11 +63,20 @@ def by_cuts(
     missing_joins: int | None = None,
     spreads_gaps: bool = False,
 ) -> Split:
-    """One branch for each range between rising cuts. Missing values join the branch named."""
-    is_date = column.kind is Kind.DATE
+    """One branch for each range between rising cuts. Missing values join the branch named.
+
+    An ordered category's cuts are among its places, from 0.
+    """
+
+    def between(low: float, high: float, or_missing: bool) -> Test:
+        if not column.order:
+            return Between(column.name, low, high, or_missing, column.kind is Kind.DATE)
+        values = tuple(value for at, value in enumerate(column.order) if low < at <= high)
+        return OneOf(column.name, values, or_missing=or_missing, order=column.order)
+
     return Split(
         tuple(
-            Between(column.name, low, high, index == missing_joins, is_date)
+            between(low, high, index == missing_joins)
             for index, (low, high) in enumerate(pairwise([-math.inf, *cuts, math.inf]))
         ),
         spreads_gaps,
@@ -81,6 +90,9 @@ def by_presence(column: Column) -> Split:
 def by_condition(condition: Condition, table: Table, rows: Rows) -> Split:
     """The rows that meet a condition, and the rest."""
     rest = opposite(condition)
+    if isinstance(condition, OneOf) and isinstance(rest, OneOf) and condition.cut:
+        others = tuple(value for value in condition.order if value not in condition.values)
+        rest = replace(rest, values=others, negated=False) if others else rest
     if isinstance(rest, Test) and rest.or_missing:
         column = table[rest.column]
         if not _asks_only_of_gaps(rest) and not column.is_missing(column.values[rows]).any():

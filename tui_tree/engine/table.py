@@ -30,13 +30,15 @@ class Column:
 
     Numbers are finite float64, with NaN for missing. Dates are the same, in seconds since
     1970-01-01 (microseconds / 1e6). Categories are small unsigned codes into `levels`, which are
-    sorted; the code `len(levels)` means missing.
+    sorted or in their `order`; the code `len(levels)` means missing.
     """
 
     name: str
     kind: Kind
     values: NDArray[Any]
     levels: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
+    """An ordered category's values from the lowest up, with any that no row has."""
 
     @property
     def is_categorical(self) -> bool:
@@ -47,6 +49,15 @@ class Column:
         return {level: code for code, level in enumerate(self.levels)}
 
     @cached_property
+    def for_cuts(self) -> Column:
+        """What a split in two searches. An ordered category is cut as its places are."""
+        if not (self.order and self.is_categorical):
+            return self
+        place = {level: float(at) for at, level in enumerate(self.order)}
+        places = np.array([*(place.get(level, np.nan) for level in self.levels), np.nan])
+        return Column(self.name, Kind.NUMERIC, places.take(self.values), order=self.order)
+
+    @cached_property
     def has_gaps(self) -> bool:
         return bool(self.is_missing(self.values).any())
 
@@ -54,6 +65,13 @@ class Column:
         """Which of these values, taken from this column, are missing."""
         missing: Mask = values == len(self.levels) if self.is_categorical else np.isnan(values)
         return missing
+
+    def with_levels(self, levels: tuple[str, ...]) -> Column:
+        """The same cells under other codes. A level that isn't listed becomes missing."""
+        code_of = {level: code for code, level in enumerate(levels)}
+        codes = [code_of.get(level, len(levels)) for level in self.levels] + [len(levels)]
+        values = np.array(codes, np.min_scalar_type(len(levels))).take(self.values)
+        return replace(self, values=values, levels=levels)
 
     def cell(self, row: int) -> str | float | None:
         value = self.values[row]

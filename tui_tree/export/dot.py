@@ -12,9 +12,10 @@ LINE_LENGTH = 40
 
 def write(model: Model) -> str:
     tree = model.tree
+    heading = _text(visible(tree.target), *model.shape_lines())
     lines = [
         "digraph tree {",
-        f'  graph [label={_text(visible(tree.target))}, labelloc=t, fontname="Helvetica"];',
+        f'  graph [label={heading}, labelloc=t, fontname="Helvetica"];',
         '  node [shape=box, style="rounded,filled", fontname="Helvetica", fontsize=12];',
         f'  edge [color="{MUTED}", fontname="Helvetica", fontsize=11];',
     ]

@@ -7,11 +7,11 @@ from functools import cache
 from typing import NamedTuple
 
 from tui_tree import text
-from tui_tree.export import blends, readers
+from tui_tree.export import blends, operations, readers
 from tui_tree.reading import cell_parser, cells
 
 # A name must mean the same in all of these, since they become one module.
-_MODULES = (blends, readers, cells, text, cell_parser)
+_MODULES = (blends, operations, readers, cells, text, cell_parser)
 
 
 class _Definition(NamedTuple):

@@ -15,7 +15,7 @@ def write(model: Model) -> str:
     tree = model.tree
     lines = ["flowchart TD"]
     for number, card in enumerate(cards(tree)):
-        heading = [] if number else [visible(tree.target)]
+        heading = [] if number else [visible(tree.target), *model.shape_lines()]
         box = f"n{number}({_text(*heading, card.outcome, card.rows)})"
         arrow = f"n{tree.parents[number]} -->|{_text(card.condition)}| " if number else ""
         lines.append(f"  {arrow}{box}")

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from tui_tree.engine.conditions import Between, OneOf
+from tui_tree.engine.formulas import Formula, Met, Name, Number, Operation, is_truth
 from tui_tree.engine.table import Kind
 from tui_tree.export.embedding import embedded
 from tui_tree.export.steps import (
@@ -17,7 +18,7 @@ from tui_tree.export.steps import (
 from tui_tree.model import Model
 from tui_tree.reading.cell_parser import known_words
 from tui_tree.reading.options import ColumnFormat
-from tui_tree.text import EPOCH, exact_number
+from tui_tree.text import EPOCH, exact_number, visible
 
 _READERS = {Kind.CATEGORICAL: "_category", Kind.NUMERIC: "_number", Kind.DATE: "_date"}
 _OPENING = '''"""A decision tree from tui-tree. It needs only the standard library."""
@@ -34,15 +35,39 @@ def predict(row):
 
 
 def write(model: Model) -> str:
-    tested = set(model.tree.columns)
+    tested, formulas = (
+        model.shape.sources(model.tree.columns),
+        model.shape.formulas_for(model.tree.columns),
+    )
     columns = [column for column in model.lean_formats() if column.name in tested]
     needed = ["_cell", *(_READERS[Kind(column.kind)] for column in columns)]
+    needed += ["_apply", "_truth"] if formulas else []
     tables = _column_table(columns)
     if model.tree.spread_columns:
         needed += ["_blend", *(["_decide"] if model.tree.classes else [])]
         tables += _node_table(model)
     imports, helpers = embedded(needed)
-    return "\n\n".join([_OPENING.format(imports=imports) + _body(model), helpers, tables])
+    opening = _OPENING.format(imports=imports)
+    opening += "".join(f"    # {visible(line)}\n" for line in model.shape_lines())
+    for name, formula in formulas:
+        value = _formula(formula)
+        opening += f"    row[{name!r}] = {f'_truth({value})' if is_truth(formula) else value}\n"
+    return "\n\n".join([opening + _body(model), helpers, tables])
+
+
+def _formula(formula: Formula) -> str:
+    match formula:
+        case Name(column):
+            return f"row[{column!r}]"
+        case Number(value):
+            return repr(value)
+        case Met(condition):
+            unknown = (
+                "" if formula.answers_gaps else f"None if row[{formula.column!r}] is None else "
+            )
+            return f"({unknown}{_Python().expression(condition)})"
+        case Operation(name, arguments):
+            return f"_apply({', '.join([repr(name), *map(_formula, arguments)])})"
 
 
 def _body(model: Model) -> str:

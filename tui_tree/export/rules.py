@@ -32,7 +32,8 @@ def write(model: Model) -> str:
             early.append(f"OTHERWISE{where} {_conclusion(tree, number)}")
     # Children come before their parents, so the first rule that a row meets is the right one.
     fallbacks = ["", FALLBACKS, *reversed(early)] if early else []
-    return (BLENDS if tree.spread_columns else "") + "\n".join(leaves + fallbacks) + "\n"
+    about = "".join(f"# {line}\n" for line in model.shape_lines())
+    return about + (BLENDS if tree.spread_columns else "") + "\n".join(leaves + fallbacks) + "\n"
 
 
 def _takes_every_row(split: Split) -> bool:

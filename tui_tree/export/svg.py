@@ -157,6 +157,8 @@ def _heading(
         svg.text(MARGIN, MARGIN + 16, title, font_size=20, font_weight="bold"),
         svg.text(MARGIN, y, " · ".join(facts), fill=svg.MUTED),
     ]
+    for line in (part for text in model.shape_lines() for part in _wrapped(text, width, 13)):
+        parts.append(svg.text(MARGIN, y := y + LINE, line, fill=svg.MUTED))
     x, y = 0.0, y + 24
     if whole.counts is None:
         key = "Each bar shows the mean ± one standard deviation, on a scale from {} to {}"

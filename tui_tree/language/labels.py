@@ -44,6 +44,8 @@ def branch_label(condition: Condition) -> str:
         return label(condition)
     if not condition.values:
         return _membership(condition).removeprefix("is ")
+    if condition.cut:
+        return _membership(condition)
     return ("not " if condition.negated else "") + _values(condition) + _or_missing(condition)
 
 
@@ -52,7 +54,7 @@ def split_summary(split: Split) -> str:
     if len(split.branches) != 2:
         return f"{len(split.branches)} branches"
     first, second = split.branches
-    if isinstance(first, Between):
+    if isinstance(first, Between) or (isinstance(first, OneOf) and first.cut):
         return branch_label(first)
     if not (isinstance(first, OneOf) and isinstance(second, OneOf)):
         return "2 branches"
@@ -79,6 +81,8 @@ def _or_missing(test: OneOf | Between) -> str:
 
 
 def _membership(test: OneOf) -> str:
+    if cut := test.cut:
+        return f"{cut[0]} {quoted_value(cut[1])}{_or_missing(test)}"
     if test.values:
         signs = ("=", "!=") if len(test.values) == 1 else ("in", "not in")
         return f"{signs[test.negated]} {_values(test)}{_or_missing(test)}"

@@ -40,7 +40,7 @@ _folded_levels: WeakKeyDictionary[Column, dict[str, str]] = WeakKeyDictionary()
 def parse_condition(text: str, table: Table) -> Condition:
     if text.strip().casefold() == ALL_ROWS:
         return AllOf(())
-    parser = _Parser(text, table)
+    parser = Parser(text, table)
     condition = parser.any_of()
     parser.finish()
     return condition
@@ -50,7 +50,7 @@ def parse_split(text: str, table: Table, rows: Rows) -> Split | str:
     """A split of `rows`, or the exact name of an attribute whose best split is wanted."""
     if text in table.by_name:
         return text
-    parser = _Parser(text, table)
+    parser = Parser(text, table)
     for column in parser.columns():
         if parser.take("$"):
             return column.name
@@ -60,16 +60,21 @@ def parse_split(text: str, table: Table, rows: Rows) -> Split | str:
 
 
 def _ranges(column: Column, text: str, rows: Rows) -> Split:
-    _require_order(column)
-    items = words.listed_dates(text) if column.kind is Kind.DATE else words.listed_numbers(text)
-    cuts = sorted({_quantity(column, item.strip()) for item in items})
-    branches = by_cuts(column, cuts).branches
+    if column.order:
+        parser = Parser(text, Table((), 0))
+        cuts = {float(column.order.index(level)) for level in parser.level_list(column)}
+        parser.finish()
+    else:
+        _require_order(column)
+        listed = words.listed_dates if column.kind is Kind.DATE else words.listed_numbers
+        cuts = {_quantity(column, item.strip()) for item in listed(text)}
+    branches = by_cuts(column, sorted(cuts)).branches
     if column.is_missing(column.values[rows]).any():
         branches += (OneOf(column.name, (), or_missing=True),)
     return Split(branches)
 
 
-class _Parser:
+class Parser:
     def __init__(self, text: str, table: Table) -> None:
         self.text = text.strip()
         self.table = table
@@ -234,6 +239,8 @@ class _Parser:
                     return OneOf(column.name, (level,), negated=bool(found[1]))
             return OneOf(column.name, (), negated=bool(found[1]), or_missing=not found[1])
         if found := self.take(f"({_ORDER})"):
+            if column.order:
+                return _in_order(column, found[1], self.level(column, to_comma=False))
             return _one_sided(column, found[1], self.quantity_text())
         if found := self.take(rf"(?:is\s+)?(not\s+)?in{_WORD_END}"):
             return self.membership(column, bool(found[1]), is_list=True)
@@ -303,7 +310,7 @@ class _Parser:
 
     def bracketed_levels(self, column: Column) -> list[str]:
         if found := self.take(rf"[(\[{{](.*?)[)\]}}]{_TEST_END}"):
-            inner = _Parser(found[1], self.table)
+            inner = Parser(found[1], self.table)
             levels = inner.level_list(column)
             inner.finish()
             return levels
@@ -314,7 +321,7 @@ class _Parser:
             return _level(column, in_quotes)
         tried = []
         for typed in islice(self.bare_values(to_comma), LONGER_READINGS):
-            if typed in column.code_of or typed.casefold() in _levels_by_fold(column):
+            if _is_level(column, typed) or typed.casefold() in _levels_by_fold(column):
                 return _level(column, typed)
             tried.append(typed)
         if not tried[0]:
@@ -330,8 +337,13 @@ def _levels_by_fold(column: Column) -> dict[str, str]:
     return _folded_levels[column]
 
 
+def _is_level(column: Column, typed: str) -> bool:
+    """A column with no rows stands in for one in a saved tree, and may have any value."""
+    return typed in column.code_of or typed in column.order or not len(column.values)
+
+
 def _level(column: Column, typed: str) -> str:
-    if typed in column.code_of:
+    if _is_level(column, typed):
         return typed
     levels, folded = column.levels, _levels_by_fold(column)
     if typed.casefold() not in folded:
@@ -353,10 +365,18 @@ def _one_sided(column: Column, sign: str, text: str) -> Between:
     return replace(test, low=bound, includes_low=sign == ">=")
 
 
+def _in_order(column: Column, sign: str, level: str) -> OneOf:
+    sign = _SPELLINGS.get(sign, sign)
+    cut = column.order.index(level) + (sign in ("<=", ">"))
+    values = column.order[:cut] if sign.startswith("<") else column.order[cut:]
+    return OneOf(column.name, values, order=column.order)
+
+
 def _require_order(column: Column) -> None:
     if column.is_categorical:
         raise UserError(
-            f"{column.name} holds categories, which have no order. Try: {_example(column)}"
+            f"{column.name} holds categories, which have no order unless you give them one. "
+            f"Try: {_example(column)}"
         )
 
 

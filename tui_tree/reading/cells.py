@@ -109,6 +109,8 @@ class Sheet:
     """The decimal mark, if the file's numbers show it."""
     usual_decimal: str = "."
     """The likelier mark in files of this sort."""
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The values of each category that the source says is ordered."""
     stored_as: Mapping[str, str] = field(default_factory=dict)
     """See ColumnFormat."""
     headings: Sequence[object] = ()

@@ -67,7 +67,7 @@ class Understood:
         """With the earlier column, if it holds the same, so that work done on it still serves."""
         new, old = self.column, earlier.column
         is_same = new is old or (
-            (new.kind, new.levels) == (old.kind, old.levels)
+            (new.kind, new.levels, new.order) == (old.kind, old.levels, old.order)
             and np.array_equal(new.values, old.values, equal_nan=True)
         )
         return replace(self, column=old) if is_same else self
@@ -361,7 +361,7 @@ class ColumnReader:
         if stopped := with_full_stops(named, self.classes):
             changes = [f"'{text}' as '{name}'" for text, name in stopped.items()]
             self.remarks.append(
-                f"differs from the tree's classes by a full stop; read {_listed(changes)}."
+                f"differs from the tree's classes by a full stop; read {listed(changes)}."
             )
         return list(map(stopped.get, named, named))
 
@@ -376,10 +376,10 @@ class ColumnReader:
             if text != level and level in present
         ]
         if changes:
-            self.remarks.append(f"has words that differ only in case; read {_listed(changes)}.")
+            self.remarks.append(f"has words that differ only in case; read {listed(changes)}.")
         if len(levels) <= _MOST_LEVELS_TO_COMPARE and (groups := lookalikes(levels)):
             alike = [" and ".join(f"'{level}'" for level in group) for group in groups.values()]
-            self.remarks.append(f"has values that look alike but stay apart: {_listed(alike)}.")
+            self.remarks.append(f"has values that look alike but stay apart: {listed(alike)}.")
 
     def _examples(self, cells: Cells, where: Mask) -> str:
         """The first few different texts among some cells, each with its row."""
@@ -391,7 +391,7 @@ class ColumnReader:
             f"'{shortened(text_at(cells, row))}' in {self.sheet.row_name(row)}"
             for row in rows[:EXAMPLES].tolist()
         ]
-        return _listed(shown, int(where.sum()))
+        return listed(shown, int(where.sum()))
 
     def _understood(self, column: Column, format_: ColumnFormat) -> Understood:
         if not self.like and is_empty(column):
@@ -423,7 +423,7 @@ def _value_under(format_: ColumnFormat, written: str, text: str) -> float:
     return np.nan if value is None else value
 
 
-def _listed(items: Sequence[str], total: int | None = None) -> str:
+def listed(items: Sequence[str], total: int | None = None) -> str:
     more = (total or len(items)) - len(items[:EXAMPLES])
     return ", ".join(items[:EXAMPLES]) + and_more(more)
 

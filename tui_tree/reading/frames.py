@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from tui_tree.engine.table import Kind, Rows
 from tui_tree.errors import UserError
-from tui_tree.reading.cells import Cells, Sheet, Texts, cells_of, column_names
+from tui_tree.reading.cells import Cells, Sheet, Texts, cells_of, column_names, text_of
 from tui_tree.reading.limits import check_unpacked
 
 
@@ -44,6 +44,11 @@ def read_frame(frame: pd.DataFrame) -> Sheet:
         notes=tuple(notes),
         kinds=dict.fromkeys(categorical, Kind.CATEGORICAL),
         headings=headings,
+        orders={
+            name: tuple(map(text_of, each.dtype.categories))
+            for name, each in zip(names, series, strict=True)
+            if isinstance(each.dtype, pd.CategoricalDtype) and each.dtype.ordered
+        },
     )
 
 

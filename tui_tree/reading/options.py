@@ -41,13 +41,15 @@ class ReadOptions:
     categorical: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     date: tuple[str, ...] = ()
+    order: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each ordered category's name, and its values from the lowest up."""
     old_rules: bool = False
     """No option: work saved in format 1 sets it, to get the table that it was made on."""
 
 
 @dataclass(frozen=True)
 class Roles:
-    """The part that each column plays."""
+    """The part that each column plays, with any new columns and a filter on the rows."""
 
     target: str | None = None
     weight: str | None = None
@@ -61,6 +63,10 @@ class Roles:
     """How many separate cases each row stands for. None means guess; '' means one each."""
     kinds_by_line: bool = False
     """The count has no say in the columns' kinds and spellings, as in work saved in format 1."""
+    derive: tuple[tuple[str, str], ...] = ()
+    """Each new column's name and formula."""
+    where: tuple[str, ...] = ()
+    """Conditions that a row must meet to be used."""
 
 
 GUESS_FORM = ReadOptions()
@@ -103,6 +109,8 @@ class ColumnFormat:
     """Such a cell is missing, as in work saved in format 1."""
     has_times: bool = False
     """Its numbers are times of day or durations, in seconds."""
+    order: tuple[str, ...] = ()
+    """If its categories are ordered, they are these, from the lowest up."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ import numpy as np
 import pandas as pd
 
 from tui_tree.engine.progress import Progress, portion, unwatched
-from tui_tree.engine.table import Column, Kind, Rows, Table
+from tui_tree.engine.shape import Shape
+from tui_tree.engine.table import Column, Kind, Mask, Rows, Table
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.bundled import bundled_set
 from tui_tree.reading.cells import Sheet, Texts
@@ -25,6 +26,8 @@ from tui_tree.reading.files import file_bytes, read_bytes
 from tui_tree.reading.frames import read_frame, stored_types
 from tui_tree.reading.layout import Expected
 from tui_tree.reading.options import CHOICES, GUESS_FORM, ColumnFormat, Note, ReadOptions
+from tui_tree.reading.ordering import ordered
+from tui_tree.reading.typed import Typed
 
 _PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 
@@ -42,7 +45,8 @@ class Piped:
         return cls(sys.stdin.buffer.read())
 
 
-Source = str | os.PathLike[str] | pd.DataFrame | Piped
+Source = str | os.PathLike[str] | pd.DataFrame | Piped | Typed
+"""A text of several lines is a typed table, and not a path."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +67,14 @@ class Reading:
     """The column that says how many cases each line stands for."""
     _by_lines: Reading | None = field(default=None, repr=False)
     """The reading without those counts."""
+    typed: Typed | None = None
+    shape: Shape = field(default_factory=Shape, repr=False)
 
     @property
     def source(self) -> Source:
         """What to read to get these cells again."""
+        if self.typed:
+            return self.typed
         return self.location or (Piped(self._data) if isinstance(self._data, bytes) else self._data)
 
     @property
@@ -76,14 +84,33 @@ class Reading:
 
     @cached_property
     def table(self) -> Table:
-        columns = tuple(read.column for read in self._columns.values())
+        """With the derived columns last. In new data, one hides any column of its name."""
+        own = (read.column for read in self._columns.values())
+        columns = (*(c for c in own if c.name not in self._derived), *self._derived.values())
         if self._by_lines and self._by_lines.table.columns == columns:
             return self._by_lines.table
         return Table(columns, self._sheet.length)
 
     @cached_property
+    def _derived(self) -> dict[str, Column]:
+        return self.shape.columns(self._find_own, self._sheet.length)
+
+    @cached_property
+    def kept(self) -> Mask | None:
+        """Which rows meet the filter; None with no filter, or if its columns aren't here."""
+        return self.shape.kept(self.find, self._sheet.length)
+
+    @cached_property
     def formats(self) -> tuple[ColumnFormat, ...]:
-        return tuple(read.format for read in self._columns.values())
+        own = (read.format for read in self._columns.values())
+        derived = (
+            ColumnFormat(c.name, c.kind.value, boolean=c.is_categorical, any_case=c.levels)
+            for c in self._derived.values()
+        )
+        return (*(each for each in own if each.name not in self._derived), *derived)
+
+    def shaped(self, shape: Shape) -> Reading:
+        return self if shape == self.shape else replace(self, shape=shape)
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
@@ -115,18 +142,21 @@ class Reading:
 
     def find(self, name: str) -> Column | None:
         """A column by name, even one that `read_like` had no need to put in the table."""
+        return self._derived.get(name) if name in self.shape.formulas else self._find_own(name)
+
+    def _find_own(self, name: str) -> Column | None:
         for index, like in self._like.items():
             if like.name == name and index not in self._columns:
                 return self._understand(index).column
-        return self.table.by_name.get(name)
+        return next((r.column for r in self._columns.values() if r.column.name == name), None)
 
     def find_as(self, name: str, kind: Kind) -> Column | None:
         """A column as if it had been given a kind; None if it isn't there, or can't be read so."""
         column = self.find(name)
         if column is None or column.kind is kind:
             return column
-        index = self._indices()[name]
-        with suppress(UserError):
+        with suppress(UserError, KeyError):
+            index = self._indices()[name]
             return self._understand(index, kind).column
         return None
 
@@ -136,16 +166,20 @@ class Reading:
             return self
         source = Piped(self._data) if isinstance(self._data, bytes) else self._data
         again = read(source, replace(self.options, old_rules=options.old_rules))
-        return replace(again, name=self.name, location=self.location)
+        return replace(again, name=self.name, location=self.location, typed=self.typed)
 
     def with_kinds(self, options: ReadOptions) -> Reading:
-        """The same cells with other lists of categorical, numeric and date columns."""
+        """The same cells with other lists of categorical, numeric, date and ordered columns."""
         if self._by_lines:
             return self._by_lines.with_kinds(options).with_counts(self._count)._sharing(self)
-        kinds = {kind.value: getattr(options, kind.value) for kind in Kind}
-        changed = replace(self, options=replace(self.options, **kinds))
-        before, after = self._asked(), changed._asked()
-        kept = {i: read for i, read in self._columns.items() if before.get(i) == after.get(i)}
+        kinds = {name: getattr(options, name) for name in (*(kind.value for kind in Kind), "order")}
+        changed = replace(self, options=replace(self.options, **kinds), shape=Shape())
+        before, after = ((each._asked(), each._orders()) for each in (self, changed))
+        kept = {
+            index: read
+            for index, read in self._columns.items()
+            if [each.get(index) for each in before] == [each.get(index) for each in after]
+        }
         return changed._understood(list(self._columns), unwatched, kept)
 
     def with_counts(self, name: str | None) -> Reading:
@@ -155,7 +189,7 @@ class Reading:
         """
         if name == self._count:
             return self
-        lines = self._by_lines or self
+        lines = (self._by_lines or self).shaped(self.shape)
         counts = None if name is None else lines.find(name)
         if counts is None or not changes_counts(counts):
             return lines
@@ -183,12 +217,20 @@ class Reading:
     def _asked(self) -> dict[int, Kind]:
         asked: dict[int, Kind] = {}
         listed = [(name, kind) for kind in Kind for name in getattr(self.options, kind.value)]
+        listed += [(name, Kind.CATEGORICAL) for name, _ in self.options.order]
         indices = self._indices() if listed else {}
         for typed, kind in listed:
             name = match_name(typed, indices)
             if asked.setdefault(indices[name], kind) is not kind:
                 raise UserError(f"'{name}' can't be both {asked[indices[name]]} and {kind}.")
         return asked
+
+    def _orders(self) -> dict[int, tuple[str, ...]]:
+        """New data needs none, as a tree's conditions name the values on each side of a cut."""
+        stated = () if self._like or self.options.old_rules else self._sheet.orders.items()
+        named = [*stated, *self.options.order]
+        indices = self._indices() if named else {}
+        return {indices[match_name(name, indices)]: values for name, values in named}
 
     def _understand(
         self, index: int, kind: Kind | None = None, order: str | None = None
@@ -200,10 +242,12 @@ class Reading:
     def _understood(
         self, indices: Sequence[int], progress: Progress, kept: Mapping[int, Understood]
     ) -> Reading:
-        asked, columns = self._asked(), {}
+        asked, stated, columns = self._asked(), self._orders(), {}
         for done, index in enumerate(indices):
             progress(done / len(indices))
             columns[index] = kept.get(index) or self._understand(index, asked.get(index))
+            if stated.get(index) and index not in kept and columns[index].column.is_categorical:
+                columns[index] = ordered(columns[index], stated[index])
         # One column's 25/12 shows how to read another's 01/02.
         orders = {read.format.date_order for read in columns.values() if not read.guessed_order}
         if len(orders := orders - {None}) == 1:
@@ -243,7 +287,7 @@ def read_like(
     marks = [f.decimal for f in formats if f.kind == Kind.NUMERIC]
     categorical = {f.name.lower() for f in formats if f.kind == Kind.CATEGORICAL}
     expected = Expected({f.name.lower() for f in formats}, marks, categorical)
-    options = replace(options, categorical=(), numeric=(), date=())
+    options = replace(options, categorical=(), numeric=(), date=(), order=())
     reading = _open(source, options, expected, portion(progress, 0, 0.8))
     sheet = reading._sheet
     like = _matched(sheet.names, formats)
@@ -283,6 +327,12 @@ def _open(source: Source, options: ReadOptions, expected: Expected, progress: Pr
         sheet = read_frame(source)
         sheet = replace(sheet, stored_as=stored_types(source, sheet.names))
         return Reading("data", None, options, sheet, source)
+    if isinstance(source, str) and "\n" in source.strip():
+        source = Typed.new(source)
+    if isinstance(source, Typed):
+        data, known = source.as_bytes(), replace(options, encoding="utf-8")
+        sheet = read_bytes(data, known, expected, progress)
+        return Reading(source.name, None, options, sheet, data, typed=source)
     if not isinstance(source, str | os.PathLike | Piped):
         raise UserError(
             f"The data must be a path or a pandas DataFrame, not {type(source).__name__}."

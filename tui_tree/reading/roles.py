@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tui_tree.engine.dataset import Dataset, case_weight
+from tui_tree.engine.shape import Shape
 from tui_tree.engine.table import Column, Floats, Ints, Kind, Rows
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.counts import changes_counts
@@ -44,9 +45,14 @@ def guess_target(reading: Reading, roles: Roles = GUESS_ROLES) -> str:
 
 def _guess(reading: Reading, roles: Roles) -> Guess:
     (weight, count), names = _weighing(reading, roles), reading.table.by_name
-    taken = {weight, count, *(match_name(name, names) for name in roles.ignore)}
+    taken = {
+        weight,
+        count,
+        *reading.shape.formulas,
+        *(match_name(name, names) for name in roles.ignore),
+    }
     times = names[count].values if count and changes_counts(names[count]) else None
-    return guess(reading, taken, *_cases(times, _as_cases(times)))
+    return guess(reading, taken, *_cases(_filtered(times, reading), _as_cases(times)))
 
 
 def _cases(weights: Floats | None, counts: Ints | None) -> tuple[Rows | slice, Ints | None]:
@@ -55,9 +61,15 @@ def _cases(weights: Floats | None, counts: Ints | None) -> tuple[Rows | slice, I
     return existing, None if counts is None else counts[existing]
 
 
+def with_its_counts(reading: Reading, roles: Roles) -> Reading:
+    count = _weighing(reading, roles)[1]
+    return reading.with_counts(count if count and not roles.kinds_by_line else None)
+
+
 def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
+    """The reading must already have the shape that the roles describe."""
     weight, count = _weighing(reading, roles)
-    reading = reading.with_counts(count if count and not roles.kinds_by_line else None)
+    reading = with_its_counts(reading, roles)
     table, names = reading.table, reading.table.by_name
     if len(names) == 1:
         raise UserError(
@@ -75,7 +87,8 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
         raise UserError(f"'{weight}' can't be both the weight and the count.")
     ignore = tuple(dict.fromkeys(match_name(name, names) for name in roles.ignore))
     use = tuple(dict.fromkeys(match_name(name, names) for name in roles.use))
-    left_out = {target, weight, count, *ignore}
+    leaks = [name for name in leaking(reading.shape, target, use) if name not in ignore]
+    left_out = {target, weight, count, *ignore, *leaks}
     attributes = tuple(column for column in table.columns if column.name not in left_out)
     if not attributes:
         raise UserError(f"There is no column left to explain '{target}' with.")
@@ -84,6 +97,8 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     weights, counts = _product(times, _amounts(reading, weight, "weight")), _as_cases(times)
     if weights is not None and not weights.any():
         raise UserError(f"In every row, '{weight}' or '{count}' is 0, so no rows are left.")
+    if (weights := _filtered(weights, reading)) is not None and not weights.any():
+        raise UserError(f"No row has {' and '.join(roles.where)}.")
     existing, repeats = _cases(weights, counts)
     task = roles.task or _guess_task(table[target], table[target].values[existing], repeats)
     outcome = _target_column(table[target], task, weights)
@@ -92,6 +107,9 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
 
     notes = [Note(guessed.note, target)] if guessed.note else []
     notes += _target_notes(dataset)
+    notes += [
+        Note(f"'{name}' is ignored, as it would give the target away.", name) for name in leaks
+    ]
     if reason := why_identifier(table[target], existing, repeats):
         text = f"The target '{target}' looks like an {reason}. Choose another with --target."
         notes.append(Note(text, target))
@@ -107,8 +125,22 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
             "class weights, make it the weight, or its test figures will flatter."
         )
         notes.append(Note(text, count))
-    exact = Roles(target, weight, task, ignore, use, count, roles.kinds_by_line and bool(count))
+    by_line = roles.kinds_by_line and bool(count)
+    exact = Roles(target, weight, task, ignore, use, count, by_line, roles.derive, roles.where)
     return Prepared(reading, dataset, exact, tuple(notes))
+
+
+def leaking(shape: Shape, target: str, use: Sequence[str]) -> list[str]:
+    """The columns made from the target; and, unless they are to be used, those that it is made
+    from and their other products."""
+    behind = shape.behind([target])[1:]
+    related = [name for name in (*behind, *shape.made_from(behind)) if name not in (target, *use)]
+    return list(dict.fromkeys([*related, *shape.made_from([target])]))
+
+
+def _filtered(weights: Floats | None, reading: Reading) -> Floats | None:
+    """A row that the filter leaves out has no weight."""
+    return weights if reading.kept is None else _product(weights, reading.kept * 1.0)
 
 
 def _set_aside(
@@ -144,10 +176,10 @@ def dataset_like(reading: Reading, target: str, classes: Sequence[str], roles: R
     column = reading.find(target) or table[match_name(target, table.by_name)]
     if classes:
         column = _as_classes(column)
-        column = _with_levels(column, tuple(dict.fromkeys([*classes, *column.levels])))
+        column = column.with_levels(tuple(dict.fromkeys([*classes, *column.levels])))
     times = _amounts(reading, roles.count, "count")
     weights = _product(times, _amounts(reading, roles.weight, "weight"))
-    return Dataset(table, column, (), weights, counts=_as_cases(times))
+    return Dataset(table, column, (), _filtered(weights, reading), counts=_as_cases(times))
 
 
 def weights_like(reading: Reading, roles: Roles) -> tuple[Floats | None, float]:
@@ -155,7 +187,7 @@ def weights_like(reading: Reading, roles: Roles) -> tuple[Floats | None, float]:
     the data's `case_weight`."""
     columns = (reading.find(name) if name else None for name in (roles.count, roles.weight))
     times, each = (None if c is None else np.nan_to_num(c.values).clip(0) for c in columns)
-    weights = _product(times, each)
+    weights = _filtered(_product(times, each), reading)
     return weights, case_weight(weights, _as_cases(times))
 
 
@@ -174,7 +206,7 @@ def _weighing(reading: Reading, roles: Roles) -> tuple[str, str]:
         weight = next((name for name in marked if name not in map(named, others)), "")
     if roles.count is not None or (roles.weight is not None and not weight):
         return weight, named(roles.count)
-    last = reading.table.columns[-1]
+    last = reading.table.columns[-1 - len(reading.shape.derived)]
     given = (roles.target, weight, *roles.ignore, *roles.use)
     is_count = (
         last.name.lower() == "freq"
@@ -251,7 +283,7 @@ def _target_column(column: Column, task: str, weights: Floats | None) -> Column:
     column = _as_classes(column)
     if weights is not None and not weights.all():
         present = np.bincount(column.values, weights, len(column.levels) + 1)[:-1]
-        column = _with_levels(column, tuple(column.levels[code] for code in present.nonzero()[0]))
+        column = column.with_levels(tuple(column.levels[code] for code in present.nonzero()[0]))
     _check_classes(name, len(column.levels))
     return column
 
@@ -274,14 +306,6 @@ def _as_classes(column: Column) -> Column:
     each = replace(column, values=distinct)
     levels = tuple(cell_text(each, row) for row in range(len(distinct)))
     return Column(column.name, Kind.CATEGORICAL, codes, levels)
-
-
-def _with_levels(column: Column, levels: tuple[str, ...]) -> Column:
-    """The same cells under other codes. A level that isn't listed becomes missing."""
-    code_of = {level: code for code, level in enumerate(levels)}
-    codes = [code_of.get(level, len(levels)) for level in column.levels] + [len(levels)]
-    values = np.array(codes, np.min_scalar_type(len(levels))).take(column.values)
-    return replace(column, values=values, levels=levels)
 
 
 def _target_notes(dataset: Dataset) -> list[Note]:

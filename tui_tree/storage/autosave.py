@@ -21,6 +21,7 @@ from platformdirs import user_state_path
 
 from tui_tree.errors import UserError
 from tui_tree.model import Model, Source
+from tui_tree.reading.typed import FROM_NO_FILE
 from tui_tree.storage.atomic import DRAFTS, try_writing, write_atomically, write_error
 from tui_tree.storage.saved import load_model, model_text
 
@@ -31,7 +32,7 @@ KEPT_FOR_EACH_TARGET = 10
 KEPT_FILES = 200
 KEPT_BYTES = 100_000_000
 ABANDONED_AFTER_SECONDS = 3600
-_NO_LOCATION = "none"
+_NO_LOCATION, _TYPED = "none", "typed"
 _TARGET_MARK = 8
 
 
@@ -53,7 +54,10 @@ class _Work:
     is_resumed: bool
 
     def is_for(self, model: Model) -> bool:
-        return (self.source, self.target) == (model.source, model.tree.target)
+        """Editing the table is an edit like any other, and goes on in the same file."""
+        sources = (self.source, model.source)
+        is_edit = any(each.typed for each in sources) and len({_marks(s)[0] for s in sources}) == 1
+        return (is_edit or self.source == model.source) and self.target == model.tree.target
 
 
 class Autosave:
@@ -75,7 +79,7 @@ class Autosave:
             if self._held and not self._held.is_for(model):
                 self.close()
             try:
-                if model.tree.root.children:
+                if model.tree.root.children or model.source.typed:
                     self._write(model, text or model_text(model))
                 elif self._held and self._held.is_resumed:
                     self.close()  # Starting afresh leaves the resumed work as it last was.
@@ -126,9 +130,15 @@ class Autosave:
         place, contents = _marks(source)
         former = source.location and self._former_location(source.location)
         places = {place, _mark(former) if former else place} - {_NO_LOCATION}
+        return self._unlocked(lambda at, its_contents: its_contents == contents or at in places)
+
+    def typed_tables(self) -> Iterator[Model]:
+        """The work on tables that came from no file, newest first."""
+        return self._unlocked(lambda place, _: place.startswith(_TYPED))
+
+    def _unlocked(self, is_wanted: Callable[[str, str], bool]) -> Iterator[Model]:
         for path, status in self._newest_first():
-            _, its_place, its_contents, _ = path.stem.split("-")
-            if its_contents == contents or its_place in places:
+            if is_wanted(*path.stem.split("-")[1:3]):
                 try:
                     with _lock(path):
                         model = load_model(path)
@@ -234,7 +244,10 @@ def _subject(path: Path) -> tuple[str, str]:
 
 def _marks(source: Source) -> tuple[str, str]:
     """Stand-ins for the data's location and contents."""
-    return _mark(source.location) if source.location else _NO_LOCATION, _mark(source.fingerprint)
+    location = source.typed.original if source.typed else source.location
+    place = _mark(location) if location else _NO_LOCATION
+    is_from_no_file = bool(location and location.startswith(FROM_NO_FILE))
+    return _TYPED + place if is_from_no_file else place, _mark(source.fingerprint)
 
 
 def _mark(text: str) -> str:

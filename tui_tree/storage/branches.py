@@ -10,6 +10,7 @@ from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, Te
 from tui_tree.engine.table import Kind
 from tui_tree.language.words import MAX_NESTING
 from tui_tree.reading.cell_parser import iso_date
+from tui_tree.reading.options import ColumnFormat
 from tui_tree.storage.records import Damaged, checked, require, with_keys
 from tui_tree.text import exact_date
 
@@ -25,6 +26,8 @@ def condition_record(condition: Condition) -> dict[str, Any]:
     record: dict[str, Any] = {"column": condition.column}
     if isinstance(condition, OneOf):
         record[_LISTS[condition.negated]] = condition.values
+        if condition.cut:
+            record["cut"] = True
     else:
         write = exact_date if condition.is_date else float
         if condition.low > -math.inf:
@@ -36,25 +39,29 @@ def condition_record(condition: Condition) -> dict[str, Any]:
     return record
 
 
-def read_condition(record: Any, kinds: Mapping[str, str], where: str, depth: int = 0) -> Condition:
+def read_condition(
+    record: Any, formats: Mapping[str, ColumnFormat], where: str, depth: int = 0
+) -> Condition:
     # One pair of typed brackets can add up to four levels: not, or (which is two) and and.
     require(depth <= 4 * (MAX_NESTING + 2), f"{where} is nested too deeply")
     if isinstance(record, dict) and record.keys() == {"not"}:
-        return Not(read_condition(record["not"], kinds, where, depth + 1))
+        return Not(read_condition(record["not"], formats, where, depth + 1))
     if isinstance(record, dict) and record.keys() == {"all"}:
         parts = record["all"]
         require(isinstance(parts, list), f"'all' in {where} should be a list")
-        return AllOf(tuple(read_condition(part, kinds, where, depth + 1) for part in parts))
-    with_keys(record, ["column"], [*_LISTS, *_BOUNDS, "or_missing"], where)
+        return AllOf(tuple(read_condition(part, formats, where, depth + 1) for part in parts))
+    with_keys(record, ["column"], [*_LISTS, *_BOUNDS, "or_missing", "cut"], where)
     column = checked(str, record["column"], f"the column of {where}")
-    require(column in kinds, f"{where} tests {column!r}, which is not among the columns")
-    kind = kinds[column]
+    require(column in formats, f"{where} tests {column!r}, which is not among the columns")
+    kind = formats[column].kind
     or_missing = checked(bool, record.get("or_missing", False), f"'or_missing' in {where}")
-    signs = sorted(record.keys() - {"column", "or_missing"})
+    signs = sorted(record.keys() - {"column", "or_missing", "cut"})
     if signs in (["in"], ["not_in"]):
         listed = tuple[str, ...] if kind == Kind.CATEGORICAL else tuple[float, ...]
         values = checked(listed, record[signs[0]], f"a value in {where}")
-        return OneOf(column, values, signs == ["not_in"], or_missing)
+        is_cut = checked(bool, record.get("cut", False), f"'cut' in {where}")
+        order = formats[column].order if is_cut else ()
+        return OneOf(column, values, signs == ["not_in"], or_missing, order)
     is_range = [sign[0] for sign in signs] in (["<"], [">"], ["<", ">"])
     require(is_range and kind != Kind.CATEGORICAL, f"{where} is no test for a {kind} column")
     bounds = {sign[0]: _bound(record[sign], kind, f"the cut in {where}") for sign in signs}

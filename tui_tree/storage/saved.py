@@ -12,6 +12,7 @@ import numpy as np
 
 from tui_tree.engine.algorithms.auto import TUNED
 from tui_tree.engine.dataset import Summary
+from tui_tree.engine.formulas import is_truth
 from tui_tree.engine.settings import Algorithm, Settings
 from tui_tree.engine.splits import Split, with_gaps_spread
 from tui_tree.engine.table import Kind
@@ -170,11 +171,11 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
         one_of(list(Kind), column.kind, f"the kind of {column.name!r}")
         one_of(CHOICES["decimal"], column.decimal, f"the decimal mark of {column.name!r}")
         one_of([None, *CHOICES["date_order"]], column.date_order, f"the order of {column.name!r}")
-    kinds = {column.name: column.kind for column in formats}
-    require(len(kinds) == len(formats), "two columns have the same name")
+    by_name = {column.name: column for column in formats}
+    require(len(by_name) == len(formats), "two columns have the same name")
     classes = checked(tuple[str, ...], record["classes"], "the classes")
     require(len(set(classes)) == len(classes), "two classes have the same name")
-    root = _read_nodes(record["nodes"], kinds, len(classes))
+    root = _read_nodes(record["nodes"], by_name, len(classes))
     roles = from_record(Roles, record["roles"], "the roles")
     options = from_record(ReadOptions, record["options"], "the options")
     if version == 1:
@@ -198,7 +199,19 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
         checked(bool, record.get("piped_test", False), "'piped_test'"),
         validation_rows=read_held(record.get("validation"), "'validation'"),
     )
+    _check_shape(model)
     return with_tested(model, record.get("tested"))
+
+
+def _check_shape(model: Model) -> None:
+    try:
+        formulas = model.shape.formulas
+    except UserError as error:
+        raise Damaged(f"a formula or the filter can't be read ({str(error).rstrip('.')})") from None
+    kinds = {column.name: column.kind for column in model.formats}
+    for name, formula in formulas.items():
+        kind = Kind.CATEGORICAL if is_truth(formula) else Kind.NUMERIC
+        require(kinds.get(name) == kind, f"the formula for {name!r} doesn't give its kind")
 
 
 def _read_settings(record: Any) -> Settings:
@@ -214,7 +227,7 @@ def _read_settings(record: Any) -> Settings:
     return settings
 
 
-def _read_nodes(records: Any, kinds: Mapping[str, str], classes: int) -> Node:
+def _read_nodes(records: Any, formats: Mapping[str, ColumnFormat], classes: int) -> Node:
     require(isinstance(records, list) and records, "there are no nodes")
     figures = ["depth", "rows", *(["counts"] if classes else ["mean", "variance"])]
     children: list[list[int]] = [[] for _ in records]
@@ -233,7 +246,7 @@ def _read_nodes(records: Any, kinds: Mapping[str, str], classes: int) -> Node:
         expected = checked(int, record.get("branches", 0), f"'branches' in {where}")
         require(expected == len(below), f"{where} has {len(below)} of its {expected} branches")
         branches = tuple(
-            read_condition(records[child]["if"], kinds, f"node {child}")
+            read_condition(records[child]["if"], formats, f"node {child}")
             for child in children[number]
         )
         require(not branches or are_apart(branches), f"the branches of {where} overlap")

@@ -11,12 +11,12 @@ from textual import events
 from textual.binding import Binding
 from textual.dom import DOMNode
 
-from tui_tree.text import visible
+from tui_tree.text import visible, visible_lines
 
 if TYPE_CHECKING:
     from tui_tree.ui.app import ExplorerApp
 
-LONGEST_PASTE = 2000
+LONGEST_PASTED_LINE = 2000
 _NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc"}
 _NAMES |= {"pageup": "PgUp", "pagedown": "PgDn"}
 
@@ -57,8 +57,6 @@ class Keyboard:
         """Whether an event has to wait its turn, or is dropped."""
         if event is self._admitted or not isinstance(event, events.Key | events.Paste):
             return False
-        if isinstance(event, events.Paste):
-            event.text = visible(" ".join(event.text[:LONGEST_PASTE].splitlines()))
         if isinstance(event, events.Paste) or not {"alt", "meta"} & set(event.key.split("+")):
             self._typed.put_nowait(event)
         return True
@@ -80,6 +78,8 @@ class Keyboard:
             self._admitted = await self._typed.get()
             if app.focused is not focused or not focused:
                 await self._settle()  # Slow work may have opened a dialog meanwhile.
+            if isinstance(self._admitted, events.Paste):
+                self._admitted.text = self._pasted(self._admitted.text)
             async with self._one_frame():
                 had_message, app.message = app.message, []
                 app.post_message(self._admitted)
@@ -90,6 +90,11 @@ class Keyboard:
                     await _drained(app)
             focused = app.focused
             self._typed.task_done()
+
+    def _pasted(self, text: str) -> str:
+        if (dialog := self.app.dialog) and dialog.takes_lines:
+            return visible_lines(text)
+        return visible(" ".join(text[:LONGEST_PASTED_LINE].splitlines()))
 
     @asynccontextmanager
     async def _one_frame(self) -> AsyncIterator[None]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tui_tree.ui.app import ExplorerApp
+    from tui_tree.ui.commands.opening import Start
     from tui_tree.ui.widgets.pane import View
 
 
@@ -157,3 +159,27 @@ def export(app: ExplorerApp) -> None:
     from tui_tree.ui.commands import writing
 
     writing.export(app)
+
+
+def filter_rows(app: ExplorerApp) -> None:
+    from tui_tree.ui.commands import shaping
+
+    shaping.filter_rows(app)
+
+
+def derive(app: ExplorerApp) -> None:
+    from tui_tree.ui.commands import shaping
+
+    shaping.derive(app)
+
+
+def type_table(app: ExplorerApp, start: Start, back: Callable[[], None]) -> None:
+    from tui_tree.ui.commands import typed_tables
+
+    typed_tables.type_table(app, start, back)
+
+
+def edit_table(app: ExplorerApp) -> None:
+    from tui_tree.ui.commands import typed_tables
+
+    typed_tables.edit_table(app)

@@ -1,4 +1,4 @@
-"""Changing a column's role or its kind."""
+"""Changing a column's role, kind or order, deriving one, and filtering the rows."""
 
 from __future__ import annotations
 
@@ -11,14 +11,15 @@ import numpy as np
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.algorithms.auto import unchosen
 from tui_tree.engine.settings import Algorithm, Pruning, Settings
-from tui_tree.engine.table import Floats, Kind
+from tui_tree.engine.table import Floats, Kind, Mask
 from tui_tree.engine.tree import stump
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.options import ReadOptions, Roles
-from tui_tree.reading.roles import Prepared, prepare
+from tui_tree.reading.roles import Prepared
 from tui_tree.workspace.choices import settings_from
 from tui_tree.workspace.edits import with_splits_of
 from tui_tree.workspace.parts import Parts, parts_for
+from tui_tree.workspace.shaping import shaped_and_prepared
 from tui_tree.workspace.stakes import without_stakes
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import regrown_if_seen, with_test_file
@@ -33,12 +34,15 @@ class Role(StrEnum):
     USED = "used"
 
 
+_UNUSED = (Role.SET_ASIDE, Role.IGNORED)
+
+
 def role_of(workspace: Workspace, name: str) -> Role:
     roles = workspace.roles
     single = {roles.target: Role.TARGET, roles.weight: Role.WEIGHT, roles.count: Role.COUNT}
     if name in single:
         return single[name]
-    if name in roles.ignore:
+    if all(column.name != name for column in workspace.whole.attributes):
         return Role.IGNORED
     return Role.SET_ASIDE if name in workspace.train.set_aside else Role.USED
 
@@ -53,22 +57,55 @@ def with_role(workspace: Workspace, name: str, role: Role) -> Workspace:
         weight=name if role is Role.WEIGHT else "" if was is Role.WEIGHT else old.weight,
         count=name if role is Role.COUNT else "" if was is Role.COUNT else old.count,
         ignore=_listed(old.ignore, name, role is Role.IGNORED),
-        use=_listed(old.use, name, role is Role.USED and was is Role.SET_ASIDE),
+        use=_listed(old.use, name, role is Role.USED and name not in old.ignore and was in _UNUSED),
     )
     if role is Role.TARGET:
         roles = replace(roles, target=name, task=None)
     return with_columns(workspace, roles)
 
 
-def with_kind(workspace: Workspace, name: str, kind: Kind) -> Workspace:
+def with_kind(
+    workspace: Workspace, name: str, kind: Kind, order: tuple[str, ...] = ()
+) -> Workspace:
+    """Categories may be given an `order`."""
     old, roles, names = workspace.reading.options, workspace.roles, workspace.table.by_name
     categorical, numeric, date = (
         _listed((match_name(typed, names) for typed in getattr(old, each)), name, each is kind)
         for each in (Kind.CATEGORICAL, Kind.NUMERIC, Kind.DATE)
     )
-    options = replace(old, categorical=categorical, numeric=numeric, date=date)
+    orders = [each for each in old.order if match_name(each[0], names) != name]
+    # An empty order overrules one that came with the data.
+    orders += [(name, order)] if order or (kind is Kind.CATEGORICAL and names[name].order) else []
+    options = replace(old, categorical=categorical, numeric=numeric, date=date, order=tuple(orders))
     return with_columns(
         workspace, replace(roles, task=None) if name == roles.target else roles, options
+    )
+
+
+def with_derived(workspace: Workspace, name: str, formula: str) -> Workspace:
+    """A new column, or another formula for one."""
+    roles = workspace.roles
+    derive = tuple((dict(roles.derive) | {name: formula}).items())
+    task = None if name == roles.target else roles.task
+    return with_columns(workspace, replace(roles, derive=derive, task=task))
+
+
+def without_derived(workspace: Workspace, name: str) -> Workspace:
+    shape, roles = workspace.reading.shape, workspace.roles
+    users = [f"'{each}'" for each in shape.made_from([name])]
+    if users := users + ["the filter"] * (name in shape.filter_columns):
+        raise UserError(f"'{name}' is needed by {users[0]}. Change that first.")
+    if name in (roles.target, roles.weight, roles.count):
+        raise UserError(f"'{name}' is the {role_of(workspace, name)}. Choose another first.")
+    derive = tuple(each for each in roles.derive if each[0] != name)
+    ignore, use = (_listed(names, name, False) for names in (roles.ignore, roles.use))
+    return with_columns(workspace, replace(roles, derive=derive, ignore=ignore, use=use))
+
+
+def with_filter(workspace: Workspace, condition: str) -> Workspace:
+    """An empty condition brings back every row."""
+    return with_columns(
+        workspace, replace(workspace.roles, where=(condition,) if condition else ())
     )
 
 
@@ -81,13 +118,14 @@ def with_columns(
 ) -> Workspace:
     """Other roles or kinds. A new target starts a new tree; else the splits that can stay do."""
     reading = workspace.reading.with_kinds(options) if options else workspace.reading
-    prepared = prepare(reading, roles)
+    prepared = shaped_and_prepared(reading, roles)
     whole, is_same_target = prepared.dataset, prepared.roles.target == workspace.roles.target
+    has_same_rows = is_same_target and _are_equal(workspace.reading.kept, prepared.reading.kept)
     settings = _suited(workspace.settings, whole.is_regression)
     if not is_same_target or whole.classes != workspace.whole.classes:
         settings = without_stakes(unchosen(settings))
     held, validating = (
-        _held_still(workspace, prepared, each) if is_same_target else None
+        _held_still(workspace, prepared, each) if has_same_rows else None
         for each in (workspace.parts.held, workspace.parts.validating)
     )
     parts = Parts.holding(whole, held)
@@ -105,6 +143,12 @@ def with_columns(
     if not parts.test:
         return replace(changed, seen=replace(changed.seen, test_rows=False))
     return regrown_if_seen(changed) if is_dealt_afresh else changed
+
+
+def _are_equal(first: Mask | None, second: Mask | None) -> bool:
+    return first is second or (
+        first is not None and second is not None and np.array_equal(first, second)
+    )
 
 
 def _held_still(workspace: Workspace, prepared: Prepared, held: Floats | None) -> Floats | None:

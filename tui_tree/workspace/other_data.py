@@ -17,13 +17,18 @@ _LAYOUT = ("sheet", "separator", "encoding", "header", "skip")
 def read_for(
     model: Model, source: Source, needed: Iterable[str], options: ReadOptions, progress: Progress
 ) -> Reading:
+    """With the derived columns and the filter, as far as the data has their columns."""
+    return _read(model, source, model.shape.sources(needed), options, progress).shaped(model.shape)
+
+
+def _read(
+    model: Model, source: Source, needed: list[str], options: ReadOptions, progress: Progress
+) -> Reading:
     """What was said about the training file's layout holds too, if the new file fits it."""
     if isinstance(source, str) and source == "-":
         source = Piped.from_input()
     classes = {model.tree.target: model.tree.classes}
-    read = partial(
-        read_like, source, model.formats, list(needed), progress=progress, classes=classes
-    )
+    read = partial(read_like, source, model.own_formats, needed, progress=progress, classes=classes)
     unsaid = {
         name: getattr(model.options, name) for name in _LAYOUT if getattr(options, name) is None
     }

@@ -17,6 +17,7 @@ from tui_tree.export.spreadsheet import to_csv
 from tui_tree.model import Model
 from tui_tree.reading.options import GUESS_FORM, ReadOptions
 from tui_tree.reading.read import Reading, Source
+from tui_tree.text import counted
 from tui_tree.workspace.other_data import read_for
 
 EXAMPLES = 3
@@ -55,6 +56,12 @@ class Predicted:
         notes = [note.text for note in self.reading.notes]
         if len(rows := np.flatnonzero(self.stopped_early)):
             notes.append(f"{stopped_text(len(rows))} {self._examples(rows)}")
+        kept, where = self.reading.kept, " and ".join(self.model.roles.where)
+        if kept is not None and (others := len(kept) - int(kept.sum())):
+            notes.append(
+                f"The tree was learned from the rows where {where}, "
+                f"and is a poor guide to {counted(others, 'other row')} here."
+            )
         return notes
 
     def _examples(self, rows: Rows) -> str:

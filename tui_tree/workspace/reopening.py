@@ -18,9 +18,9 @@ from tui_tree.engine.tree import Tree, stump
 from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.read import Reading, Source, read
-from tui_tree.reading.roles import prepare
 from tui_tree.workspace.edits import with_splits_of
 from tui_tree.workspace.parts import Parts, columns_named, holds_any, parts_for
+from tui_tree.workspace.shaping import shaped_and_prepared
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import with_test_file
 
@@ -29,7 +29,7 @@ def reopened(
     model: Model, data: Source | Reading | None = None, progress: Progress = unwatched
 ) -> Workspace:
     """A saved tree on its own data, or on `data`."""
-    prepared = prepare(_reading_for(model, data, progress), model.roles)
+    prepared = shaped_and_prepared(_reading_for(model, data, progress), model.roles)
     reading, settings = prepared.reading, model.settings
     parts, is_unknown = parts_again(model, reading, prepared.dataset)
     if not parts.test:
@@ -103,14 +103,14 @@ def _are_new(rows: Dataset, whole: Dataset, seen: Seen, reading: Reading) -> boo
 
 
 def _reading_for(model: Model, data: Source | Reading | None, progress: Progress) -> Reading:
-    data = model.source.location if data is None else data
+    data = model.source.data if data is None else data
     if data is None:
         raise UserError(
             "This tree came from a pipe or a DataFrame. Name a file to open it on, with --data."
         )
     is_read = isinstance(data, Reading) and data.options == model.options
-    if isinstance(data, Reading) and not is_read and data.location:
-        data = data.location
+    if isinstance(data, Reading) and not is_read and (data.location or data.typed):
+        data = data.source
     if not isinstance(data, Reading):
         data = read(data, model.options, progress)
     data = data.by_rules_of(model.options)

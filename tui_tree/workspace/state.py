@@ -25,9 +25,10 @@ from tui_tree.engine.tree import Tree, stump
 from tui_tree.model import Model, Source, word_for_test
 from tui_tree.reading.options import Note, Roles
 from tui_tree.reading.read import Reading
-from tui_tree.reading.roles import Prepared, prepare
+from tui_tree.reading.roles import Prepared
 from tui_tree.workspace.choices import settings_for
 from tui_tree.workspace.parts import Parts, parts_for
+from tui_tree.workspace.shaping import shaped_and_prepared
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,14 +158,14 @@ class Workspace:
 
 
 def source_of(reading: Reading) -> Source:
-    return Source(reading.name, reading.location, reading.fingerprint)
+    return Source(reading.name, reading.location, reading.fingerprint, reading.typed)
 
 
 def begin(
     reading: Reading, roles: Roles = Roles(), choices: Mapping[str, Any] | None = None
 ) -> Workspace:
     """A workspace whose tree is one leaf. `choices` are named as the fields of Settings."""
-    prepared = prepare(reading, roles)
+    prepared = shaped_and_prepared(reading, roles)
     settings = settings_for(choices or {}, prepared.dataset)
     parts = parts_for(prepared.dataset, settings).validated(settings)
     return Workspace(prepared, settings, parts, stump(parts.train))

@@ -68,6 +68,8 @@ def scored_dataset(
 ) -> Dataset:
     """Another file, made ready to test a tree on."""
     dataset = dataset_like(reading, target, classes, roles)
+    if reading.kept is not None and not reading.kept.any():
+        raise UserError(f"No row of {reading.name} meets the filter, {' and '.join(roles.where)}.")
     if not len(dataset.rows):
         raise UserError(f"{reading.name} has no row with a value of '{target}' to test on.")
     return dataset

@@ -38,6 +38,7 @@ class Views:
         self._numbers: dict[Column, list[View]] = {}
 
     def of(self, column: Column, rows: Rows, goal: Goal) -> Iterator[View]:
+        column = column.for_cuts if self.style is SplitStyle.BINARY else column
         if column.is_categorical:
             yield from self._of_categories(column, rows, goal)
             return

@@ -34,6 +34,8 @@ class Scores:
     ) -> None:
         self.nodes = counter.nodes
         by_ratio = self.nodes.scoring.criterion is Criterion.GAIN_RATIO
+        if self.nodes.scoring.splits is SplitStyle.BINARY:
+            columns = [column.for_cuts for column in columns]
         index_of = {column: index for index, column in enumerate(columns)}
         self._found: dict[int, tuple[Found, int]] = {}
         self.gain = np.full((len(columns), self.nodes.count), NO_SPLIT)

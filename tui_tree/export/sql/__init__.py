@@ -8,6 +8,7 @@ from tui_tree.export.sql.blend import REMEDY, Blend
 from tui_tree.export.sql.case import Conditions, case_lines
 from tui_tree.export.sql.columns import Tested, tested_columns
 from tui_tree.export.sql.database import Database, Group, Reading
+from tui_tree.export.sql.derived import with_derived
 from tui_tree.export.sql.duckdb import DuckDB
 from tui_tree.export.sql.postgres import Postgres
 from tui_tree.export.sql.reading import reading_of
@@ -29,8 +30,13 @@ def write(model: Model, dialect: str = "sqlite", gives: str = "prediction") -> s
     answers, meaning = _answers(model, gives)
     columns = tested_columns(model)
     if database := _DATABASES.get(dialect.lower()):
-        database.check_names(model.formats, columns)
+        database.check_names(model.own_formats, columns)
         lines = _expression(model, answers, gives, database, columns)
+    elif model.shape.formulas_for(model.tree.columns):
+        raise UserError(
+            "This tree asks about a derived column, and only the dialects sqlite, duckdb and "
+            "postgres work one out as predict does."
+        )
     elif model.tree.spread_columns:
         raise UserError(
             "This tree sends a row with a gap down every branch, and only the dialects sqlite, "
@@ -41,7 +47,8 @@ def write(model: Model, dialect: str = "sqlite", gives: str = "prediction") -> s
         from tui_tree.export.sql.translated import translated_lines
 
         lines = translated_lines(model, answers, dialect, columns)
-    return finished([lines[0], "  " + comment(meaning), *lines[1:]])
+    remarks = indented(map(comment, [meaning, *model.shape_lines()]))
+    return finished([lines[0], *remarks, *lines[1:]])
 
 
 def _answers(model: Model, gives: str) -> tuple[list[str | float], str]:
@@ -87,7 +94,8 @@ def _blend(model: Model, gives: str, conditions: Conditions) -> str:
 def _expression(
     model: Model, answers: list[str | float], gives: str, database: Database, columns: list[Tested]
 ) -> list[str]:
-    tree, conditions = model.tree, Conditions(database, columns)
+    tree, formulas = model.tree, model.shape.formulas_for(model.tree.columns)
+    conditions = Conditions(database, columns, [name for name, _ in formulas])
     lines = case_lines(tree, answers, conditions, database.literal, blends=gives != "leaf")
     if any(isinstance(answer, float) for answer in answers):
         lines[-1] += database.AS_FLOAT
@@ -95,6 +103,8 @@ def _expression(
         remark = comment("A row with a gap goes down every branch, and gets a blend of the leaves")
         blend = indented([remark, _blend(model, gives, conditions)])
         lines = [f"COALESCE({lines[0]}", *lines[1:-1], f"{lines[-1]},", *blend, ")"]
+    if formulas:
+        lines = with_derived("\n".join(lines), formulas, conditions).split("\n")
     if not columns:
         return lines
     # The outer CASE keeps the export one CASE … END, however the database names its values.

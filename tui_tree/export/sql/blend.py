@@ -34,7 +34,7 @@ class Blend:
         self._parts = self._ending_parts()
 
     def _number(self, value: float) -> str:
-        return f"CAST({self.database.literal(value)} AS {self.database.FLOAT})"
+        return self.database.as_float(self.database.literal(value))
 
     def _ending_parts(self) -> dict[int, list[str]]:
         """For each node where some of a row can end, the factors that say how much."""

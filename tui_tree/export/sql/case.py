@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from tui_tree.engine.conditions import Between, Condition, OneOf
+from tui_tree.engine.formulas import TRUTH
 from tui_tree.engine.table import Kind
 from tui_tree.engine.tree import Tree
 from tui_tree.export.sql.columns import Tested
@@ -23,21 +24,30 @@ class SqlDialect(Dialect):
 class Conditions(SqlDialect):
     """Tests on columns that have been read already, so that every gap is NULL."""
 
-    def __init__(self, database: Database, columns: Sequence[Tested]) -> None:
+    def __init__(
+        self, database: Database, columns: Sequence[Tested], derived: Sequence[str]
+    ) -> None:
         self.database, self.columns = database, {column.name: column for column in columns}
+        self.aliases = {name: f"derived{number}" for number, name in enumerate(derived, 1)}
+
+    def value(self, column: str) -> str:
+        alias = self.aliases.get(column)
+        return self.database.member(alias, 0) if alias else self.database.value(column)
 
     def missing(self, column: str, is_missing: bool) -> str:
-        return f"{self.database.value(column)} IS {'' if is_missing else 'NOT '}NULL"
+        return f"{self.value(column)} IS {'' if is_missing else 'NOT '}NULL"
 
     def listed(self, test: OneOf) -> list[str]:
         literals = (self._literal(test.column, value) for value in test.values)
-        return [among(self.database.value(test.column), literals, test.negated)]
+        return [among(self.value(test.column), literals, test.negated)]
 
     def within(self, test: Between) -> list[str]:
-        value = self.database.value(test.column)
+        value = self.value(test.column)
         return [f"{value} {sign} {self._literal(test.column, at)}" for sign, at in bounds(test)]
 
     def _literal(self, name: str, value: str | float) -> str:
+        if name in self.aliases:  # Its truth is 1 or 0.
+            return self.database.literal(TRUTH.index(value) if isinstance(value, str) else value)
         column = self.columns[name]
         if isinstance(value, str):
             return self.database.literal(value.lower() if column.is_lowered(value) else value)

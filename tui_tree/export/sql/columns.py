@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from tui_tree.engine.conditions import OneOf, tests_in
+from tui_tree.engine.formulas import columns_in
 from tui_tree.model import Model
 from tui_tree.reading.options import ColumnFormat
 
@@ -35,14 +35,15 @@ class Tested:
 
 
 def tested_columns(model: Model) -> list[Tested]:
-    levels: dict[str, set[str]] = {name: set() for name in model.tree.columns}
-    minding = set(model.tree.spread_columns)
-    branches = (b for node in model.tree.nodes if node.split for b in node.split.branches)
-    for test in (test for branch in branches for test in tests_in(branch)):
-        if isinstance(test, OneOf):
+    """The table's own, with those that a derived one is made from."""
+    names, formulas = model.tree.columns, model.shape.formulas_for(model.tree.columns)
+    levels: dict[str, set[str]] = {name: set() for name in model.shape.sources(names)}
+    minding = {*model.tree.spread_columns, *(n for _, each in formulas for n in columns_in(each))}
+    for test in model.memberships(formulas):
+        if test.column in levels:
             levels[test.column].update(value for value in test.values if isinstance(value, str))
-            if test.negated != test.or_missing:
-                minding.add(test.column)
+        if test.negated != test.or_missing:
+            minding.add(test.column)
     return [
         Tested(column, tuple(sorted(levels[column.name])), column.name in minding)
         for column in model.lean_formats()

@@ -118,6 +118,15 @@ class Database(ABC):
     def moment(self, seconds: float) -> str:
         return f"TIMESTAMP '{exact_date(seconds)}'"
 
+    def as_float(self, value: str) -> str:
+        return f"CAST({value} AS {self.FLOAT})"
+
+    def date_part(self, part: str, moment: str) -> str:
+        return f"EXTRACT({'ISODOW' if part == 'weekday' else part.upper()} FROM {moment})"
+
+    def days(self, later: str, earlier: str) -> str:
+        return f"({self.as_float(f'EXTRACT(EPOCH FROM {later} - {earlier})')} / 86400)"
+
     def is_among(self, value: str, choices: Iterable[str | float]) -> str:
         return among(value, map(self.literal, choices))
 

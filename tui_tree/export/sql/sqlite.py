@@ -52,6 +52,18 @@ class SQLite(Database):
         text = (EPOCH + timedelta(seconds=seconds)).isoformat(sep=" ")
         return f"'{text.rstrip('0') if '.' in text else text}'"
 
+    def date_part(self, part: str, moment: str) -> str:
+        # Without its fraction, a moment can't be rounded up into the next hour.
+        code = {"year": "Y", "month": "m", "weekday": "w", "hour": "H"}[part]
+        value = f"STRFTIME('%{code}', SUBSTR({moment}, 1, 19))"
+        return f"({value} + 6) % 7 + 1" if part == "weekday" else value
+
+    def days(self, later: str, earlier: str) -> str:
+        def seconds(moment: str) -> str:
+            return f"(STRFTIME('%s', SUBSTR({moment}, 1, 19)) + ('0' || SUBSTR({moment}, 20)))"
+
+        return f"(({seconds(later)} - {seconds(earlier)}) / 86400.0)"
+
     def number_forms(self) -> list[tuple[str, str]]:
         plain = "REPLACE(cell, ',', '')"
         grouped = f"cell || '.' GLOB PRINTF('%,d.*', {plain}) AND cell NOT GLOB '*.*[^0-9]*'\n "

@@ -19,6 +19,7 @@ from tui_tree.reading.read import Reading, Source
 from tui_tree.reading.roles import guess_target
 from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.text import counted, leaves_text
+from tui_tree.ui import loaders
 from tui_tree.ui.access import Access
 from tui_tree.ui.commands.settings import ask_target
 from tui_tree.ui.explorer import NODE_COST, UndoState
@@ -28,6 +29,7 @@ from tui_tree.ui.modals.files import FilePicker
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.views.results.text import SEEN_TEXT
 from tui_tree.workspace.reopening import reopened
+from tui_tree.workspace.shaping import shaped
 from tui_tree.workspace.state import Workspace, begin, source_of
 from tui_tree.workspace.testing import with_choices, with_test_file
 
@@ -62,11 +64,17 @@ def choose_data(app: ExplorerApp, start: Start | None = None) -> None:
     options = [Option(path.name, "", partial(chosen, str(path))) for path in app.access.offered()]
     options += [Option(s.name, s.teaches, partial(chosen, s.name)) for s in BUNDLED.values()]
 
+    def type_table() -> None:
+        loaders.type_table(app, start, lambda: choose_data(app, start))
+
     def browse() -> None:
         app.show(FilePicker(app, "Open", chosen, cancelled=lambda: choose_data(app, start)))
 
     options.append(
         Option("Open a file…", "CSV, Excel, JSON, ARFF, Parquet or a saved tree", browse)
+    )
+    options.append(
+        Option("Type or paste a table…", "From an exam paper or a spreadsheet", type_table)
     )
     tours = [
         Option(action.name, action.help, partial(action.run, app))
@@ -144,7 +152,9 @@ class _Opening:
     def _read(self, progress: Progress) -> tuple[Reading, Model | None]:
         assert self.start.source is not None
         reading = self.app.access.read(self.start.source, self.start.options, progress)
-        return reading, self.app.autosaver.autosave.recoverable(source_of(reading))
+        return shaped(reading, self.start.roles), self.app.autosaver.autosave.recoverable(
+            source_of(reading)
+        )
 
     def _settle_target(self, result: tuple[Reading, Model | None]) -> None:
         reading, earlier = result
@@ -169,7 +179,7 @@ class _Opening:
         if earlier and access.resumes:
             # Work whose target or test file has gone stays on disk, and must not bar the way.
             with suppress(UserError):
-                workspace = reopened(_vetted(earlier, access), reading, progress)
+                workspace = _resumed(earlier, access, reading, progress)
                 self.app.autosaver.autosave.adopt(earlier)
                 return workspace, None
         workspace = begin(reading, roles, start.choices)
@@ -186,6 +196,12 @@ class _Opening:
             self.app.message += self.app.autosaver.offer()
         if self.start.then:
             self.app.action_perform(self.start.then)
+
+
+def _resumed(model: Model, access: Access, reading: Reading, progress: Progress) -> Workspace:
+    """Work on an edited table comes with that table, and other work with its file."""
+    is_on_own = model.source.typed or (reading.typed and model.source.location)
+    return reopened(_vetted(model, access), None if is_on_own else reading, progress)
 
 
 def _vetted(model: Model, access: Access) -> Model:
@@ -226,7 +242,7 @@ def resume(app: ExplorerApp) -> None:
         is_fresh = not explorer.past
 
         def work(progress: Progress) -> UndoState:
-            workspace = reopened(_vetted(model, app.access), reading, progress)
+            workspace = _resumed(model, app.access, reading, progress)
             if is_fresh:
                 autosave.adopt(model)
             return UndoState(workspace, (), _reopening_text(workspace, model, "Resumed"))
@@ -256,4 +272,5 @@ def resume(app: ExplorerApp) -> None:
 
 
 def _about(model: Model) -> str:
-    return f"for {model.tree.target}, by {', '.join(model.tree.columns[:6])}"
+    edited = " in an edited table" if model.source.typed else ""
+    return f"for {model.tree.target}{edited}, by {', '.join(model.tree.columns[:6])}"

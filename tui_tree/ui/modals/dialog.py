@@ -29,10 +29,14 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
     AUTO_FOCUS = "Input, Choice, TextPane"
     BINDINGS = [bound("escape", "close")]
     covers_screen = False
+    takes_lines = False
+    """Whether a paste keeps its line breaks and tabs."""
 
     def __init__(self, heading: str) -> None:
         super().__init__(classes="covering" if self.covers_screen else None)
         self.heading, self.box = heading, Vertical(id="dialog")
+        self.cancelled: Callable[[], object] = lambda: None
+        """What follows Esc."""
 
     def compose(self) -> ComposeResult:
         with self.box:
@@ -69,6 +73,7 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
 
     def action_close(self) -> None:
         self.dismiss()
+        self.cancelled()
 
 
 def text_input(text: str = "", placeholder: str = "") -> Input:

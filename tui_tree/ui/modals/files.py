@@ -30,9 +30,10 @@ class FilePicker(Picker):
         chosen: Callable[[str], object],
         cancelled: Callable[[], object] = lambda: None,
     ) -> None:
-        self.purpose, self.chosen, self.cancelled = purpose, chosen, cancelled
+        self.purpose, self.chosen = purpose, chosen
         options = self._go_to(app, app.access.home())
         super().__init__(self.heading, options)
+        self.cancelled = cancelled
 
     def _go_to(self, app: ExplorerApp, folder: Path) -> list[Option]:
         paths = app.access.listing(folder)
@@ -60,10 +61,6 @@ class FilePicker(Picker):
         else:
             self.chosen(name)
             self.dismiss()
-
-    def action_close(self) -> None:
-        self.dismiss()
-        self.cancelled()
 
 
 def ask_to_write(

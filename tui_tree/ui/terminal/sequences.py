@@ -7,11 +7,14 @@ letter, or the second half of an arrow that a slow link has cut in two.
 import re
 from codecs import getincrementaldecoder
 
+from tui_tree.reading.typed import LONGEST
+
 ESCAPE = "\x1b"
 ESCAPE_WAIT = 0.05
 """Seconds to wait for the rest of a sequence, before taking Esc for the key itself."""
 PASTE_WAIT = 5.0
-LONGEST_PASTE = 2000
+LONGEST_PASTE = 2 * LONGEST
+"""So that a table which is cut short here is still too long, and is refused."""
 RECEIPT = "\x1b[0n"
 _PASTE, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _STRING = r"(?:\]\d|P[\d>$+!=]|_G)[^\x00-\x1f]*"

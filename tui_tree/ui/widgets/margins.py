@@ -24,6 +24,7 @@ from tui_tree.drawing.lines import (
 )
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.settings import Algorithm
+from tui_tree.reading.typed import NAME as TYPED_NAME
 from tui_tree.text import counted, leaves_text, percent, short_number
 from tui_tree.ui.autosaver import reason_for
 from tui_tree.ui.jobs import Job
@@ -48,10 +49,13 @@ def _header(workspace: Workspace, width: int) -> list[Line]:
     method += [] if is_plain else [str(settings.algorithm)]
     is_usual = settings.gaps is ALGORITHMS[settings.algorithm].defaults.gaps
     method += [] if is_usual else [f"gaps {settings.gaps}"]
+    is_edited = workspace.reading.typed and workspace.reading.name != TYPED_NAME
     question = [
         (" " + clipped(workspace.reading.name, 20), "accent bold"),
+        (", edited" if is_edited else "", "accent"),
         DOT,
         (counted(workspace.whole.size, "row"), ""),
+        *((f" where {clipped(text, 24)}", "accent") for text in workspace.roles.where),
         (" · target ", "dim"),
         (clipped(tree.target, 18), "bold"),
         DOT,

@@ -79,7 +79,9 @@ class RowsPane(View, ListPane):
 
     def title(self) -> str:
         cases, workspace = self.cases, self.explorer.workspace
-        weights = workspace.whole.weights
+        weights = (
+            workspace.whole.weights if workspace.roles.weight or workspace.roles.count else None
+        )
         parts = ["Rows"]
         if cases is not None:
             parts.append(count(len(cases)))

@@ -21,7 +21,8 @@ from tui_tree.engine.progress import Progress
 from tui_tree.engine.table import Column, Floats, Kind
 from tui_tree.reading.roles import CLASSIFY, REGRESS, Prepared
 from tui_tree.text import count, counted
-from tui_tree.ui.explorer import COLUMN_COST, Explorer, UndoState
+from tui_tree.ui.commands import shaping
+from tui_tree.ui.explorer import Explorer
 from tui_tree.ui.keyboard import bound
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.ui.modals.text import TextDialog, paragraphs
@@ -29,7 +30,14 @@ from tui_tree.ui.widgets.lines import Page
 from tui_tree.ui.widgets.pane import ListPane, View
 from tui_tree.views.columns.arithmetic import BINS, Profile, profile
 from tui_tree.views.columns.text import KIND_NAMES, contents_text, histogram
-from tui_tree.workspace.columns import Role, role_of, with_kind, with_role, with_task
+from tui_tree.workspace.columns import (
+    Role,
+    role_of,
+    with_kind,
+    with_role,
+    with_task,
+    without_derived,
+)
 from tui_tree.workspace.state import Workspace
 
 ROLE_STYLES = {
@@ -82,6 +90,8 @@ class ColumnsView(View, ListPane):
                 self.notes.setdefault(name, []).append(note.text)
             for name, reason in workspace.train.set_aside.items():
                 self.notes.setdefault(name, []).append(f"'{name}' is set aside as an {reason}.")
+            for name, formula in workspace.roles.derive:
+                self.notes.setdefault(name, []).insert(0, f"'{name}' = {formula}")
         super().follow()
         near = self.app.size.height
         self._fetch_profiles(
@@ -129,8 +139,22 @@ class ColumnsView(View, ListPane):
             task, as_what = (REGRESS, "a mean") if workspace.tree.classes else (CLASSIFY, "classes")
             change = partial(self._edit, name, f"is predicted as {as_what}", with_task, task)
             options.append(Option(f"Predict {as_what}", "The splits stay", change))
-        for other, hint in KIND_HINTS.items():
-            if other is not kind:
+        is_derived = name in workspace.reading.shape.formulas
+        if is_derived:
+            remove = partial(self._edit, name, "is removed", without_derived, name)
+            options += [
+                Option(
+                    "Change its formula",
+                    dict(workspace.roles.derive)[name],
+                    partial(shaping.derive, self.app, name),
+                ),
+                Option("Remove it", "With the splits on it", remove),
+            ]
+        elif kind is Kind.CATEGORICAL:
+            ask = partial(shaping.order, self.app, self.column)
+            options.append(Option("Put it in order", "Such as low, medium, high", ask))
+        for other, hint in () if is_derived else KIND_HINTS.items():
+            if other is not kind or self.column.order:
                 said = f"is read as {KIND_NAMES[other]}"
                 change = partial(self._edit, name, said, with_kind, name, other)
                 options.append(Option(f"Read it as {KIND_NAMES[other]}", hint, change))
@@ -141,25 +165,15 @@ class ColumnsView(View, ListPane):
 
     def _edit(self, name: str, said: str, edit: Callable[..., Workspace], *given: object) -> None:
         """With nothing `said`, the column's new role is told."""
-        now = self.explorer.now
-        before = now.workspace
 
-        def work(_: Progress) -> UndoState:
-            after = edit(before, *given)
+        def told(after: Workspace) -> str:
+            if said:
+                return f"'{name}' {said}."
             role = role_of(after, name)
             article = "the " if role in (Role.TARGET, Role.WEIGHT, Role.COUNT) else ""
-            told = [f"'{name}' {said or f'is now {article}{role}'}."]
-            if len(after.tree.nodes) < len(before.tree.nodes):
-                lost = "The tree starts afresh" if role is Role.TARGET else "Its splits are gone"
-                told.append(f"{lost}; u undoes that.")
-            if after.is_test_seen and not before.is_test_seen:
-                told.append("Other rows are set apart now, and the tree has seen them.")
-            old = set(before.notes)
-            told += [note.text for note in after.notes if note not in old]
-            return UndoState(after, now.address, " ".join(told))
+            return f"'{name}' is now {article}{role}."
 
-        cells = (before.table.length + COLUMN_COST) * len(before.table.columns)
-        self.explorer.edit("Changing the column", work, cells + self.explorer.table_cost)
+        shaping.reshape(self.explorer, lambda workspace: edit(workspace, *given), told)
 
     def draw(self, width: int, height: int) -> Page:
         on_file = " ".join(self.notes.get(None, []))
@@ -215,7 +229,7 @@ class ColumnsView(View, ListPane):
         return [
             (clipped(column.name, name_width), faded or "bold"),
             (role, ROLE_STYLES.get(role, "dim")),
-            (KIND_NAMES[column.kind], faded),
+            ("ordered" if column.order else KIND_NAMES[column.kind], faded),
             (count(found.distinct) if found else "…", faded),
             (count(found.missing), faded if found.missing else "dim") if found else ("", ""),
             (histogram(found) if found else "", faded or "accent"),

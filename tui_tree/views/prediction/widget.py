@@ -99,7 +99,7 @@ class PredictionView(View, ListPane):
         if not workspace.tree.columns:
             raise UserError("The tree has no splits, so no value matters yet. Press s or a first.")
         marks = {each.name: each.decimal for each in workspace.reading.formats}
-        asked = [workspace.table[name] for name in workspace.tree.columns]
+        asked = [workspace.table[name] for name in _asked(workspace)]
         own = {c.name: "" if row is None else _as_typed(c, row, marks[c.name]) for c in asked}
         fields = {c.name: Field(typed.get(c.name, own[c.name]), _example(c), HINT) for c in asked}
 
@@ -151,14 +151,20 @@ class PredictionView(View, ListPane):
         return self.listing(lines, sight, steps, width)
 
 
+def _asked(workspace: Workspace) -> list[str]:
+    """In place of a derived column, those that it is made from."""
+    return workspace.reading.shape.sources(workspace.tree.columns)
+
+
 def _one_row(workspace: Workspace, row: int | None, typed: Mapping[str, str]) -> Table:
-    asked = workspace.tree.columns
+    asked = _asked(workspace)
     texts = {name: typed.get(name, "") for name in asked if row is None or name in typed}
     formats = [each for each in workspace.reading.formats if each.name in texts]
     columns = list(read_row(texts, formats).columns) if texts else []
     if row is not None:
         columns += workspace.table.row(row, (name for name in asked if name not in texts)).columns
-    return Table(tuple(columns), 1)
+    derived = workspace.reading.shape.columns(Table(tuple(columns), 1).by_name.get, 1)
+    return Table((*columns, *derived.values()), 1)
 
 
 def _as_typed(column: Column, row: int, decimal: str) -> str:

@@ -169,6 +169,11 @@ def _making(model: Model) -> Iterator[tuple[str, str]]:
     named = {
         "Data": model.source.name,
         "Target": tree.target,
+        "Rows used": "".join(f"Those where {text}" for text in roles.where),
+        "Derived columns": "; ".join(f"{name} = {formula}" for name, formula in roles.derive),
+        "Ordered categories": "; ".join(
+            f"{name}: {' < '.join(values)}" for name, values in model.options.order if values
+        ),
         "Columns left out": ", ".join(roles.ignore),
         "Count of cases": roles.count or "",
         "Weight": roles.weight or "",

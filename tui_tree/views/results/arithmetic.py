@@ -172,7 +172,7 @@ def _with_seen(model: Model, data: Reading | None) -> Model:
 def own_data(model: Model, source: Source | None = None, progress: Progress = unwatched) -> Reading:
     """The data that rows were held out of: `source`, or else where the tree says that it is."""
     _require_held_rows(model)
-    source = model.source.location if source is None else source
+    source = model.source.data if source is None else source
     if source is None:
         raise UserError("This tree came from a pipe or a DataFrame. Give it that data again.")
     return read_for(model, source, model.tree.columns, GUESS_FORM, progress)
@@ -245,7 +245,11 @@ def own_results(workspace: Workspace) -> dict[str, Evaluation]:
 
 def notes_on_test(model: Model, reading: Reading, dataset: Dataset) -> list[str]:
     """What differs between a file that a tree is tested on and the one that it learned from."""
-    target, notes = dataset.target, []
+    target, notes, where = dataset.target, [], " and ".join(model.roles.where)
+    if where and reading.kept is None:
+        notes.append(f"{reading.name} lacks a column of the filter, {where}, so all of it is used.")
+    elif reading.kept is not None and (others := int((~reading.kept).sum())):
+        notes.append(f"Left {counted(others, 'row')} out of the test, by the filter {where}.")
     if left_out := dataset.size_of(np.flatnonzero(target.is_missing(target.values))):
         notes.append(f"Left {counted(left_out, 'row')} with no '{target.name}' out of the test.")
     if new := [f"'{name}'" for name in dataset.classes[len(model.tree.classes) :]]:

@@ -111,7 +111,7 @@ def histogram(dataset: Dataset, cases: Cases, column: Column, edges: Floats) -> 
 
 @dataclass(frozen=True, eq=False)
 class Values:
-    """A category's values at a node, in order of their mean or of one class's share."""
+    """A category's values at a node, in their own order or by their mean or a class's share."""
 
     column: Column
     codes: list[int]
@@ -145,13 +145,15 @@ def values_at(
         each.mean if each.counts is None else -each.probabilities()[majority(parent)]
         for each in summaries
     ]
-    order = np.argsort(leans, kind="stable").tolist()
+    order = np.argsort(codes if column.order else leans, kind="stable").tolist()
     # A size limit can rule out every grouping; the first value then stands alone.
     first = {codes[order[0]]}
     if entry.split and isinstance(test := entry.split.branches[0], OneOf):
         first = {*test.codes(column), *([len(column.levels)] if test.or_missing else [])}
     sides = [codes[index] in first for index in order]
-    halves = by_groups(column, [sorted(first), sorted(set(codes) - first)], scoring.spreads_gaps)
+    halves = by_groups(
+        column, [sorted(first & set(codes)), sorted(set(codes) - first)], scoring.spreads_gaps
+    )
     return Values(
         column,
         [codes[index] for index in order],

@@ -1,0 +1,32 @@
+"""Categories in an order that the user, or their frame, has given."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tui_tree.engine.table import Column
+from tui_tree.errors import UserError
+from tui_tree.reading.cell_parser import clean_text, known_words, read_category
+from tui_tree.reading.columns import Understood, listed
+from tui_tree.reading.options import ColumnFormat
+
+
+def ordered(read: Understood, values: Sequence[str]) -> Understood:
+    order = in_order(read.column, read.format, values)
+    column = read.column.with_levels(tuple(each for each in order if each in read.column.code_of))
+    return replace(
+        read, column=replace(column, order=order), format=replace(read.format, order=order)
+    )
+
+
+def in_order(column: Column, format_: ColumnFormat, values: Sequence[str]) -> tuple[str, ...]:
+    """The values as the column spells them. Those that no row has keep their place."""
+    words = known_words((*format_.any_case, *format_.numerals), format_.boolean)
+    texts = (text for text in map(clean_text, values) if text and text not in format_.missing)
+    order = tuple(read_category(text, words) for text in texts)
+    if len(set(order)) < len(order):
+        twice = next(value for value in order if order.count(value) > 1)
+        raise UserError(f"The order of '{column.name}' has '{twice}' twice.")
+    if unplaced := sorted(set(column.levels) - set(order)):
+        named = listed([f"'{level}'" for level in unplaced])
+        raise UserError(f"The order of '{column.name}' has no place for {named}.")
+    return order

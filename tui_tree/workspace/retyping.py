@@ -1,0 +1,54 @@
+"""Editing a small table's cells as text. The file that it came from is never written to."""
+
+from dataclasses import replace
+
+from tui_tree.engine.shape import Shape
+from tui_tree.engine.table import Kind
+from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.reading.read import Reading, read
+from tui_tree.reading.typed import Typed, mark_of, table_text
+from tui_tree.workspace.reopening import reopened
+from tui_tree.workspace.state import Workspace
+
+AS_WRITTEN = ReadOptions(
+    separator=",", header=True, skip=0, decimal=".", totals="keep", units="keep", index="keep"
+)
+"""How to read what `table_text` writes."""
+
+
+def text_to_edit(reading: Reading) -> str:
+    return reading.typed.text if reading.typed else table_text(reading.shaped(Shape()).table)
+
+
+def retyped(before: Reading, text: str) -> Reading:
+    """Each column that is still there keeps its kind and its order."""
+    typed = Typed(text, before.name, before.location or mark_of(before.fingerprint))
+    options = replace(AS_WRITTEN, missing=before.options.missing)
+    if before.typed:
+        typed = replace(before.typed, text=text)
+        options = replace(before.options, categorical=(), numeric=(), date=(), order=())
+    reading = read(typed, options)
+    now = reading.table.by_name
+    old = [column for column in before.shaped(Shape()).table.columns if column.name in now]
+    categorical, numeric, date = (
+        tuple(each.name for each in old if each.kind is kind is not now[each.name].kind)
+        for kind in (Kind.CATEGORICAL, Kind.NUMERIC, Kind.DATE)
+    )
+    order = tuple((each.name, each.order) for each in old if each.order)
+    return reading.with_kinds(
+        replace(options, categorical=categorical, numeric=numeric, date=date, order=order)
+    )
+
+
+def still_there(roles: Roles, reading: Reading) -> Roles:
+    """Without the ignored and used columns that the edit took away."""
+    names = {*reading.table.by_name, *dict(roles.derive)}
+    ignore, use = (tuple(n for n in each if n in names) for each in (roles.ignore, roles.use))
+    return replace(roles, ignore=ignore, use=use)
+
+
+def with_text(workspace: Workspace, text: str) -> Workspace:
+    """The tree keeps its splits, and is counted on the table as it now is."""
+    reading = retyped(workspace.reading, text)
+    roles = still_there(workspace.roles, reading)
+    return reopened(replace(workspace.model, options=reading.options, roles=roles), reading)
