@@ -190,6 +190,8 @@ class _Opening:
     def _begun(self, result: tuple[Workspace, Model | None]) -> None:
         workspace, earlier = result
         self.app.open_workspace(workspace)
+        if workspace.reading.typed and not earlier:  # It is nowhere else.
+            self.app.autosaver.keep(workspace)
         self.app.autosaver.earlier = earlier
         if text := _opening_text(workspace):
             self.app.say(text + " ")
