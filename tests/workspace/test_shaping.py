@@ -165,6 +165,16 @@ def test_refusals(options, said):
         tui_tree.grow(flights(), "delay", **options)
 
 
+def test_an_identifier_stays_aside_under_a_filter():
+    assert "Day" not in str(
+        tui_tree.grow("golf", where="Wind = Weak", criterion="gini", splits="binary")
+    )
+    assert (
+        run_json("forest", "golf", "--where", "Wind = Weak", "--trees", 3)["importance"].get("Day")
+        is None
+    )
+
+
 def test_a_damaged_formula_is_found_on_opening(tmp_path):
     tui_tree.grow(flights(), "delay", derive={"x": "hour + 1"}).save(path := tmp_path / "t.json")
     saved = json.loads(path.read_text())

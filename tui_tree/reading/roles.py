@@ -97,12 +97,13 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     weights, counts = _product(times, _amounts(reading, weight, "weight")), _as_cases(times)
     if weights is not None and not weights.any():
         raise UserError(f"In every row, '{weight}' or '{count}' is 0, so no rows are left.")
+    # A column that counts the rows still does so when a filter leaves some out.
+    set_aside = _set_aside(reading, attributes, use, *_cases(weights, counts))
     if (weights := _filtered(weights, reading)) is not None and not weights.any():
         raise UserError(f"No row has {' and '.join(roles.where)}.")
     existing, repeats = _cases(weights, counts)
     task = roles.task or _guess_task(table[target], table[target].values[existing], repeats)
     outcome = _target_column(table[target], task, weights)
-    set_aside = _set_aside(reading, attributes, use, existing, repeats)
     dataset = Dataset(table, outcome, attributes, weights, set_aside, counts)
 
     notes = [Note(guessed.note, target)] if guessed.note else []

@@ -74,7 +74,7 @@ def choose_data(app: ExplorerApp, start: Start | None = None) -> None:
         Option("Open a file…", "CSV, Excel, JSON, ARFF, Parquet or a saved tree", browse)
     )
     options.append(
-        Option("Type or paste a table…", "From an exam paper or a spreadsheet", type_table)
+        Option("Type a table…", "Or paste one, from an exam paper or a spreadsheet", type_table)
     )
     tours = [
         Option(action.name, action.help, partial(action.run, app))
