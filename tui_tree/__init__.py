@@ -27,3 +27,7 @@ def __getattr__(name: str) -> Any:
     if name in __all__:
         return getattr(import_module("tui_tree.api"), name)
     raise AttributeError(f"module 'tui_tree' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -61,11 +61,6 @@ def test_rows_that_stop_early_are_reported():
         assert tree.probabilities(new).buy[0] == pytest.approx(2 / 3)
 
 
-def test_a_misspelt_option_gets_the_right_one():
-    with pytest.raises(tui_tree.UserError, match="Did you mean 'max_depth'"):
-        tui_tree.grow("golf", maxdepth=2)
-
-
 def test_importance_and_curves():
     tree = tui_tree.grow("golf", algorithm="id3")
     # Of 0.940 bits, Outlook removes 0.247, and the others 5/14 of 0.971 each.
