@@ -59,7 +59,7 @@ FORMULAS = {
     "city != Bern": lambda f: _known(f.city != "Bern", f.city),
     "year(day)": lambda f: f.day.dt.year,
     "month(day)": lambda f: f.day.dt.month,
-    "weekday(day)": lambda f: f.day.dt.dayofweek + 1,
+    "weekday(day)": lambda f: f.day.dt.day_of_week + 1,
     "hour(day)": lambda f: f.day.dt.hour,
     "due - day": lambda f: (f.due - f.day) / pd.Timedelta(days=1),
     "day < due": lambda f: _known(f.day < f.due, f.due - f.day),

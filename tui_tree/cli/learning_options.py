@@ -6,7 +6,6 @@ from typing import Any
 
 from tui_tree.cli.reading_options import add_reading_options
 from tui_tree.engine.settings import Algorithm, Criterion, Gaps, Pruning, Settings, SplitStyle
-from tui_tree.language.shape import named_formula
 from tui_tree.reading.cell_parser import typed_number
 from tui_tree.reading.options import Roles
 
@@ -87,6 +86,8 @@ def share(text: str) -> float:
 
 
 def roles_from(options: Namespace) -> Roles:
+    from tui_tree.language.shape import named_formula  # It loads numpy, which --help doesn't need.
+
     ignore, use = tuple(options.ignore), tuple(options.use)
     roles = Roles(options.target, options.weight, options.task, ignore, use, options.count)
     where = tuple(getattr(options, "filter", None) or ())

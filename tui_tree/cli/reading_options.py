@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 
-from tui_tree.language.shape import named_order
 from tui_tree.reading.options import CHOICES, ReadOptions
 
 
@@ -35,6 +34,8 @@ def add_reading_options(parser: ArgumentParser) -> None:
 
 
 def reading_options(namespace: Namespace) -> ReadOptions:
+    from tui_tree.language.shape import named_order  # It loads numpy, which --help doesn't need.
+
     given = {field.name: getattr(namespace, field.name, None) for field in fields(ReadOptions)}
     for name, value in list(given.items()):
         if value is None:

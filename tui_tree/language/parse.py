@@ -6,27 +6,33 @@ nothing in the table are longer unquoted names and values tried.
 
 import math
 import re
-from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from weakref import WeakKeyDictionary
 
 from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, merged, opposite
 from tui_tree.engine.splits import Split, by_condition, by_cuts
 from tui_tree.engine.table import Column, Kind, Rows, Table
 from tui_tree.errors import UserError, match_name
 from tui_tree.language import words
-from tui_tree.language.labels import ALL_ROWS, label, quoted
-from tui_tree.reading.cell_parser import date_meanings, typed_date, typed_number
-from tui_tree.text import cell_text, exact_date
+from tui_tree.language.labels import ALL_ROWS, quoted
+from tui_tree.language.values import (
+    example,
+    in_order,
+    incomplete,
+    is_level,
+    level_of,
+    levels_by_fold,
+    one_sided,
+    quantity,
+    require_order,
+)
+from tui_tree.reading.cell_parser import date_meanings, typed_number
 
 LONGER_READINGS = 8
-NEAR_VALUES = 300
 
 _ORDER = r"<=|>=|=<|=>|[≤≥]|<(?!>)|>"
-_SPELLINGS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">="}
 _WORD_END = r"(?=[\s(\[{]|$)"
 _NAME_END = re.compile(rf"{words.SIGNS}|(?<=\s)(?:is|in|not|at){_WORD_END}|$", re.I)
 _VALUE_END = re.compile(r"(?<=\s)(?:and|or)(?=[\s(]|$)|[,)]|$", re.I)
@@ -34,7 +40,6 @@ _LOWER_BOUND = re.compile(rf"\s*([-+−.\d][-+.,:/\deT ]*)({_ORDER})", re.I)
 _ANY_BOUND = re.compile(rf"\s*([^<>=≤≥]+)({_ORDER})")
 _MISSING = r"(?:missing|null|empty|blank|nan|na)\b"
 _TEST_END = r"(?=\s*(?:$|\))|\s+(?:and|or)\b)"
-_folded_levels: WeakKeyDictionary[Column, dict[str, str]] = WeakKeyDictionary()
 
 
 def parse_condition(text: str, table: Table) -> Condition:
@@ -65,9 +70,9 @@ def _ranges(column: Column, text: str, rows: Rows) -> Split:
         cuts = {float(column.order.index(level)) for level in parser.level_list(column)}
         parser.finish()
     else:
-        _require_order(column)
+        require_order(column)
         listed = words.listed_dates if column.kind is Kind.DATE else words.listed_numbers
-        cuts = {_quantity(column, item.strip()) for item in listed(text)}
+        cuts = {quantity(column, item.strip()) for item in listed(text)}
     branches = by_cuts(column, sorted(cuts)).branches
     if column.is_missing(column.values[rows]).any():
         branches += (OneOf(column.name, (), or_missing=True),)
@@ -114,7 +119,7 @@ class Parser:
 
     def term(self) -> Condition:
         if not self.rest:
-            raise UserError(f"Type a condition, such as: {_example(self.table.columns[0])}")
+            raise UserError(f"Type a condition, such as: {example(self.table.columns[0])}")
         if self.depth > words.MAX_NESTING:
             raise UserError(f"Conditions can be nested at most {words.MAX_NESTING} deep.")
         start = self.at
@@ -189,12 +194,12 @@ class Parser:
             return UserError(f"The quote in {rest} is never closed.")
         typed = _NAME_END.split(rest, maxsplit=1)[0].strip()
         if not typed:
-            return UserError(f"Start with a column's name: {_example(self.table.columns[0])}")
+            return UserError(f"Start with a column's name: {example(self.table.columns[0])}")
         for name in self.table.by_name:
             if typed.casefold().startswith(name.casefold() + " "):
-                return _incomplete(self.table[name])
+                return incomplete(self.table[name])
         try:
-            return _incomplete(self.table[match_name(typed, self.table.by_name)])
+            return incomplete(self.table[match_name(typed, self.table.by_name)])
         except UserError as error:
             return error
 
@@ -222,10 +227,10 @@ class Parser:
             if starts_with_name and not sign:
                 return None
             mirrored = bound[2].translate(str.maketrans("<>≤≥", "><≥≤"))
-            first = _one_sided(column, mirrored, bound[1].strip())
+            first = one_sided(column, mirrored, bound[1].strip())
             if not sign:
                 return first
-            second = _one_sided(column, sign[1], self.quantity_text())
+            second = one_sided(column, sign[1], self.quantity_text())
             if math.isinf(first.low) != math.isinf(second.low):
                 return merged((first, second))[0]
             raise UserError(f"Write a range as: low < {quoted(column.name)} <= high")
@@ -235,27 +240,27 @@ class Parser:
         if found := self.take(rf"is\s+(not\s+)?{_MISSING}{_TEST_END}"):
             if not found[0].casefold().endswith("missing") and column.is_categorical:
                 with suppress(UserError):
-                    level = _level(column, found[0].split()[-1])
+                    level = level_of(column, found[0].split()[-1])
                     return OneOf(column.name, (level,), negated=bool(found[1]))
             return OneOf(column.name, (), negated=bool(found[1]), or_missing=not found[1])
         if found := self.take(f"({_ORDER})"):
             if column.order:
-                return _in_order(column, found[1], self.level(column, to_comma=False))
-            return _one_sided(column, found[1], self.quantity_text())
+                return in_order(column, found[1], self.level(column, to_comma=False))
+            return one_sided(column, found[1], self.quantity_text())
         if found := self.take(rf"(?:is\s+)?(not\s+)?in{_WORD_END}"):
             return self.membership(column, bool(found[1]), is_list=True)
         if found := self.take(r"(!==?|<>|≠|(?:is\s+)?not\b)|==?|is\b"):
             return self.membership(column, bool(found[1]), is_list=False)
         if self.take(r"at\b"):
             raise UserError("'at' cuts a column into ranges, so it works only as a whole split.")
-        raise _incomplete(column)
+        raise incomplete(column)
 
     def membership(self, column: Column, negated: bool, is_list: bool) -> Condition:
         if is_list and self.take(rf"\(\){_TEST_END}"):
             return OneOf(column.name, (), negated)
         start = self.at
         if not is_list and self.take(rf"missing{_TEST_END}"):
-            if "missing" not in _levels_by_fold(column):
+            if "missing" not in levels_by_fold(column):
                 return OneOf(column.name, (), negated, or_missing=not negated)
             self.at = start
         if column.is_categorical:
@@ -265,9 +270,9 @@ class Parser:
             items = (
                 words.listed_numbers(text.strip("()[]{}")) if is_list or ", " in text else [text]
             )
-            numbers = dict.fromkeys(_quantity(column, item) for item in items)
+            numbers = dict.fromkeys(quantity(column, item) for item in items)
             return OneOf(column.name, tuple(numbers), negated)
-        moment = _quantity(column, text)
+        moment = quantity(column, text)
         same = Between(column.name, moment, moment, negated, is_date=True, includes_low=True)
         return Not(same) if negated else same
 
@@ -314,96 +319,18 @@ class Parser:
             levels = inner.level_list(column)
             inner.finish()
             return levels
-        raise _incomplete(column)
+        raise incomplete(column)
 
     def level(self, column: Column, to_comma: bool) -> str:
         if (in_quotes := self.in_quotes()) is not None:
-            return _level(column, in_quotes)
+            return level_of(column, in_quotes)
         tried = []
         for typed in islice(self.bare_values(to_comma), LONGER_READINGS):
-            if _is_level(column, typed) or typed.casefold() in _levels_by_fold(column):
-                return _level(column, typed)
+            if is_level(column, typed) or typed.casefold() in levels_by_fold(column):
+                return level_of(column, typed)
             tried.append(typed)
         if not tried[0]:
-            raise _incomplete(column)
+            raise incomplete(column)
         if tried[0][0] in words.QUOTES:
             raise UserError(f"The quote in {tried[0]} is never closed.")
-        return _level(column, tried[0])
-
-
-def _levels_by_fold(column: Column) -> dict[str, str]:
-    if column not in _folded_levels:
-        _folded_levels[column] = {level.casefold(): level for level in column.levels}
-    return _folded_levels[column]
-
-
-def _is_level(column: Column, typed: str) -> bool:
-    """A column with no rows stands in for one in a saved tree, and may have any value."""
-    return typed in column.code_of or typed in column.order or not len(column.values)
-
-
-def _level(column: Column, typed: str) -> str:
-    if _is_level(column, typed):
-        return typed
-    levels, folded = column.levels, _levels_by_fold(column)
-    if typed.casefold() not in folded:
-        # Searching a million values for the nearest would stall the keys: look only close by.
-        place = max(0, bisect(levels, typed) - NEAR_VALUES)
-        levels = levels[place : place + 2 * NEAR_VALUES]
-    elif len(folded) == len(levels):
-        return folded[typed.casefold()]
-    return match_name(typed, levels, f"{column.name} value")
-
-
-def _one_sided(column: Column, sign: str, text: str) -> Between:
-    _require_order(column)
-    sign = _SPELLINGS.get(sign, sign)
-    bound = _quantity(column, text)
-    test = Between(column.name, is_date=column.kind is Kind.DATE)
-    if sign.startswith("<"):
-        return replace(test, high=bound, includes_high=sign == "<=")
-    return replace(test, low=bound, includes_low=sign == ">=")
-
-
-def _in_order(column: Column, sign: str, level: str) -> OneOf:
-    sign = _SPELLINGS.get(sign, sign)
-    cut = column.order.index(level) + (sign in ("<=", ">"))
-    values = column.order[:cut] if sign.startswith("<") else column.order[cut:]
-    return OneOf(column.name, values, order=column.order)
-
-
-def _require_order(column: Column) -> None:
-    if column.is_categorical:
-        raise UserError(
-            f"{column.name} holds categories, which have no order unless you give them one. "
-            f"Try: {_example(column)}"
-        )
-
-
-def _quantity(column: Column, text: str) -> float:
-    if not text:
-        raise _incomplete(column)
-    is_date = column.kind is Kind.DATE
-    value = typed_date(text) if is_date else typed_number(text)
-    if value is not None:
-        return value
-    if is_date and (meanings := date_meanings(text)):
-        raise UserError(
-            f"'{text}' could be {' or '.join(map(exact_date, meanings))}, since day and month "
-            "come in more than one order. Write it as year-month-day."
-        )
-    wanted = "a date" if is_date else "a number"
-    raise UserError(f"'{text}' is not {wanted}. Try: {_example(column)}")
-
-
-def _incomplete(column: Column) -> UserError:
-    return UserError(f"Finish the condition on {column.name}, as in: {_example(column)}")
-
-
-def _example(column: Column) -> str:
-    if column.levels:
-        return label(OneOf(column.name, column.levels[:1]))
-    filled = (~column.is_missing(column.values[:1000])).nonzero()[0]
-    if len(filled):
-        return f"{quoted(column.name)} <= {cell_text(column, int(filled[0]))}"
-    return f"{quoted(column.name)} is missing"
+        return level_of(column, tried[0])

@@ -22,7 +22,6 @@ from tui_tree.reading.categories import (
 )
 from tui_tree.reading.cell_parser import (
     BOOLEANS,
-    OTHER_ORDER,
     TRUTH,
     clean_text,
     clock_seconds,
@@ -35,16 +34,15 @@ from tui_tree.reading.cell_parser import (
 )
 from tui_tree.reading.cells import Cells, Sheet, Stored, Texts, as_texts, text_at
 from tui_tree.reading.codes import has_long_numbers, padded_code, would_merge
-from tui_tree.reading.dates import ORDERS, parse_dates, seconds
+from tui_tree.reading.dates import parse_dates, seconds
 from tui_tree.reading.numbers import (
     bounds_among,
     is_number,
-    is_sign,
     missing_codes,
     parse_numbers,
-    reads_either_way,
 )
 from tui_tree.reading.options import ColumnFormat, Note, ReadOptions
+from tui_tree.reading.remarks import on_dates, on_numbers
 from tui_tree.text import and_more, counted
 
 EXAMPLES = 3
@@ -217,30 +215,7 @@ class ColumnReader:
             # The mark from training holds, but in this sort of file it is worth a remark.
             known, usual = None, self.trained.decimal
         found = parse_numbers(texts, self.options.decimal, known, usual, unit)
-        if found.doubtful:
-            is_decimal = found.decimal in found.doubtful
-            self.remarks.append(
-                f"has '{found.doubtful}', which was read with a "
-                f"{'decimal mark' if is_decimal else 'thousands separator'}. "
-                f"If that is wrong, use --decimal {',' if found.decimal == '.' else '.'}"
-            )
-        if found.other_mark:
-            self.remarks.append(
-                f"has '{found.other_mark}', whose decimal mark is not the '{found.decimal}' of its "
-                "other numbers. Check it, or state the mark with --decimal."
-            )
-        if like and found.decimal != like.decimal and any(map(reads_either_way, texts)):
-            self.remarks.append(
-                f"was read with the decimal mark '{found.decimal}', unlike in training. "
-                f"If that is wrong, use --decimal {like.decimal}"
-            )
-        if found.bare:
-            self.remarks.append(
-                f"has '{found.unit}' beside some numbers but not beside '{found.bare}'. All were "
-                "read as they stand, so check that they are on one scale."
-            )
-        elif found.unit and (found.unit != like.unit if like else not is_sign(found.unit)):
-            self.remarks.append(f"was read as numbers, without the '{found.unit}' beside them.")
+        self.remarks += on_numbers(found, texts, like)
         return found.values, ColumnFormat(
             self.name, Kind.NUMERIC.value, decimal=found.decimal, unit=found.unit
         )
@@ -251,22 +226,7 @@ class ColumnReader:
         found = parse_dates(texts, stated, self.date_order, usual, bool(self.kind), is_new)
         trained = self.like and self.like.date_order
         self.guessed_order = found.is_doubtful
-        if found.order and (found.is_doubtful or (found.either_way and is_new and not trained)):
-            self.remarks.append(
-                f"has dates such as '{found.either_way}' that fit both day first and month first. "
-                f"They were read {ORDERS[found.order]}; if that is wrong, use --date-order "
-                f"{OTHER_ORDER[found.order]}."
-            )
-        if trained and found.order not in (None, trained, stated):
-            self.remarks.append(
-                f"was read {ORDERS[found.order or trained]}, unlike in training. "
-                f"If that is wrong, use --date-order {trained}."
-            )
-        if found.other_order and found.order:
-            self.remarks.append(
-                f"has '{found.other_order}', which can't be read {ORDERS[found.order]} like its "
-                "other dates. Check it, or state the order with --date-order."
-            )
+        self.remarks += on_dates(found, trained or None, stated, is_new)
         order = found.order or self.options.date_order
         if self.is_declared:  # Its dates may have been read by their pattern already.
             order = order or self.date_order

@@ -36,7 +36,10 @@ FORMULAS = (
 
 
 def reshape(
-    explorer: Explorer, change: Callable[[Workspace], Workspace], said: Callable[[Workspace], str]
+    explorer: Explorer,
+    change: Callable[[Workspace], Workspace],
+    said: Callable[[Workspace], str],
+    lost: str = "Some splits are gone",
 ) -> None:
     """An edit of the columns or the rows, and what came of it for the tree."""
     now = explorer.now
@@ -50,7 +53,7 @@ def reshape(
         if after.tree.target != before.tree.target and before.tree.root.split:
             told.append("The tree starts afresh; u undoes that.")
         elif len(after.tree.nodes) < len(before.tree.nodes):
-            told.append("Some splits are gone; u undoes that.")
+            told.append(f"{lost}; u undoes that.")
         old = set(before.notes)
         told += [note.text for note in after.notes if note not in old]
         return UndoState(after, now.address, " ".join(told))

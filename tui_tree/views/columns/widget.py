@@ -173,7 +173,9 @@ class ColumnsView(View, ListPane):
             article = "the " if role in (Role.TARGET, Role.WEIGHT, Role.COUNT) else ""
             return f"'{name}' is now {article}{role}."
 
-        shaping.reshape(self.explorer, lambda workspace: edit(workspace, *given), told)
+        shaping.reshape(
+            self.explorer, lambda workspace: edit(workspace, *given), told, "Its splits are gone"
+        )
 
     def draw(self, width: int, height: int) -> Page:
         on_file = " ".join(self.notes.get(None, []))

@@ -40,6 +40,9 @@ class LookaheadView(View, TextPane):
             keeps_rows=False,
         )
 
+    def follow(self) -> None:
+        _ = self.found  # The search starts with the key, and not with the first frame.
+
     def lines(self, width: int) -> list[Line]:
         explorer = self.explorer
         if found := self.found:
