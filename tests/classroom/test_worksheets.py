@@ -71,3 +71,16 @@ def test_what_cannot_be_done_is_refused(tmp_path, capsys, options, words):
     assert write("golf", tmp_path, *options) == 2
     assert words in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_questions_under_c45_give_gaps_a_branch_and_refuse_fractions(tmp_path):
+    sheets = []
+    for gaps in ([], ["--gaps", "branch"]):
+        folder = tmp_path / str(len(gaps))
+        assert (
+            run("quiz", "watermelon", "--algorithm", "c45", *gaps, "--worksheets", folder).status
+            == 0
+        )
+        sheets.append([path.read_text("utf-8") for path in sorted(folder.iterdir())])
+    assert sheets[0] == sheets[1] != []
+    assert "no --gaps fractions" in run("quiz", "watermelon", "--gaps", "fractions").err

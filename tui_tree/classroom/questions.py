@@ -12,6 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from tui_tree.describing.reasons import IMPURITY_NAMES, score_name
+from tui_tree.engine.algorithms.auto import as_textbook
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.decisions import best_classes
 from tui_tree.engine.grow import grow_below
@@ -19,7 +20,7 @@ from tui_tree.engine.impurity import ROUNDING, TIE, gain, score
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.ranking import Entry
 from tui_tree.engine.routing import Step
-from tui_tree.engine.settings import Criterion, Settings, SplitStyle
+from tui_tree.engine.settings import Criterion, Gaps, Settings, SplitStyle
 from tui_tree.engine.splits import Split, by_cuts, by_presence, threshold_between
 from tui_tree.engine.table import Column, Floats
 from tui_tree.engine.tree import Tree, split_node, stump
@@ -107,6 +108,11 @@ def commonest(node: Summary) -> list[int]:
 def shuffled(items: Sequence[T], random: Random) -> list[T]:
     # Of Random's methods, only `random` is promised to be the same in every Python.
     return sorted(items, key=lambda _: random.random())
+
+
+def for_questions(settings: Settings) -> Settings:
+    """A question's table has a line for the gaps, so they go down a branch of their own."""
+    return replace(as_textbook(settings), gaps=Gaps.BRANCH)
 
 
 def make_questions(

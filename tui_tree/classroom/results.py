@@ -12,10 +12,9 @@ from pathlib import Path
 
 from tui_tree.classroom.answers import judge
 from tui_tree.classroom.folders import CLASS_QUIZ, class_folder_of, find_data, read_data
-from tui_tree.classroom.questions import MOST_QUESTIONS, Question, make_questions
-from tui_tree.engine.algorithms.auto import as_textbook
+from tui_tree.classroom.questions import MOST_QUESTIONS, Question, for_questions, make_questions
 from tui_tree.engine.progress import Progress, unwatched
-from tui_tree.engine.settings import Gaps, Settings
+from tui_tree.engine.settings import Settings
 from tui_tree.errors import UserError
 from tui_tree.model import Source
 from tui_tree.reading.options import ReadOptions, Roles
@@ -45,9 +44,7 @@ class Setup:
     @classmethod
     def of(cls, workspace: Workspace, seed: int, questions: int) -> Setup:
         """A quiz is on all the rows, even those that the explorer holds out."""
-        settings = replace(as_textbook(workspace.settings), seed=seed, test=0.0, test_where=None)
-        # A question's table has a line for the gaps, so they go down a branch of their own.
-        settings = replace(settings, gaps=Gaps.BRANCH)
+        settings = replace(for_questions(workspace.settings), seed=seed, test=0.0, test_where=None)
         reading = workspace.reading
         return cls(source_of(reading), reading.options, workspace.roles, settings, questions)
 

@@ -18,8 +18,7 @@ from tui_tree.classroom.question_tables import (
     impurity_working,
     path_text,
 )
-from tui_tree.classroom.questions import Question, Topic, make_questions, shuffled
-from tui_tree.engine.algorithms.auto import as_textbook
+from tui_tree.classroom.questions import Question, Topic, for_questions, make_questions, shuffled
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.ranking import rank
@@ -54,7 +53,7 @@ def worksheets(
     progress: Progress = unwatched,
 ) -> Iterator[Worksheet]:
     """A sheet is the same however many follow it, so more can be made for a late student."""
-    dataset, settings = workspace.prepared.dataset, as_textbook(workspace.settings)
+    dataset, settings = workspace.prepared.dataset, for_questions(workspace.settings)
     cases = int(dataset.case_counts.sum())
     size = rows or min(USUAL_ROWS, max(cases * 3 // 4, min(cases, 2)))
     if size > cases:

@@ -23,6 +23,8 @@ def run(options: Namespace) -> None:
             raise UserError(f"--{name} must be from 1 to {most:,}, not {number}.")
     if not options.worksheets and (options.students or options.rows):
         raise UserError("--students and --rows are for worksheets. Add --worksheets FOLDER.")
+    if options.gaps == "fractions":
+        raise UserError("Questions send a gap down one branch, so they take no --gaps fractions.")
     workspace = workspace_from(options)
     if options.worksheets:
         _write_worksheets(workspace, options)
