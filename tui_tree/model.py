@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 
 from tui_tree.engine.conditions import OneOf, tests_in
 from tui_tree.engine.decisions import Policy
-from tui_tree.engine.formulas import Formula, Met, parts_of
 from tui_tree.engine.seen import HeldRows, Seen
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.shape import Shape
@@ -81,6 +79,13 @@ class Model:
         return saved_shape(self.roles, self.formats)
 
     @property
+    def is_shaped(self) -> bool:
+        """Whether its table was typed, edited, added to, filtered or put in order."""
+        return bool(
+            self.source.typed or self.roles.derive or self.roles.where or self.options.order
+        )
+
+    @property
     def own_formats(self) -> tuple[ColumnFormat, ...]:
         """Those of the columns that a file has, and that aren't derived."""
         return tuple(each for each in self.formats if each.name not in self.shape.formulas)
@@ -88,20 +93,17 @@ class Model:
     def shape_lines(self) -> list[str]:
         return shape_lines(self.shape, [self.tree.target, *self.tree.columns])
 
-    def memberships(self, formulas: Iterable[tuple[str, Formula]]) -> Iterator[OneOf]:
-        """The tests for listed values, in the tree and in some derived columns."""
-        branches = [b for node in self.tree.nodes if node.split for b in node.split.branches]
-        parts = (part for _, formula in formulas for part in parts_of(formula))
-        conditions = [*branches, *(part.condition for part in parts if isinstance(part, Met))]
-        return (test for each in conditions for test in tests_in(each) if isinstance(test, OneOf))
+    def memberships(self) -> Iterator[OneOf]:
+        """The tests for listed values: in the tree, the formulas and the filter."""
+        branches = (b for node in self.tree.nodes if node.split for b in node.split.branches)
+        yield from (test for each in branches for test in tests_in(each) if isinstance(test, OneOf))
+        yield from self.shape.memberships()
 
     def lean_formats(self) -> tuple[ColumnFormat, ...]:
         """The formats with only the values that the tree names, so no others leave the data."""
         named: dict[str, set[object]] = {self.tree.target: set(self.tree.classes)}
-        filtering = tests_in(self.shape.where) if self.shape.where else []
-        for test in chain(self.memberships(self.shape.derived), filtering):
-            if isinstance(test, OneOf):
-                named.setdefault(test.column, set()).update(test.values)
+        for test in self.memberships():
+            named.setdefault(test.column, set()).update(test.values)
         return tuple(_keeping(column, named.get(column.name, set())) for column in self.formats)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.running import run
 from tui_tree.cli.main import main
 from tui_tree.reading.bundled import BUNDLED
 
@@ -84,3 +85,9 @@ def test_questions_under_c45_give_gaps_a_branch_and_refuse_fractions(tmp_path):
         sheets.append([path.read_text("utf-8") for path in sorted(folder.iterdir())])
     assert sheets[0] == sheets[1] != []
     assert "no --gaps fractions" in run("quiz", "watermelon", "--gaps", "fractions").err
+
+
+def test_questions_on_the_error_speak_of_no_logarithms(tmp_path):
+    assert write("golf", tmp_path, "--criterion", "error", "--seed", "1") == 0
+    text = "".join(path.read_text("utf-8") for path in tmp_path.iterdir())
+    assert "error" in text and "logarithm" not in text

@@ -76,6 +76,16 @@ def test_a_large_node_counted_by_ranges_finds_the_best_cut(criterion, gaps):
     )
 
 
+def test_where_names_the_node_that_the_tree_has():
+    """The book's second step has seven whole rows, and 7/15 of two more."""
+    found = tui_tree.explain("watermelon", gaps="fractions", where="texture = clear", split="root")
+    assert found["rows"] == pytest.approx(7 + 14 / 15)
+    both = ["texture = clear", "root = slightly curly"]
+    for where in (both, " and ".join(both)):
+        found = tui_tree.explain("watermelon", gaps="fractions", where=where, split="surface")
+        assert found["rows"] + found["gaps"] == pytest.approx(2 + 7 / 15)
+
+
 def test_a_prediction_blends_the_leaves_by_their_training_shares():
     train = dataset({"a": [*"xxxy", None]}, [*"ppqqp"])
     tree = learn(train, FRACTIONS)

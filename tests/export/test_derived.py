@@ -65,3 +65,28 @@ def test_an_export_says_how_its_rows_and_columns_were_made(format, path):
 def test_a_translated_dialect_refuses(path):
     with pytest.raises(tui_tree.UserError, match="derived column"):
         on_only(path, derive={"cost": "a + b"}).export("sql", dialect="mysql")
+
+
+def test_an_overflow_and_a_value_with_no_place_are_missing(tmp_path, query_in):
+    train = pd.DataFrame({"x": [1, 2, 3, 4], "dose": ["low", "high"] * 2, "y": [1.0, 2, 5, 9]})
+    derive, order = {"big": "dose >= high", "square": "x * x"}, {"dose": ["low", "high", "top"]}
+    tree = tui_tree.grow(
+        train,
+        "y",
+        task="regress",
+        derive=derive,
+        order=order,
+        ignore=["x", "dose"],
+        splits="binary",
+    )
+    (new := tmp_path / "new.csv").write_text("x,dose\n1e200,low\n1,zzz\n1,TOP\n")
+    assert tree.predict(new).tolist() == [4.25, 1.5, 2.0]
+    module = {}
+    exec(tree.export("python"), module)
+    assert list(map(module["predict"], pd.read_csv(new).to_dict("records"))) == [4.25, 1.5, 2.0]
+    for dialect in ("sqlite", "duckdb"):
+        assert query_in(dialect)(tree.export("sql", dialect=dialect), new, ",", "text") == [
+            4.25,
+            1.5,
+            2.0,
+        ]

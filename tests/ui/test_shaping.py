@@ -2,6 +2,7 @@
 
 from tests.cli.running import CASES
 from tests.ui.screen import ID3, exploring
+from tui_tree.classroom.actions import own_actions
 from tui_tree.reading.options import Roles
 
 
@@ -43,7 +44,7 @@ async def test_a_derived_target_has_its_source_ignored_and_is_resumed():
         await screen.press("C")
         screen.line_with("mpg", "ignored")
     async with exploring("cars", (100, 30)) as screen:
-        await screen.press("R")
+        await screen.press("R", "enter")
         screen.line_with("target thrifty")
 
 
@@ -56,3 +57,22 @@ async def test_a_category_is_put_in_order_in_the_columns_screen():
         screen.line_with("dose", "0.252", "<= low")
         await screen.press("enter", *"as categories", "enter")
         assert "<= low" not in screen.text
+
+
+async def test_a_new_order_relabels_a_cut_and_shaping_alone_is_kept():
+    start = {"roles": Roles("response"), "choices": {"splits": "binary"}}
+    async with exploring(str(CASES / "ordered.csv"), (100, 30), **start) as screen:
+        await screen.press("C", "enter", *"order", "enter", *"low, medium, high", "enter")
+        await screen.press("1", "S", *"dose <= medium", "enter", "3", "enter", *"order", "enter")
+        await screen.press("ctrl+u", *"medium, high, low", "enter")
+        screen.line_with("dose in low, medium")
+    async with exploring("cars") as screen:
+        await screen.press("&", *"year >= 76", "enter")
+    async with exploring("cars") as screen:
+        assert "where year >= 76" in await screen.press("R")
+
+
+async def test_a_quiz_can_be_on_the_error():
+    options = {"more_actions": own_actions()}
+    async with exploring("golf", app_options=options, choices={"criterion": "error"}) as screen:
+        assert "error" in await screen.press("Q", "enter", "?")

@@ -10,8 +10,11 @@ from tests.ui.screen import ID3, exploring
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
-from tui_tree.reading.typed import LONGEST
-from tui_tree.workspace.retyping import retyped, text_to_edit
+from tui_tree.reading.typed import LONGEST, table_text
+from tui_tree.storage.saved import load_model, save_model
+from tui_tree.workspace.reopening import reopened
+from tui_tree.workspace.retyping import retyped, text_to_edit, with_text
+from tui_tree.workspace.state import begin
 
 ROWS = [["sky cover", "wind", "play"], ["very dull", "3", "no"], ["clear", "4", "yes"]]
 ROWS += [["clear", "9", "yes"], ["very dull", "5", "no"]]
@@ -105,3 +108,37 @@ async def test_an_edit_that_loses_the_target_is_not_taken_and_a_large_table_is_r
         screen.line_with("no column 'Play'")
     async with exploring("mushroom") as screen:
         assert "at most 100,000" in await screen.press("@")
+
+
+AWKWARD = {
+    "a.csv": "day;kg;word;y\n13/01/2024;1,250 kg;NA;a\n"
+    "20/03/2024;2,5 kg;Yes;b\n14/01/2024;1 kg;yes;a\n",
+    "b.arff": "@relation r\n@attribute w {null,NA,Yes,yes}\n@attribute y {a,b}\n"
+    "@data\nnull,a\nYes,b\nyes,a\n?,b\n",
+    "c.tab": "name\tsky\ty\nd\td\td\nmeta\t\tclass\np\tsun\ta\nq\train\tb\n",
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_edited_table_is_still_read_as_its_file_was(name, tmp_path):
+    (tmp_path / name).write_text(AWKWARD[name])
+    before = begin(read(tmp_path / name), Roles("y"))
+    save_model(with_text(before, text_to_edit(before.reading)).model, tmp_path / "tree.json")
+    after = reopened(load_model(tmp_path / "tree.json"))
+    assert after.reading.formats == before.reading.formats
+    assert after.train.set_aside == before.train.set_aside
+    assert text_to_edit(before.reading) == table_text(after.table, after.reading.formats)
+
+
+def test_a_tree_on_a_typed_table_is_marked_and_says_how_it_was_shaped(tmp_path):
+    tui_tree.grow(SHEET, "play", algorithm="id3", where="wind < 9").save(tmp_path / "tree.json")
+    marks = run("mark", tmp_path).out
+    assert "where wind < 9" in marks and "typed or edited" in marks
+
+
+async def test_the_prediction_outlives_its_row():
+    async with exploring("golf", choices=ID3) as screen:
+        await screen.press("a", "@", *["down"] * 16)
+        await screen.paste("15, Overcast, Hot, High, Weak, No")
+        assert "row 15" in await screen.press("f2", "3", "end", "p", "enter")
+        assert "a typed row" in await screen.press("u")

@@ -9,7 +9,16 @@ import pytest
 
 import tui_tree
 from tests.cli.running import CASES, run, run_json
+from tests.ui.screen import ID3
+from tests.workspace.noise import coin_flips
 from tui_tree import UserError
+from tui_tree.engine.table import Kind
+from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.reading.read import read
+from tui_tree.workspace.columns import with_filter, with_kind
+from tui_tree.workspace.edits import grown
+from tui_tree.workspace.state import begin
+from tui_tree.workspace.testing import with_test_file
 
 pytestmark = pytest.mark.filterwarnings("ignore::tui_tree.DataWarning")
 DOSES = CASES / "ordered.csv"
@@ -78,7 +87,7 @@ def test_a_value_that_only_the_order_has_takes_its_side_after_saving(tmp_path):
     tree.save(tmp_path / "tree.json")
     again = tui_tree.load(tmp_path / "tree.json")
     assert str(again) == str(tree)
-    assert again.leaf(pd.DataFrame({"dose": ["none", "LOW", "high", "other"]})).tolist() == [
+    assert again.leaf(pd.DataFrame({"dose": ["NONE", "LOW", "high", "other"]})).tolist() == [
         1,
         1,
         2,
@@ -156,6 +165,11 @@ def test_a_filter_is_as_if_the_other_rows_were_not_there(tmp_path):
     [
         ({"where": "hour > 99"}, "No row has hour > 99"),
         ({"where": "delay > 15 or gate = x"}, "pattern in the data"),
+        (
+            {"derive": {"w": "1 + (delay > 9 or missing) * hour"}, "weight": "w"},
+            "pattern in the data",
+        ),
+        ({"derive": {"w": "delay > hour"}, "test_where": "w = True"}, "no fair test"),
         ({"derive": {"Hour": "hour + 1"}}, "column 'Hour' already"),
         ({"derive": {"x": "x + 1"}}, "formula for 'x'"),
     ],
@@ -183,3 +197,25 @@ def test_a_damaged_formula_is_found_on_opening(tmp_path):
         path.write_text(json.dumps(saved))
         with pytest.raises(UserError, match="damaged"):
             tui_tree.load(path)
+
+
+def test_a_name_that_reads_as_a_formula_does_not_take_ones_place():
+    frame = pd.DataFrame({"a": [1, 5], "b": [1, 1], "a - b": [9, 9], "y": ["p", "q"]})
+    tree = tui_tree.grow(frame, "y", derive={"h": '"a" - "b"', "k": '"a - b" + 1'}, ignore="a")
+    assert tree.predict(frame).tolist() == ["p", "q"]
+
+
+def test_rows_that_a_filter_took_away_are_still_seen():
+    frame = coin_flips(300)
+    workspace = with_filter(
+        grown(begin(read(frame), Roles("y", ignore=("year",)), ID3)), "year > 2022"
+    )
+    earlier = frame[frame.year <= 2022].drop(columns="year")
+    assert with_test_file(workspace, earlier).is_test_seen
+
+
+def test_an_order_that_a_formula_cuts_stays():
+    reading = read(DOSES, ReadOptions(order=(("dose", ("low", "high", "medium")),)))
+    workspace = begin(reading, Roles("response", derive=(("big", "dose >= high"),)))
+    with pytest.raises(UserError, match="Change that first"):
+        with_kind(workspace, "dose", Kind.CATEGORICAL, tuple(ORDER["dose"]))

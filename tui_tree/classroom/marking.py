@@ -28,8 +28,8 @@ from tui_tree.errors import UserError
 from tui_tree.export.spreadsheet import csv_line
 from tui_tree.language.labels import rule, split_summary
 from tui_tree.model import Model, Source
-from tui_tree.reading.options import Roles
-from tui_tree.reading.read import Reading
+from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.reading.read import Reading, read
 from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.text import counted, visible
 from tui_tree.workspace.choices import choices_of
@@ -135,9 +135,11 @@ class _Marker:
             except UserError as error:
                 yield mark.noted(NOT_MARKED, str(error).replace(str(work.path), work.path.name))
 
-    def _data(self, source: Source) -> tuple[Path | Reading, str]:
+    def _data(self, source: Source, options: ReadOptions) -> tuple[Path | Reading, str]:
         """The data for some work, and a note if it isn't exactly what the student had."""
         given = self.task.data
+        if not given and source.typed:
+            return read(source.typed, options), "Made on a table that the student typed or edited."
         if not given:
             try:
                 return find_data(source, self.folder), ""
@@ -155,7 +157,7 @@ class _Marker:
             # A quiz can be asked again only on its own data, whatever the trees are held to.
             data, note = find_data(setup.source, self.folder), ""
         except UserError:
-            data, note = self._data(setup.source)
+            data, note = self._data(setup.source, setup.options)
         questions = shared_questions(data, setup)
         right = marks(attempt, questions)
         result = f"{sum(right)} of {len(questions)} right"
@@ -187,7 +189,7 @@ class _Marker:
         return self.set_quiz is None or self.set_quiz.matches(setup)
 
     def _tree(self, mark: Mark, model: Model) -> Mark:
-        data, note = self._data(model.source)
+        data, note = self._data(model.source, model.options)
         task, tree = self.task, model.tree
         reading = data if isinstance(data, Reading) else read_data(data, model.options)
         reading = reading.by_rules_of(model.options)
@@ -253,7 +255,12 @@ def _method(workspace: Workspace) -> str:
     ignored = [f"ignore {name}" for name in workspace.roles.ignore]
     used = [f"use {name}" for name in workspace.roles.use]
     regrouped = [f"categorical {name}" for name in workspace.reading.options.categorical]
-    return ", ".join([settings.algorithm, *changed, *ignored, *used, *regrouped])
+    shaped = [
+        *(f"order {name}" for name, _ in workspace.reading.options.order),
+        *(f"derive {name} = {formula}" for name, formula in workspace.roles.derive),
+        *(f"where {condition}" for condition in workspace.roles.where),
+    ]
+    return ", ".join([settings.algorithm, *changed, *ignored, *used, *regrouped, *shaped])
 
 
 def _difference_text(difference: Difference) -> str:

@@ -38,6 +38,11 @@ def _in_impurity(question: Question) -> list[Slip]:
             (leaf_errors(node), "That is the sum of squares. Divide it by the number of rows."),
         ]
     share = (float(node.probabilities().max()), "That is only the commonest class's share.")
+    if criterion is Criterion.ERROR:
+        return [
+            (share[0], "That is the commonest class's share. Take it from 1."),
+            (leaf_errors(node), "That is the number of errors. Divide it by the number of rows."),
+        ]
     if criterion is Criterion.GINI:
         return [
             (1 - value, "That is the sum of the squared shares. Take it from 1."),

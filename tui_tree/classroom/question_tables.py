@@ -26,6 +26,7 @@ MOST_CLASS_COLUMNS = 7
 _FORMULAS = {
     "entropy": "Entropy: add up −p × log₂ p, where p is each class's share of the rows.",
     "Gini": "Gini impurity: add up p × (1 − p), where p is each class's share of the rows.",
+    "error": "Error: 1 minus the commonest class's share of the rows.",
     "variance": "Variance: the mean of the rows' squared distances from their mean.",
 }
 

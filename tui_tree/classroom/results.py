@@ -72,7 +72,8 @@ class Setup:
         """Quizzes that share this share questions, so the later one is a retake."""
         settings = self.settings
         key = (self.source.fingerprint, self.roles.target, str(settings.criterion), settings.seed)
-        return hashlib.sha256(ascii(key).encode()).hexdigest()[:6]
+        shaping = filter(None, [self.roles.derive, self.roles.where])
+        return hashlib.sha256(ascii((*key, *shaping)).encode()).hexdigest()[:6]
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,8 @@ class Dataset:
 
     Only separate cases are ever parted: between training and test, or in a shuffle.
     """
+    giveaways: tuple[str, ...] = ()
+    """The columns that a formula ties to the target."""
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -44,12 +44,16 @@ class Met:
         return tests_in(self.condition)[0].column
 
     @property
-    def answers_gaps(self) -> bool:
-        """Whether it asks about them, and so has an answer for one."""
+    def known(self) -> Condition:
+        """The rows that it has an answer for: not gaps, unless it asks about them; and not values
+        that have no place in the order that it cuts."""
         test = self.condition
-        if isinstance(test, OneOf) and not test.values:
-            return True
-        return bool(getattr(test, "or_missing", False))
+        asks_of_gaps = getattr(test, "or_missing", False) or (
+            isinstance(test, OneOf) and not test.values
+        )
+        if isinstance(test, OneOf) and test.order:
+            return OneOf(self.column, test.order, or_missing=test.or_missing)
+        return OneOf(self.column, (), negated=True, or_missing=asks_of_gaps)
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,11 @@ def parts_of(formula: Formula) -> Iterator[Formula]:
 def columns_in(formula: Formula) -> list[str]:
     parts = parts_of(formula)
     return list(dict.fromkeys(part.column for part in parts if isinstance(part, Name | Met)))
+
+
+def conditions_in(formula: Formula) -> list[Condition]:
+    tests = (part for part in parts_of(formula) if isinstance(part, Met))
+    return [condition for each in tests for condition in (each.condition, each.known)]
 
 
 def _compared(compare: np.ufunc) -> Callable[[Floats, Floats], Floats]:
@@ -130,9 +139,10 @@ def _values(formula: Formula, table: Table) -> Floats:
         case Number(value):
             return np.array(value)
         case Met(condition):
-            column, met = table[formula.column], meets(condition, table, np.arange(table.length))
-            is_unknown = column.is_missing(column.values) & (not formula.answers_gaps)
-            return np.where(is_unknown, np.nan, met)
+            rows = np.arange(table.length)
+            return np.where(
+                meets(formula.known, table, rows), meets(condition, table, rows), np.nan
+            )
         case Operation(name, arguments):
             values = OPERATIONS[name](*(_values(each, table) for each in arguments))
             return np.where(np.isinf(values), np.nan, values)

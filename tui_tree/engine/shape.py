@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_tree.engine.conditions import Condition, meets, tests_in
-from tui_tree.engine.formulas import Formula, columns_in, derived_column
+from tui_tree.engine.conditions import Condition, OneOf, meets, tests_in
+from tui_tree.engine.formulas import Formula, columns_in, conditions_in, derived_column
 from tui_tree.engine.table import Column, Mask, Table
 
 Find = Callable[[str], Column | None]
@@ -49,6 +49,12 @@ class Shape:
         """The derived columns that any of these has a part in."""
         given = set(names)
         return [name for name, _ in self.derived if given & set(self.behind([name])[1:])]
+
+    def memberships(self) -> list[OneOf]:
+        """The tests for listed values, in the formulas and the filter."""
+        conditions = [c for _, formula in self.derived for c in conditions_in(formula)]
+        tests = (t for c in filter(None, [*conditions, self.where]) for t in tests_in(c))
+        return [test for test in tests if isinstance(test, OneOf)]
 
     def columns(self, find: Find, length: int) -> dict[str, Column]:
         """The derived columns, less any whose sources can't be found."""

@@ -62,10 +62,8 @@ def _formula(formula: Formula) -> str:
         case Number(value):
             return repr(value)
         case Met(condition):
-            unknown = (
-                "" if formula.answers_gaps else f"None if row[{formula.column!r}] is None else "
-            )
-            return f"({unknown}{_Python().expression(condition)})"
+            met, known = map(_Python().expression, (condition, formula.known))
+            return f"(({met}) if {known} else None)"
         case Operation(name, arguments):
             return f"_apply({', '.join([repr(name), *map(_formula, arguments)])})"
 

@@ -31,6 +31,8 @@ _SIGNS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "==": "=", "<>": "!=
 _SIGNS |= {"×": "*", "÷": "/", "−": "-", "**": "^"}
 _COMPARISON = r"<=|>=|=<|=>|==|!=|<>|[<>=≤≥≠]"
 _END = r"(?=$|\)|(?:and|or)[\s(])(?!or\s+(?:is\s+)?missing\b)"
+_LIKE_A_FORMULA = re.compile(r"\s(?:[-+*/^<>=!]|(?:and|or|in|is|not)\b)|^not\s", re.I)
+"""Such a name needs its quotes, or `formula_text` could spell it by chance."""
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\w)"
 _LEVELS = [
     ("or",),
@@ -178,6 +180,8 @@ class _FormulaParser(Parser):
             name
             for name in self.table.by_name
             if rest[: len(name)].casefold() == name.casefold()
+            and not _LIKE_A_FORMULA.search(name)
+            and words.is_balanced(name)
             and not re.match(r"\w", rest[len(name) : len(name) + 1])
         ]
         best = max(names, key=lambda name: (len(name), rest.startswith(name)), default=None)

@@ -101,6 +101,8 @@ class Sheet:
     """The first column only labels the rows."""
     declared: Mapping[str, ColumnFormat] = field(default_factory=dict)
     """The columns whose type and values the file states, to be taken at its word."""
+    earlier: Mapping[str, ColumnFormat] = field(default_factory=dict)
+    """In an edited table, how each column was read before. That still holds."""
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     """The columns of which it states only the kind."""
     roles: Mapping[str, str] = field(default_factory=dict)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tui_tree.engine.table import Column
 from tui_tree.errors import UserError
+from tui_tree.reading.categories import commonest_spellings, numerals_among
 from tui_tree.reading.cell_parser import clean_text, known_words, read_category
 from tui_tree.reading.columns import Understood, listed
 from tui_tree.reading.options import ColumnFormat
@@ -12,10 +13,13 @@ from tui_tree.reading.options import ColumnFormat
 
 def ordered(read: Understood, values: Sequence[str]) -> Understood:
     order = in_order(read.column, read.format, values)
+    spare = [value for value in order if value not in read.column.code_of]
+    words = commonest_spellings(spare, lambda: [1] * len(spare)).values()
+    any_case = tuple(sorted({*read.format.any_case, *words}))
+    numerals = numerals_among(order) if spare else read.format.numerals
+    format_ = replace(read.format, order=order, any_case=any_case, numerals=numerals)
     column = read.column.with_levels(tuple(each for each in order if each in read.column.code_of))
-    return replace(
-        read, column=replace(column, order=order), format=replace(read.format, order=order)
-    )
+    return replace(read, column=replace(column, order=order), format=format_)
 
 
 def in_order(column: Column, format_: ColumnFormat, values: Sequence[str]) -> tuple[str, ...]:

@@ -164,9 +164,9 @@ class Reading:
         """The same source, as it was read for some saved work, which may be in format 1."""
         if options.old_rules == self.options.old_rules:
             return self
-        source = Piped(self._data) if isinstance(self._data, bytes) else self._data
+        source = self.typed or (Piped(self._data) if isinstance(self._data, bytes) else self._data)
         again = read(source, replace(self.options, old_rules=options.old_rules))
-        return replace(again, name=self.name, location=self.location, typed=self.typed)
+        return replace(again, name=self.name, location=self.location)
 
     def with_kinds(self, options: ReadOptions) -> Reading:
         """The same cells with other lists of categorical, numeric, date and ordered columns."""
@@ -235,9 +235,13 @@ class Reading:
     def _understand(
         self, index: int, kind: Kind | None = None, order: str | None = None
     ) -> Understood:
-        like = self._like.get(index)
+        earlier = None if self._like else self._sheet.earlier.get(self._sheet.names[index])
+        like = self._like.get(index, earlier)
         classes = self._classes.get(like.name, ()) if like else ()
-        return ColumnReader(self._sheet, index, self.options, kind, like, order, classes).read()
+        read = ColumnReader(self._sheet, index, self.options, kind, like, order, classes).read()
+        return (
+            replace(read, format=earlier) if earlier and earlier.kind == read.format.kind else read
+        )
 
     def _understood(
         self, indices: Sequence[int], progress: Progress, kept: Mapping[int, Understood]
@@ -330,9 +334,8 @@ def _open(source: Source, options: ReadOptions, expected: Expected, progress: Pr
     if isinstance(source, str) and "\n" in source.strip():
         source = Typed.new(source)
     if isinstance(source, Typed):
-        data, known = source.as_bytes(), replace(options, encoding="utf-8")
-        sheet = read_bytes(data, known, expected, progress)
-        return Reading(source.name, None, options, sheet, data, typed=source)
+        sheet = source.sheet(options, expected, progress)
+        return Reading(source.name, None, options, sheet, source.as_bytes(), typed=source)
     if not isinstance(source, str | os.PathLike | Piped):
         raise UserError(
             f"The data must be a path or a pandas DataFrame, not {type(source).__name__}."

@@ -87,7 +87,8 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
         raise UserError(f"'{weight}' can't be both the weight and the count.")
     ignore = tuple(dict.fromkeys(match_name(name, names) for name in roles.ignore))
     use = tuple(dict.fromkeys(match_name(name, names) for name in roles.use))
-    leaks = [name for name in leaking(reading.shape, target, use) if name not in ignore]
+    giveaways = tuple(leaking(reading.shape, target, use))
+    leaks = [name for name in giveaways if name not in (weight, count, *ignore)]
     left_out = {target, weight, count, *ignore, *leaks}
     attributes = tuple(column for column in table.columns if column.name not in left_out)
     if not attributes:
@@ -104,7 +105,7 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     existing, repeats = _cases(weights, counts)
     task = roles.task or _guess_task(table[target], table[target].values[existing], repeats)
     outcome = _target_column(table[target], task, weights)
-    dataset = Dataset(table, outcome, attributes, weights, set_aside, counts)
+    dataset = Dataset(table, outcome, attributes, weights, set_aside, counts, giveaways)
 
     notes = [Note(guessed.note, target)] if guessed.note else []
     notes += _target_notes(dataset)

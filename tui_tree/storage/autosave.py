@@ -79,12 +79,12 @@ class Autosave:
             if self._held and not self._held.is_for(model):
                 self.close()
             try:
-                if model.tree.root.children or model.source.typed:
+                if model.tree.root.children or model.is_shaped:
                     self._write(model, text or model_text(model))
                 elif self._held and self._held.is_resumed:
                     self.close()  # Starting afresh leaves the resumed work as it last was.
                 elif self._held:
-                    # A tree with no splits is not work, and must not hide the work before it.
+                    # A bare tree on the data as it came is no work, and must not hide any.
                     self._held.path.unlink(missing_ok=True)
             except OSError as error:
                 raise write_error(self.folder, error) from error

@@ -14,6 +14,7 @@ from tui_tree.engine.settings import Algorithm, Pruning, Settings
 from tui_tree.engine.table import Floats, Kind, Mask
 from tui_tree.engine.tree import stump
 from tui_tree.errors import UserError, match_name
+from tui_tree.language.labels import label
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.roles import Prepared
 from tui_tree.workspace.choices import settings_from
@@ -68,6 +69,12 @@ def with_kind(
     workspace: Workspace, name: str, kind: Kind, order: tuple[str, ...] = ()
 ) -> Workspace:
     """Categories may be given an `order`."""
+    if cuts := [
+        each for each in workspace.reading.shape.memberships() if each.column == name and each.cut
+    ]:
+        raise UserError(
+            f"A formula or the filter asks whether {label(cuts[0])}. Change that first."
+        )
     old, roles, names = workspace.reading.options, workspace.roles, workspace.table.by_name
     categorical, numeric, date = (
         _listed((match_name(typed, names) for typed in getattr(old, each)), name, each is kind)
@@ -135,10 +142,12 @@ def with_columns(
     changed = Workspace(prepared, settings, parts, stump(parts.train))
     if is_same_target:
         seen = replace(workspace.seen, test_rows=workspace.seen.test_rows or is_dealt_afresh)
+        if not has_same_rows:  # The tree has seen rows that it is no longer counted on.
+            seen = replace(seen, samples=(*seen.samples, workspace.parts.train_sample))
         formats = workspace.reading.formats
         changed = with_splits_of(replace(changed, seen=seen), workspace.tree, formats)
-    if workspace.test_reading and workspace.test_reading.location:
-        tested = with_test_file(changed, workspace.test_reading.location)
+    if workspace.test_reading:
+        tested = with_test_file(changed, workspace.test_reading.source)
         return replace(tested, seen=changed.seen) if changed.seen.test_rows else tested
     if not parts.test:
         return replace(changed, seen=replace(changed.seen, test_rows=False))

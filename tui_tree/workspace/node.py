@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from tui_tree.describing.reasons import why_no_split
 from tui_tree.engine.cases import Cases
-from tui_tree.engine.conditions import Condition
+from tui_tree.engine.conditions import AllOf, Condition
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.impurity import gain, score
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.ranking import Ranking, branch_summaries, rank
-from tui_tree.engine.routing import Step, conditions_of, follow, known_in
+from tui_tree.engine.routing import Step, conditions_of, follow, known_in, matched, shares_of
 from tui_tree.engine.settings import Criterion, Scoring
 from tui_tree.engine.splits import Split, with_gaps_spread
 from tui_tree.errors import UserError
@@ -104,8 +104,22 @@ def view_where(
     dataset: Dataset, where: Iterable[str], scoring: Scoring, progress: Progress = unwatched
 ) -> NodeView:
     """The node that some typed conditions lead to."""
-    steps = tuple(Step.where(parse_condition(text, dataset.table)) for text in where)
+    conditions = [parse_condition(text, dataset.table) for text in where]
+    steps = tuple(map(Step.where, conditions))
+    if scoring.spreads_gaps:
+        steps = tuple(_spreading_steps(dataset, conditions))
     view = node_view(dataset, steps, scoring, progress)
     if not len(view.cases):
         raise UserError(f"No row has {' and '.join(map(label, view.path))}.")
     return view
+
+
+def _spreading_steps(dataset: Dataset, conditions: Iterable[Condition]) -> Iterator[Step]:
+    """Each takes its share of the gaps, as the branch of a tree would."""
+    cases = dataset.cases
+    for condition in conditions:
+        for part in condition.parts if isinstance(condition, AllOf) else [condition]:
+            split = with_gaps_spread(Step.where(part).split)
+            sizes = [each.size for each in matched(split, dataset.table, cases)]
+            yield (step := Step(split, 0, shares_of(sizes)[0]))
+            cases = follow([step], dataset.table, cases)

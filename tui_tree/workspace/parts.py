@@ -162,7 +162,7 @@ def parts_for(whole: Dataset, settings: Settings) -> Parts:
 
 def _meeting(whole: Dataset, text: str) -> Parts:
     condition = parse_condition(text, whole.table)
-    if any(test.column == whole.target.name for test in tests_in(condition)):
+    if any(test.column in (whole.target.name, *whole.giveaways) for test in tests_in(condition)):
         raise UserError(
             f"Rows that are picked by the target, '{whole.target.name}', make no fair test. "
             "Pick them by another column."

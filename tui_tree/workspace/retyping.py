@@ -4,34 +4,32 @@ from dataclasses import replace
 
 from tui_tree.engine.shape import Shape
 from tui_tree.engine.table import Kind
-from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.reading.options import Roles
 from tui_tree.reading.read import Reading, read
 from tui_tree.reading.typed import Typed, mark_of, table_text
 from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import Workspace
 
-AS_WRITTEN = ReadOptions(
-    separator=",", header=True, skip=0, decimal=".", totals="keep", units="keep", index="keep"
-)
-"""How to read what `table_text` writes."""
-
 
 def text_to_edit(reading: Reading) -> str:
-    return reading.typed.text if reading.typed else table_text(reading.shaped(Shape()).table)
+    own = reading.shaped(Shape())
+    return reading.typed.text if reading.typed else table_text(own.table, own.formats)
 
 
 def retyped(before: Reading, text: str) -> Reading:
-    """Each column that is still there keeps its kind and its order."""
-    typed = Typed(text, before.name, before.location or mark_of(before.fingerprint))
-    options = replace(AS_WRITTEN, missing=before.options.missing)
+    """Each column that is still there is read as it was, and keeps its order."""
+    own, options = before.shaped(Shape()), before.options
     if before.typed:
         typed = replace(before.typed, text=text)
-        options = replace(before.options, categorical=(), numeric=(), date=(), order=())
-    reading = read(typed, options)
+    else:
+        formats = tuple(replace(each, order=()) for each in own.formats)
+        original = before.location or mark_of(before.fingerprint)
+        typed = Typed(text, before.name, original, formats, tuple(own.marked.items()))
+    reading = read(typed, replace(options, categorical=(), numeric=(), date=(), order=()))
     now = reading.table.by_name
-    old = [column for column in before.shaped(Shape()).table.columns if column.name in now]
+    old = [column for column in own.table.columns if column.name in now]
     categorical, numeric, date = (
-        tuple(each.name for each in old if each.kind is kind is not now[each.name].kind)
+        tuple(each.name for each in old if each.kind is kind and now[each.name].kind is not kind)
         for kind in (Kind.CATEGORICAL, Kind.NUMERIC, Kind.DATE)
     )
     order = tuple((each.name, each.order) for each in old if each.order)

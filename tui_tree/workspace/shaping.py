@@ -18,21 +18,30 @@ def shaped_and_prepared(reading: Reading, roles: Roles) -> Prepared:
     # Counts can change how a value is spelled, so the texts are read again after them.
     reading = shaped(with_its_counts(reading, roles), roles)
     prepared = prepare(reading, written(reading.shape, roles))
-    if reading.shape.where:
-        _check_filter(reading.shape.where, reading.shape, prepared.dataset.target.name)
+    _check_patterns(reading.shape, prepared.roles)
     return prepared
 
 
-def _check_filter(condition: Condition, shape: Shape, target: str) -> None:
-    """Picking rows by the target and another column together makes that column seem to tell."""
+def _check_patterns(shape: Shape, roles: Roles) -> None:
+    """Picking or weighing rows by the target and another column together makes that one tell."""
+    behind = set(shape.sources([roles.target or ""]))
+    own = behind - set(roles.use) or behind
+
+    def is_mixed(names: list[str]) -> bool:
+        sources = shape.sources(name for name in names if name != roles.target)
+        has_target = roles.target in names or bool(own.intersection(sources))
+        return has_target and not own.issuperset(sources)
+
+    harm = f"'{roles.target}' and another column together, which would put a pattern in the data."
+    for part in _parts(shape.where) if shape.where else ():
+        if is_mixed([test.column for test in tests_in(part)]):
+            raise UserError(f"The filter picks rows by {harm} Filter by each apart, with 'and'.")
+    for role, name in (("weight", roles.weight), ("count", roles.count)):
+        if name in shape.formulas and is_mixed([name]):
+            raise UserError(f"The {role} '{name}' is made from {harm}")
+
+
+def _parts(condition: Condition) -> list[Condition]:
     if isinstance(condition, AllOf):
-        for part in condition.parts:
-            _check_filter(part, shape, target)
-        return
-    names = shape.sources(test.column for test in tests_in(condition))
-    own = set(shape.sources([target]))
-    if own.intersection(names) and not own.issuperset(names):
-        raise UserError(
-            f"The filter picks rows by '{target}' and another column together, which would put "
-            "a pattern in the data. Filter by each apart, joined by 'and'."
-        )
+        return [each for part in condition.parts for each in _parts(part)]
+    return [condition]

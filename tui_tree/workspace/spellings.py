@@ -1,4 +1,4 @@
-"""A tree's categories, spelled as its data now spells them."""
+"""A tree's categories, spelled and ordered as its data now has them."""
 
 from __future__ import annotations
 
@@ -23,17 +23,28 @@ def respelled(tree: Tree, formats: Iterable[ColumnFormat], table: Table) -> Tree
         for format_ in formats
         if format_.name in used and (spellings := _changed(format_, table[format_.name]))
     }
-    if not changed:
+    tests = (test for node in tree.nodes if node.split for test in node.split.branches)
+    has_cuts = any(isinstance(test, OneOf) and test.order for test in tests)
+    if not (changed or has_cuts):
         return tree
 
     def rebuild(number: int, children: tuple[Node, ...]) -> Node:
         node = tree.nodes[number]
         if not node.split:
             return node
-        branches = tuple(_respelled(branch, changed) for branch in node.split.branches)
+        branches = tuple(
+            _in_order(_respelled(branch, changed), table) for branch in node.split.branches
+        )
         return replace(node, split=replace(node.split, branches=branches), children=children)
 
     return replace(tree, root=assemble(tree.children, rebuild))
+
+
+def _in_order(condition: Condition, table: Table) -> Condition:
+    """A cut keeps its values, and is written as a list if the order no longer makes them a cut."""
+    if isinstance(condition, OneOf) and condition.order:
+        return replace(condition, order=table[condition.column].order)
+    return condition
 
 
 def _changed(before: ColumnFormat, column: Column) -> Spellings:

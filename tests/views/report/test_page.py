@@ -93,3 +93,11 @@ def test_counts_give_the_figures_that_rows_do(data, target):
     from_counts = evaluate_counts(workspace.tree, workspace.test_fit.counted)
     for name, value in vars(from_rows).items():
         assert getattr(from_counts, name) == pytest.approx(value), name
+
+
+def test_rows_of_one_class_leave_out_only_the_curve():
+    frame = pd.DataFrame({"x": range(1, 9), "y": [*"PPPPPPPQ"]})
+    report = tui_tree.grow(frame, "y", algorithm="id3", test_where="x > 7", use="x").export(
+        "report"
+    )
+    assert "How well it does" in report and "ROC curve" not in report

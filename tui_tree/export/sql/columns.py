@@ -39,7 +39,7 @@ def tested_columns(model: Model) -> list[Tested]:
     names, formulas = model.tree.columns, model.shape.formulas_for(model.tree.columns)
     levels: dict[str, set[str]] = {name: set() for name in model.shape.sources(names)}
     minding = {*model.tree.spread_columns, *(n for _, each in formulas for n in columns_in(each))}
-    for test in model.memberships(formulas):
+    for test in model.memberships():
         if test.column in levels:
             levels[test.column].update(value for value in test.values if isinstance(value, str))
         if test.negated != test.or_missing:

@@ -36,10 +36,9 @@ def _written(formula: Formula, conditions: Conditions) -> str:
         case Number(value):
             return database.as_float(database.literal(value))
         case Met(condition):
-            gap = conditions.missing(formula.column, True)
-            unknown = "" if formula.answers_gaps else f"WHEN {gap} THEN NULL "
-            test = conditions.expression(condition)
-            return database.as_float(f"CASE {unknown}WHEN {test} THEN 1 ELSE 0 END")
+            met, known = map(conditions.expression, (condition, formula.known))
+            truth = f"CASE WHEN {met} THEN 1 ELSE 0 END"
+            return database.as_float(f"CASE WHEN {known} THEN {truth} END")
         case Operation(name, arguments):
             values = [_written(each, conditions) for each in arguments]
             if name in _TRUTHS:
@@ -50,7 +49,8 @@ def _written(formula: Formula, conditions: Conditions) -> str:
                 return database.days(*values)
             if name in ("log", "sqrt"):
                 return _of_a_positive(name, values[0], conditions)
-            return _NUMBERS[name].format(*values)
+            number = _NUMBERS[name].format(*values)
+            return database.finite(number) if len(values) == 2 else number
 
 
 def _of_a_positive(name: str, value: str, conditions: Conditions) -> str:

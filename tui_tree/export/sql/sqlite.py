@@ -52,6 +52,9 @@ class SQLite(Database):
         text = (EPOCH + timedelta(seconds=seconds)).isoformat(sep=" ")
         return f"'{text.rstrip('0') if '.' in text else text}'"
 
+    def finite(self, number: str) -> str:
+        return f"NULLIF(NULLIF({number}, 9e999), -9e999)"
+
     def date_part(self, part: str, moment: str) -> str:
         # Without its fraction, a moment can't be rounded up into the next hour.
         code = {"year": "Y", "month": "m", "weekday": "w", "hour": "H"}[part]

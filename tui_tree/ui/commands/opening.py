@@ -275,4 +275,7 @@ def resume(app: ExplorerApp) -> None:
 
 def _about(model: Model) -> str:
     edited = " in an edited table" if model.source.typed else ""
-    return f"for {model.tree.target}{edited}, by {', '.join(model.tree.columns[:6])}"
+    splits = (
+        f"by {', '.join(model.tree.columns[:6])}" if model.tree.columns else "with no split yet"
+    )
+    return f"for {model.tree.target}{edited}, {splits}"

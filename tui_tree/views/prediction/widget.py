@@ -71,6 +71,8 @@ class PredictionView(View, ListPane):
         """The row is sent down the tree again after every edit."""
         explorer, workspace = self.explorer, self.explorer.workspace
         if not self._walked or self._walked.workspace is not workspace:
+            if self.row is not None and self.row >= workspace.table.length:
+                self.row = None  # An edit of the table took it away.
             try:
                 self._walked = _Walk.of(workspace, _one_row(workspace, self.row, self.typed))
             except UserError as error:  # A column's kind has changed since its value was typed.

@@ -1,6 +1,7 @@
 """The report: the question, the answer in brief, the segments, the picture, and the evidence."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from tui_tree.describing.stakes import rule_text
 from tui_tree.engine.evaluate import Evaluation, evaluate_counts
 from tui_tree.engine.importance import importances
 from tui_tree.engine.prune import cut_back
+from tui_tree.errors import UserError
 from tui_tree.export import svg
 from tui_tree.model import Model
 from tui_tree.text import count, counted, exact_number, percent, short_number
@@ -149,7 +151,9 @@ def _evidence(model: Model, results: dict[str, Evaluation]) -> Markup:
     if tree.focus is not None:
         curves = Curves(tree, None if name == TRAINING else model.tested, model.test_word)
         for kind in kinds_for(curves):
-            parts += [Markup(CurveChart(curves, kind).svg()), tag("p", READING[kind], kind="note")]
+            with suppress(UserError):  # With rows of only one class, there is no curve to draw.
+                chart = Markup(CurveChart(curves, kind).svg())
+                parts += [chart, tag("p", READING[kind], kind="note")]
     if found := importances(tree, model.settings.criterion)[:MOST_PRINTED]:
         shares = ([each.name, tag("div", percent(each.share), bar(each.share))] for each in found)
         meaning = f"Importance is a column's {importance_meaning(model.settings.criterion)}."

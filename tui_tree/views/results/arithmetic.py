@@ -252,7 +252,9 @@ def notes_on_test(model: Model, reading: Reading, dataset: Dataset) -> list[str]
         notes.append(f"Left {counted(others, 'row')} out of the test, by the filter {where}.")
     if left_out := dataset.size_of(np.flatnonzero(target.is_missing(target.values))):
         notes.append(f"Left {counted(left_out, 'row')} with no '{target.name}' out of the test.")
-    if new := [f"'{name}'" for name in dataset.classes[len(model.tree.classes) :]]:
+    known, counts = len(model.tree.classes), dataset.summarize(dataset.cases).counts
+    further = [] if counts is None else [at for at in range(known, len(counts)) if counts[at]]
+    if new := [f"'{dataset.classes[index]}'" for index in further]:
         listed = ", ".join(new[:EXAMPLES]) + (", …" if len(new) > EXAMPLES else "")
         notes.append(f"The tree never saw '{target.name}' be {listed}, so such rows are all wrong.")
     for role, name in (("count", model.roles.count), ("weight", model.roles.weight)):
