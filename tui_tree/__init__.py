@@ -1,4 +1,4 @@
-"""See how a decision tree thinks: `explore`, `rank`, `grow`, `forest` and `load`."""
+"""See how a decision tree thinks: `explore`, `rank`, `grow`, `forest` and more."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Any
 from tui_tree.errors import UserError
 
 if TYPE_CHECKING:
-    from tui_tree.api import DataWarning, DecisionTree, explain, explore, forest, grow, load, rank
+    from tui_tree.api import (
+        DataWarning,
+        DecisionTree,
+        explain,
+        explore,
+        forest,
+        from_sklearn,
+        grow,
+        load,
+        rank,
+    )
 
 __all__ = [
     "DataWarning",
@@ -15,6 +25,7 @@ __all__ = [
     "explain",
     "explore",
     "forest",
+    "from_sklearn",
     "grow",
     "load",
     "rank",

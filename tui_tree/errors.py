@@ -1,6 +1,6 @@
 """The error that users are meant to read."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 NO_MEMORY = "There isn't enough memory. Use fewer rows or columns, or close other programs."
@@ -12,7 +12,7 @@ class UserError(ValueError):
 
 def match_name(typed: str, names: Iterable[str], what: str = "column") -> str:
     """The name that was meant, in any letter case, or an error that offers the nearest."""
-    names = list(names)
+    names = names if isinstance(names, Collection) else list(names)
     if typed in names:
         return typed
     wanted = " ".join(typed.split()).casefold()
@@ -24,5 +24,5 @@ def match_name(typed: str, names: Iterable[str], what: str = "column") -> str:
     folded = {name.casefold(): name for name in names}
     if nearest := get_close_matches(wanted, folded, n=1, cutoff=0.5):
         raise UserError(f"There is no {what} '{typed}'. Did you mean '{folded[nearest[0]]}'?")
-    listed = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
+    listed = ", ".join(list(names)[:12]) + (", …" if len(names) > 12 else "")
     raise UserError(f"There is no {what} '{typed}'. Choose from: {listed}")

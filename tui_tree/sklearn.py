@@ -113,7 +113,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     def _predicted(self, X: Any) -> Predicted:
         check_is_fitted(self)
         frame = self._frame(X, is_training=False).set_axis(self._names, axis=1)
-        found = predicted(self.tree_.model, frame)
+        model = self.tree_.model
+        found = predicted(model, frame[list(model.tree.columns)])
         warn(note.text for note in found.reading.notes)
         return found
 

@@ -6,20 +6,22 @@ from typing import Any, Literal, Unpack
 
 import pandas as pd
 
-from tui_tree.api.arguments import checked, described
+from tui_tree.api.arguments import checked
 from tui_tree.api.data import Data, Target, as_source, with_target
+from tui_tree.api.importing import opened_on
+from tui_tree.api.notebook import Explanation, explore_in_browser, is_notebook
 from tui_tree.api.notes import warn
 from tui_tree.api.options import LearningOptions, TreeOptions, several, sorted_options
 from tui_tree.api.tree import DecisionTree
 from tui_tree.describing.ranking import entry_record
 from tui_tree.engine.forest.forest import grow_forest
-from tui_tree.errors import UserError
 from tui_tree.reading.read import read
 from tui_tree.storage.saved import load_model
 from tui_tree.views.forest.arithmetic import recipe_for, tree_count
 from tui_tree.views.forest.grown import GrownForest
 from tui_tree.views.pairs.arithmetic import rank_pairs
 from tui_tree.views.pairs.text import pair_records
+from tui_tree.views.working.markdown import markdown_text, working_markdown, working_title
 from tui_tree.views.working.record import working_record
 from tui_tree.workspace.edits import grown
 from tui_tree.workspace.node import NodeView, view_where
@@ -39,10 +41,12 @@ def explore(
 ) -> DecisionTree | None:
     """Open the explorer, and return the tree as it is on quitting.
 
+    In a notebook, this shows a link to the explorer in a browser, and returns None at once.
+
     Args:
         data: As for `grow`. With none, the bundled sets are offered, or `tree` finds its own.
         target: The column to explain, or its values. With none, the explorer asks.
-        tree: A tree to open, whose nodes are then counted on `data`.
+        tree: A tree to open, ours or scikit-learn's, whose nodes are then counted on `data`.
         test_file: Other data to test on.
         light: Start in the light theme.
     """
@@ -52,11 +56,16 @@ def explore(
     from tui_tree.ui.commands.opening import Start
     from tui_tree.ui.running import run
 
-    if tree is not None and not isinstance(tree, DecisionTree):
-        raise UserError(f"tree must be a tree, not {described(tree)}.")
-    source, name = (None, target) if data is None else with_target(data, target)
     tested = None if test_file is None else as_source(test_file)
-    start = Start(source, *sorted_options(options, name), tested, tree.model if tree else None)
+    if tree is None:
+        source, name = (None, target) if data is None else with_target(data, target)
+        start = Start(source, *sorted_options(options, name), tested)
+    else:
+        model, source = opened_on(tree, data, target, options)
+        start = Start(source, choices=sorted_options(options)[2], test_file=tested, model=model)
+    if is_notebook():
+        explore_in_browser(start, light)
+        return None
     workspace = run(ExplorerApp(start, more_actions=own_actions(), light=light))
     return DecisionTree(workspace) if workspace else None
 
@@ -87,12 +96,18 @@ def explain(
 ) -> dict[str, Any]:
     """The working behind one split, as `tui-tree explain --format json` gives it.
 
+    A notebook shows it as formulas.
+
     Args:
         data, target: As for `grow`.
         split: Such as 'Age', 'Age <= 9.5' or 'Age at 18, 65'.
     """
     workspace, view = _node(data, target, options)
-    return working_record(workspace.tree, view.typed(split), workspace.settings.criterion)
+    tree, trial, criterion = workspace.tree, view.typed(split), workspace.settings.criterion
+    explanation = Explanation(working_record(tree, trial, criterion))
+    title = markdown_text(working_title(split, view.path, criterion))
+    explanation.markdown = f"## {title}\n\n{working_markdown(tree, trial, criterion)}"
+    return explanation
 
 
 @checked

@@ -10,8 +10,9 @@ import pandas as pd
 
 from tui_tree.api.arguments import checked
 from tui_tree.api.data import Data, Target, as_source, with_target
+from tui_tree.api.notebook import MOST_LEAVES, picture
 from tui_tree.api.notes import warn
-from tui_tree.api.options import FileOptions, sorted_options
+from tui_tree.api.options import FileOptions, several, sorted_options
 from tui_tree.describing.outline import outline_text
 from tui_tree.engine.evaluate import pooled
 from tui_tree.engine.importance import importances
@@ -41,7 +42,7 @@ Result = TypeVar("Result", bound="pd.Series[Any] | pd.DataFrame")
 
 
 class DecisionTree:
-    """A tree from `grow`, `explore` or `load`."""
+    """A tree from `grow`, `explore`, `from_sklearn` or `load`. A notebook shows its picture."""
 
     def __init__(self, origin: Workspace | Model) -> None:
         self._origin = origin
@@ -70,6 +71,10 @@ class DecisionTree:
 
     def __repr__(self) -> str:
         return outline_text(self._tree, most_lines=60)
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        """For a notebook, which falls back on the text."""
+        return picture(self.model) if len(self._tree.leaves) <= MOST_LEAVES else {}
 
     @checked
     def text(self, *, empty_branches: bool = False) -> str:
@@ -210,7 +215,7 @@ class DecisionTree:
     def _with_target(self, data: Data, target: Target = None) -> Source:
         own = self._tree.target
         source, name = with_target(data, target, *self._layouts, name=own)
-        if name not in (None, own):
+        if name is not None and " ".join(several(name)).casefold() != own.casefold():
             raise UserError(f"This tree's target is '{own}'. Give its values, or that column.")
         return source
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 from argparse import Namespace
 
 from tui_tree.cli.console import watching, workspace_from, write, write_json
-from tui_tree.describing.reasons import SCORE_NAMES
 from tui_tree.drawing.lines import plain, wrapped
-from tui_tree.language.labels import rule
 from tui_tree.views.impurity_curves.arithmetic import Points
 from tui_tree.views.impurity_curves.chart import ImpurityChart, key
-from tui_tree.views.working.markdown import markdown_text, working_markdown
+from tui_tree.views.working.markdown import markdown_text, working_markdown, working_title
 from tui_tree.views.working.record import working_record
 from tui_tree.views.working.text import working_lines
 from tui_tree.workspace.node import view_where
@@ -24,8 +22,7 @@ def run(options: Namespace) -> None:
     with watching("Ranking") as progress:
         view = view_where(workspace.train, options.where, settings.scoring, progress)
     trial, criterion = view.typed(options.split), settings.criterion
-    where = f", where {rule(view.path)}" if view.path else ""
-    title = f"{SCORE_NAMES[criterion]} of {options.split.strip()}{where}"
+    title = working_title(options.split, view.path, criterion)
     if options.format == "json":
         notes = [note.text for note in workspace.notes]
         write_json({**working_record(tree, trial, criterion), "notes": notes})

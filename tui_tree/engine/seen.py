@@ -27,6 +27,8 @@ class Seen:
     """Test rows picked the tree's size, so even its number of leaves tells of them."""
     chose_cutoff: bool = False
     """Its cutoff was read off its curves, of any rows, so a fresh tree can't keep that."""
+    unknown_rows: bool = False
+    """It was fitted by another program, so any row may have had a part."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,6 +34,7 @@ class _Seen:
     samples: tuple[_Sample, ...]
     chose_size: bool = False
     chose_cutoff: bool = False
+    unknown_rows: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def seen_record(seen: Seen | None) -> object:
     if not seen:
         return None
     samples = tuple(map(_sample_record, seen.samples))
-    return _Seen(seen.test_rows, samples, seen.chose_size, seen.chose_cutoff)
+    return _Seen(seen.test_rows, samples, seen.chose_size, seen.chose_cutoff, seen.unknown_rows)
 
 
 def _sample_record(sample: Sample) -> _Sample:
@@ -77,9 +78,9 @@ def read_seen(record: Any) -> Seen | None:
     if record is None:
         return None
     saved = from_record(_Seen, record, "'seen'")
-    require(saved.samples, "'seen' lacks a sample of rows")
+    require(saved.samples or saved.unknown_rows, "'seen' lacks a sample of rows")
     samples = tuple(map(_read_sample, saved.samples))
-    return Seen(saved.test_rows, samples, saved.chose_size, saved.chose_cutoff)
+    return Seen(saved.test_rows, samples, saved.chose_size, saved.chose_cutoff, saved.unknown_rows)
 
 
 def _read_sample(saved: _Sample) -> Sample:

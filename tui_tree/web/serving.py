@@ -8,7 +8,10 @@ import os
 import signal
 import socket
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
+from contextlib import asynccontextmanager, suppress
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -28,6 +31,26 @@ def serve(start: Start, light: bool, port: int) -> None:
         asyncio.run(_run(server, listener))
 
 
+def serve_in_background(start: Start, light: bool) -> tuple[str, Callable[[], None]]:
+    """For a program that goes on working. Gives the address, and what stops the server."""
+    start, listener = checked(start), _listen(0)
+    server = ExplorerServer(start, light, HOST, listener.getsockname()[1])
+    stopping: Future[None] = Future()
+
+    async def run() -> None:
+        async with _serving(server, listener):
+            await asyncio.wrap_future(stopping)
+
+    thread = threading.Thread(target=asyncio.run, args=[run()], daemon=True)
+    thread.start()
+
+    def stop() -> None:
+        stopping.set_result(None)
+        thread.join()  # Its tabs save their work, for the next explorer to offer.
+
+    return server.address, stop
+
+
 def _listen(port: int) -> socket.socket:
     try:
         return socket.create_server((HOST, port))
@@ -39,16 +62,22 @@ def _listen(port: int) -> socket.socket:
 
 
 async def _run(server: ExplorerServer, listener: socket.socket) -> None:
+    async with _serving(server, listener):
+        stopping = _stopping_on_signals()
+        print(server.address, flush=True)
+        print("Open that address in a browser, and keep it secret. Ctrl-C stops.", file=sys.stderr)
+        await stopping.wait()
+
+
+@asynccontextmanager
+async def _serving(server: ExplorerServer, listener: socket.socket) -> AsyncIterator[None]:
     # The logs would quote requests, and with them the token.
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
     runner = web.AppRunner(server.application(), access_log=None)
     await runner.setup()
     try:
         await web.SockSite(runner, listener).start()
-        stopping = _stopping_on_signals()
-        print(server.address, flush=True)
-        print("Open that address in a browser, and keep it secret. Ctrl-C stops.", file=sys.stderr)
-        await stopping.wait()
+        yield
     finally:
         await runner.cleanup()
 

@@ -84,7 +84,9 @@ def _tested_again(model: Model, reading: Reading, whole: Dataset) -> tuple[Parts
         return found, False
     with suppress(UserError):  # Data with no rows to hold out still opens.
         parts = parts_for(whole, model.settings)
-        if parts.held is None or not model.settings.test_where or not model.seen:
+        if parts.held is None or not (
+            model.settings.test_where and model.seen and model.seen.samples
+        ):
             return parts, parts.held is not None
         new = apart(whole, parts.held if found.held is None else parts.held * (found.held == 0))[1]
         return parts, not _are_new(new, whole, model.seen, reading)

@@ -96,6 +96,8 @@ def _saw(workspace: Workspace, parts: Parts) -> bool:
     """Whether the test rows of new parts had a part in the tree."""
     if not parts.test:
         return False
+    if workspace.seen.unknown_rows:
+        return True
     if parts.test_reading:
         return holds_any(workspace.seen.samples, parts.test_reading, parts.test)
     # Of the table's own rows, only those that were held out all along are unseen.

@@ -64,9 +64,15 @@ class Evaluated:
         model, parts = self.model, self.parts
         if model.is_from(self.reading.fingerprint):
             return True
-        if not (model.seen and math.isclose(parts.train.size, model.tree.root.summary.size)):
+        samples = model.seen.samples if model.seen else ()
+        if not (samples and math.isclose(parts.train.size, model.tree.root.summary.size)):
             return False
-        return is_exactly(model.seen.samples[0], self.reading, parts.learning)
+        return is_exactly(samples[0], self.reading, parts.learning)
+
+    @property
+    def may_be_training_data(self) -> bool:
+        """Nobody can tell, as the tree was fitted elsewhere."""
+        return bool(self.model.seen and self.model.seen.unknown_rows) and not self.is_training_data
 
     @cached_property
     def parts(self) -> Parts:
@@ -102,7 +108,7 @@ class Evaluated:
         parts = list(self.results.items())[1:]
         return {
             **evaluation_record(tree, self.evaluation, classes),
-            "is_training_data": self.is_training_data,
+            "is_training_data": None if self.may_be_training_data else self.is_training_data,
             **{_KEYS[n]: evaluation_record(tree, each, classes) for n, each in parts if n in _KEYS},
         }
 
@@ -119,6 +125,10 @@ class Evaluated:
         elif self.is_training_data:
             notes.append(
                 "The tree was learned from rows that are in this data, so it is flattered."
+            )
+        elif self.may_be_training_data:
+            notes.append(
+                "The tree was fitted elsewhere. This is a test only if these rows are new."
             )
         if self.is_training_data and not self.parts.test and self.model.held_rows:
             notes += filter(None, [_lacking(self.model, self.reading)])

@@ -6,8 +6,11 @@ import re
 from collections.abc import Sequence
 
 from tui_tree.describing.prediction import typical
+from tui_tree.describing.reasons import SCORE_NAMES
+from tui_tree.engine.conditions import Condition
 from tui_tree.engine.settings import Criterion
 from tui_tree.engine.tree import Tree
+from tui_tree.language.labels import rule
 from tui_tree.text import count, counted, visible
 from tui_tree.views.working.arithmetic import Working
 from tui_tree.views.working.other_tools import equivalents
@@ -27,6 +30,12 @@ LATEX = Notation(
 def markdown_text(text: str) -> str:
     """Users' text, which must not become markup, a formula, a link or a table's border."""
     return re.sub(r"[\\`*_\[\]|$&~#@]|<(?!= )|:(?=//)", r"\\\g<0>", visible(text))
+
+
+def working_title(split: str, path: Sequence[Condition], criterion: Criterion) -> str:
+    """For a split as it was typed. It is plain text."""
+    where = f", where {rule(path)}" if path else ""
+    return f"{SCORE_NAMES[criterion]} of {split.strip()}{where}"
 
 
 def working_markdown(tree: Tree, trial: Trial, criterion: Criterion) -> str:
