@@ -103,6 +103,11 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _frame(self, X: Any, is_training: bool) -> pd.DataFrame:
         """Checked as scikit-learn does, but not made into one array of one type."""
+        # Exactly a dict, as one kind of sparse matrix inherits from it.
+        if type(X[0] if isinstance(X, list) and X else X) is dict:
+            X = as_frame(X)
+            if not is_training and set(X) == set(names := getattr(self, "feature_names_in_", ())):
+                X = X[list(names)]  # Records have their keys in any order.
         if not hasattr(X, "columns") or not all(X.shape):
             # Beside text in a list, numpy would make text of the numbers and the gaps.
             kind = object if isinstance(X, list | tuple) else None

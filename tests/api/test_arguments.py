@@ -109,6 +109,7 @@ def test_an_odd_argument_works_or_is_a_user_error(name):
         (lambda tree: tree.export("sql", dialect=1), "dialect must be text"),
         (lambda tree: tree.predict(None), "The data must be a path, a frame"),
         (lambda tree: tree.predict("golf", max_depth=1), "takes no max_depth"),
+        (lambda tree: tree.evaluate(target=["No"]), "needs its rows"),
         (lambda tree: tree.evaluate("golf", "Wind"), "target is 'Play'"),
     ],
 )

@@ -132,6 +132,7 @@ def test_one_row_and_records_to_predict():
     [
         (X, Y[:3], "4 rows, and the target 3 values"),
         (X, X, "one target, and this has 2 columns"),
+        (X, X.tolist(), "one target, and this has 2 columns"),
         ("golf", Y, "give that column's name"),
         (X[0], None, "rows and columns"),
         ([[1, 2], [3]], None, "differ in length"),

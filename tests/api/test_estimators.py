@@ -130,6 +130,12 @@ def test_codes_by_their_place_and_an_unseen_one():
     )
 
 
+def test_records_and_a_weighted_trees_array():
+    fitted = TreeClassifier().fit([{"a": 1, "b": "u"}, {"a": 2, "b": "u"}], list("pq"), [1, 2])
+    assert list(fitted.predict({"b": "u", "a": 2})) == ["q"]
+    assert list(fitted.tree_.predict([[1, "u"]])) == ["p"]
+
+
 def test_names_are_used_with_a_warning():
     with pytest.warns(tui_tree.DataWarning, match="'x0' looks like an identifier"):
         fitted = TreeClassifier().fit([[name] for name in "abcdefghijkl"], [0, 1] * 6)

@@ -110,6 +110,13 @@ def test_names_and_classes_are_kept(classes):
     assert tree.predict(frame.iloc[:, ::-1]).tolist() == classes
 
 
+def test_fitted_on_an_array_it_takes_a_frame_in_order():
+    fitted = DecisionTreeClassifier().fit(FLOWERS.to_numpy(), IRIS.species)
+    assert list(from_sklearn(fitted).predict(FLOWERS)) == list(IRIS.species)
+    named = from_sklearn(fitted, names=FLOWERS.columns)
+    assert list(named.predict(FLOWERS.iloc[:, ::-1])) == list(IRIS.species)
+
+
 def test_it_has_the_originals_counts_and_importances_and_every_export():
     fitted = DecisionTreeClassifier(max_depth=3, random_state=0).fit(FLOWERS, IRIS.species)
     tree = from_sklearn(fitted, target="species")

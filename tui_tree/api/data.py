@@ -169,7 +169,7 @@ def _values(target: Any) -> pd.Series[Any]:
         return target
     if isinstance(target, Mapping | set | frozenset):
         raise UserError(f"The target must be a column's name or values, not {described(target)}.")
-    if isinstance(target, np.ndarray) and target.ndim > 1:
+    if isinstance(target, np.ndarray | list) and any(map(is_list_like, target[:1])):
         target = as_frame(target).rename(columns={"x0": USUAL_TARGET})
     if hasattr(target, "columns"):
         frame = as_frame(target)

@@ -37,6 +37,13 @@ class ImportedTree(DecisionTree):
         target = target or USUAL_TARGET + unused_ending([USUAL_TARGET], names)
         super().__init__(model_of(fitted, names, target))
 
+    def _source(self, data: Data) -> Source:
+        """Fitted on an array, it takes a frame's columns in order, as the original does."""
+        source, names = super()._source(data), numbered(self._fitted.n_features_in_)
+        if self._names or not isinstance(source, pd.DataFrame) or source.shape[1] != len(names):
+            return source
+        return source.set_axis(names, axis=1) if set(names).isdisjoint(source.columns) else source
+
     def _with_data(self) -> Workspace:
         raise UserError("That needs the tree's data. Give it: from_sklearn(fitted, X, y).")
 

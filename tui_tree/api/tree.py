@@ -119,6 +119,8 @@ class DecisionTree:
         if data is not None:
             source = self._with_target(data, target)
             return evaluated(self.model, source, sorted_options(options)[0]).record()
+        if target is not None:
+            raise UserError("A target needs its rows: evaluate(X, y).")
         origin = self._origin
         tested = own_test(origin) if isinstance(origin, Workspace) else saved_test(origin)
         warn(tested.notes)
@@ -206,21 +208,24 @@ class DecisionTree:
         origin = self._origin
         return origin if isinstance(origin, Workspace) else reopened(origin)
 
-    @property
-    def _layouts(self) -> list[list[str]]:
-        """What unnamed columns can be: the tree's own, without its target or with it."""
-        names = [each.name for each in self.model.own_formats]
-        return [[name for name in names if name != self._tree.target], names]
+    def _source(self, data: Data) -> Source:
+        """Unnamed columns are the tree's own, with or without those that only training needs."""
+        names, roles = [each.name for each in self.model.own_formats], self.model.roles
+        others = [name for name in names if name != self._tree.target]
+        attributes = [name for name in others if name not in (roles.weight, roles.count)]
+        return as_source(data, attributes, others, names)
 
     def _with_target(self, data: Data, target: Target = None) -> Source:
         own = self._tree.target
-        source, name = with_target(data, target, *self._layouts, name=own)
+        source, name = with_target(self._source(data), target, name=own)
         if name is not None and " ".join(several(name)).casefold() != own.casefold():
-            raise UserError(f"This tree's target is '{own}'. Give its values, or that column.")
+            raise UserError(
+                f"This tree's target is '{own}'. Name the column so, or give its values."
+            )
         return source
 
     def _predicted(self, data: Data, options: Mapping[str, Any]) -> Predicted:
-        result = predicted(self.model, as_source(data, *self._layouts), sorted_options(options)[0])
+        result = predicted(self.model, self._source(data), sorted_options(options)[0])
         warn(result.notes)
         return result
 
