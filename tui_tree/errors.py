@@ -1,13 +1,26 @@
 """The error that users are meant to read."""
 
+import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 NO_MEMORY = "There isn't enough memory. Use fewer rows or columns, or close other programs."
+SECRET_NAME = r"(?:ssl)?password|passwd|pwd|\w{0,20}(?:secret|token)|scram_\w{6}_key"
+"""The settings of an address that hold one."""
+_AFTER_USER = re.compile(r"(://[^\s/:\[]*:)(?:(?!\d).*|\S*)@")
+_AS_SETTING = re.compile(rf"\b((?:{SECRET_NAME})=)(?:'[^']*'|\S*[^\s'.])", re.IGNORECASE)
 
 
 class UserError(ValueError):
     """A mistake that the user can mend. Its message says what is wrong and what to do."""
+
+    def __init__(self, message: str) -> None:
+        # Any argument may be an address that was typed in the wrong place.
+        super().__init__(without_passwords(message))
+
+
+def without_passwords(text: str) -> str:
+    return _AS_SETTING.sub(r"\1***", _AFTER_USER.sub(r"\1***@", text))
 
 
 def match_name(typed: str, names: Iterable[str], what: str = "column") -> str:

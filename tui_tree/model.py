@@ -13,6 +13,7 @@ from tui_tree.engine.settings import Settings
 from tui_tree.engine.shape import Shape
 from tui_tree.engine.tree import Tree
 from tui_tree.language.shape import saved_shape, shape_lines
+from tui_tree.reading.databases.address import Database
 from tui_tree.reading.options import ColumnFormat, ReadOptions, Roles
 from tui_tree.reading.typed import Typed
 
@@ -23,15 +24,16 @@ class Source:
 
     name: str
     location: str | None
-    """A path or the name of a bundled set; None for a pipe or a DataFrame."""
+    """A path, a bundled set's name or a database's address; None for a pipe or a DataFrame."""
     fingerprint: str
     typed: Typed | None = None
     """The table itself, if it was typed or edited."""
+    database: Database | None = None
 
     @property
-    def data(self) -> str | Typed | None:
-        """What to read to have it again."""
-        return self.typed or self.location
+    def data(self) -> str | Typed | Database | None:
+        """Where to have it again."""
+        return self.typed or self.database or self.location
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class Model:
     """
     test_case_weight: float = 1.0
     validation_rows: HeldRows | None = None
+    test_database: Database | None = None
+    """Which rows to test on, if the test file is a database."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tree", self.tree.under(Policy.of(self.settings)))
@@ -66,6 +70,10 @@ class Model:
     @property
     def is_test_seen(self) -> bool:
         return bool(self.seen and self.seen.test_rows)
+
+    @property
+    def test_data(self) -> str | Database | None:
+        return self.test_database or self.test_file
 
     @property
     def test_word(self) -> str:

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from tui_tree.cli.databases import data_from
 from tui_tree.cli.learning_options import choices_from, roles_from
 from tui_tree.cli.reading_options import reading_options
 from tui_tree.engine.progress import Progress, unwatched
@@ -63,7 +64,7 @@ def watching(label: str) -> Iterator[Progress]:
 
 def workspace_from(options: Namespace) -> Workspace:
     with watching("Reading") as progress:
-        reading = read(options.data, reading_options(options), progress)
+        reading = read(data_from(options, progress), reading_options(options), progress)
     workspace = begin(reading, roles_from(options), choices_from(options))
     tell(workspace.notes)
     return workspace

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tui_tree.cli.console import tell, text_width, watching, write, write_json
-from tui_tree.cli.reading_options import reading_options
+from tui_tree.cli.databases import agreeing, data_from
+from tui_tree.cli.reading_options import has_reading_options, reading_options
 from tui_tree.drawing.lines import Line, plain
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.evaluate import Evaluation
@@ -13,7 +14,6 @@ from tui_tree.engine.tree import Tree
 from tui_tree.errors import UserError
 from tui_tree.export.spreadsheet import csv_table
 from tui_tree.model import Model
-from tui_tree.reading.options import ReadOptions
 from tui_tree.storage.saved import load_model
 from tui_tree.views.curves.arithmetic import Curves
 from tui_tree.views.drift.arithmetic import overlay
@@ -33,10 +33,10 @@ def run(options: Namespace) -> None:
 
 
 def _on_test_rows(model: Model, options: Namespace) -> None:
-    if options.nodes or reading_options(options) != ReadOptions():
+    if options.nodes or has_reading_options(options):
         raise UserError("--nodes and the options for reading a file need that file: add DATA.")
     with watching("Reading") as progress:
-        tested = saved_test(model, progress)
+        tested = saved_test(model, progress, agreeing(options, progress))
     tell(tested.notes)
     curves = _curves(model.tree, tested.name, tested.dataset) if options.curves else {}
     if options.format == "json":
@@ -50,7 +50,7 @@ def _on_test_rows(model: Model, options: Namespace) -> None:
 
 def _on_data(model: Model, options: Namespace) -> None:
     with watching("Reading") as progress:
-        found = evaluated(model, options.data, reading_options(options), progress)
+        found = evaluated(model, data_from(options, progress), reading_options(options), progress)
     notes = found.notes + ([SEEN_TEXT] if SEEN in found.results else [])
     tell(notes)
     tree, moved = model.tree, overlay(model, found.reading) if options.nodes else None

@@ -10,6 +10,7 @@ from tui_tree.cli.learning_options import choices_from, roles_from
 from tui_tree.cli.reading_options import reading_options
 from tui_tree.errors import UserError
 from tui_tree.reading.bundled import bundled_set
+from tui_tree.reading.databases.address import named, named_test
 from tui_tree.reading.read import Piped, read
 from tui_tree.storage.saved import load_model
 from tui_tree.ui.app import ExplorerApp
@@ -19,9 +20,11 @@ from tui_tree.ui.running import run as run_in_terminal
 
 def start_from(options: Namespace) -> Start:
     tree_data = getattr(options, "tree_data", None)
-    source = tree_data or options.data
+    data = tree_data or options.data
+    source = named(data, options.table, options.query)
     if (
-        source not in (None, "-")
+        isinstance(source, str)
+        and source != "-"
         and "\n" not in source.strip()
         and not bundled_set(source)
         and not os.path.exists(os.path.expanduser(source))
@@ -32,8 +35,9 @@ def start_from(options: Namespace) -> Start:
         reading_options(options),
         roles_from(options),
         choices_from(options),
-        getattr(options, "test_file", None),
+        named_test(options.test_file, data, options.test_table, options.test_query),
         load_model(options.data) if tree_data and options.data else None,
+        connect=options.connect,
     )
 
 

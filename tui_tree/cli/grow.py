@@ -3,6 +3,8 @@
 from argparse import Namespace
 
 from tui_tree.cli.console import tell, text_width, watching, workspace_from, write
+from tui_tree.cli.databases import test_from
+from tui_tree.cli.learning_options import has_test_data
 from tui_tree.describing.chosen import chosen_text, found_text
 from tui_tree.describing.outline import outline_text
 from tui_tree.describing.reasons import impure_text
@@ -55,9 +57,9 @@ def run(options: Namespace) -> None:
 
 
 def grown_from(options: Namespace) -> Workspace:
-    if (options.test or options.test_where) and options.test_file:
+    if (options.test or options.test_where) and has_test_data(options):
         raise UserError("Either hold out rows or use --test-file, but not both.")
-    workspace = _with_test(workspace_from(options), options.test_file)
+    workspace = _with_test(workspace_from(options), options)
     with watching("Growing") as progress:
         return grown(workspace, progress=progress)
 
@@ -78,11 +80,11 @@ def paragraph(text: str) -> str:
     return plain(wrapped(text, min(text_width(), 100))) if text else ""
 
 
-def _with_test(workspace: Workspace, test_file: str | None) -> Workspace:
-    if not test_file:
+def _with_test(workspace: Workspace, options: Namespace) -> Workspace:
+    if not has_test_data(options):
         return workspace
     with watching("Reading the test file") as progress:
-        workspace = with_test_file(workspace, test_file, progress)
+        workspace = with_test_file(workspace, test_from(options, progress), progress)
     reading, test = workspace.test_reading, workspace.test
     assert reading and test
     tell(f"In the test file, {note.text}" for note in reading.notes)

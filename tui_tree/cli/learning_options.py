@@ -14,7 +14,7 @@ def add_data(parser: ArgumentParser) -> None:
     parser.add_argument(
         "data",
         metavar="DATA",
-        help="a file, - for standard input, a set such as golf, or a table's text",
+        help="a file, a database, - for standard input, a set such as golf, or a table's text",
     )
 
 
@@ -61,10 +61,16 @@ def add_growing(parser: ArgumentParser) -> None:
     add("--test", type=share, metavar="SHARE", help="hold out a share, such as 0.3 or 30%%")
     add("--test-where", metavar="COND", help="hold out by a condition, such as 'year = 2024'")
     add("--test-file", metavar="DATA", help="test on another file instead")
+    add("--test-table", metavar="NAME", help="test on a table of --test-file, or else of DATA")
+    add("--test-query", metavar="SQL", help="the same, on a query's rows")
     add("--seed", type=int, metavar="N", help="for held-out rows and folds; default: 0")
     add("--laplace", action="store_const", const=True, help="smooth the leaves' probabilities")
     add("--shrinkage", type=float, metavar="N", help="pull a small node towards its parent")
     add_stakes(parser)
+
+
+def has_test_data(options: Namespace) -> bool:
+    return bool(options.test_file or options.test_table or options.test_query is not None)
 
 
 def add_stakes(parser: ArgumentParser) -> None:

@@ -6,10 +6,11 @@ from pathlib import Path
 from tui_tree.classroom.folders import SEATS, TABLES, lecturers_files
 from tui_tree.classroom.marking import Task, gradebook, mark_folder
 from tui_tree.cli.console import tell, watching, write
-from tui_tree.cli.learning_options import choices_from, roles_from
-from tui_tree.cli.reading_options import reading_options
+from tui_tree.cli.databases import data_from
+from tui_tree.cli.learning_options import choices_from, has_test_data, roles_from
+from tui_tree.cli.reading_options import has_reading_options, reading_options
 from tui_tree.errors import UserError
-from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.text import counted
@@ -41,11 +42,13 @@ def run(options: Namespace) -> None:
 
 
 def _task_from(options: Namespace) -> Task:
-    if options.test_file:
+    if has_test_data(options):
         raise UserError("--test-file has no bearing on marks. Leave it out.")
-    if not options.data and reading_options(options) != ReadOptions():
+    if not options.data and has_reading_options(options):
         raise UserError("Options for reading a file need that file: add --data DATA.")
-    data = read(options.data, reading_options(options)) if options.data else None
+    with watching("Reading") as progress:
+        source = data_from(options, progress) if options.data else None
+        data = None if source is None else read(source, reading_options(options), progress)
     roles = roles_from(options)
     choices = {name: value for name, value in choices_from(options).items() if value is not None}
     if data:

@@ -9,7 +9,7 @@ from typing import NoReturn
 from tui_tree import __version__
 from tui_tree.cli.classroom_options import mark_options, quiz_options, seat_options, serve_options
 from tui_tree.cli.learning_options import add_data, add_growing, add_learning, share
-from tui_tree.cli.reading_options import add_reading_options
+from tui_tree.cli.reading_options import add_connect, add_reading_options
 from tui_tree.errors import UserError
 from tui_tree.export.formats import DIALECTS, FORMATS, GIVES
 
@@ -44,9 +44,10 @@ def _explore(parser: ArgumentParser) -> None:
         "data",
         metavar="DATA | TREE.json",
         nargs="?",
-        help="a file, - for standard input, a bundled set such as golf, or a saved tree",
+        help="a file, a database, - for standard input, a set such as golf, or a saved tree",
     )
     parser.add_argument("--data", metavar="DATA", dest="tree_data", help="for a saved tree")
+    add_connect(parser)
     parser.add_argument("--light", action="store_true", help="start in the light theme")
     parser.add_argument("--web", action="store_true", help="print an address to open in a browser")
     parser.add_argument("--port", type=port, metavar="P", help="for --web; default: any free one")
@@ -93,6 +94,7 @@ def _grow(parser: ArgumentParser) -> None:
 
 def _prune(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA | TREE.json", help="as for grow, or a saved tree")
+    add_connect(parser)
     parser.add_argument(
         "--node", help="show the working at a node, such as 0 or 'Sex = Male and Age > 9.5'"
     )
@@ -124,6 +126,7 @@ def _evaluate(parser: ArgumentParser) -> None:
         "data", metavar="DATA", nargs="?", help="default: the rows or the file set apart to test on"
     )
     _format(parser, "table", "json")
+    add_connect(parser)
     parser.add_argument("--nodes", action="store_true", help="show how each node has moved")
     parser.add_argument(
         "--curves",

@@ -4,6 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 
 from tui_tree.cli.console import tell, watching, write
+from tui_tree.cli.databases import data_from
 from tui_tree.cli.reading_options import reading_options
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.saved import load_model
@@ -19,7 +20,7 @@ def run(options: Namespace) -> None:
     if options.laplace:
         model = replace(model, settings=replace(model.settings, laplace=True))
     with watching("Reading") as progress:
-        result = predicted(model, options.data, reading_options(options), progress)
+        result = predicted(model, data_from(options, progress), reading_options(options), progress)
     if options.held_out:
         result = replace(result, by_row=held_out_in(model, result.reading))
     tell(result.notes)

@@ -3,14 +3,15 @@
 from argparse import Namespace
 
 from tui_tree.cli.console import tell, watching, write, write_json
+from tui_tree.cli.databases import agreeing
 from tui_tree.cli.grow import grown_from, heading_text, paragraph
-from tui_tree.cli.learning_options import choices_from, roles_from
-from tui_tree.cli.reading_options import reading_options
+from tui_tree.cli.learning_options import choices_from, has_test_data, roles_from
+from tui_tree.cli.reading_options import has_reading_options
 from tui_tree.drawing.lines import plain, wrapped
 from tui_tree.errors import UserError
 from tui_tree.export.spreadsheet import csv_table
 from tui_tree.language.labels import rule
-from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.reading.options import Roles
 from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.views.pruning.arithmetic import Review, curve_for, judged_for
 from tui_tree.views.pruning.table import (
@@ -38,14 +39,16 @@ def run(options: Namespace) -> None:
 
 
 def _saved(options: Namespace) -> Workspace:
-    has_choices = options.test_file or any(v is not None for v in choices_from(options).values())
-    if has_choices or (roles_from(options), reading_options(options)) != (Roles(), ReadOptions()):
+    has_choices = has_test_data(options) or any(
+        v is not None for v in choices_from(options).values()
+    )
+    if has_choices or roles_from(options) != Roles() or has_reading_options(options):
         raise UserError("A saved tree has its own settings. To try others, name its data instead.")
     model = load_model(options.data)
     if model.source.data is None:
         raise UserError("This tree came from a pipe or a DataFrame. Name its data instead.")
     with watching("Reading") as progress:
-        workspace = reopened(model, progress=progress)
+        workspace = reopened(model, None, progress, agreeing(options, progress))
     if not model.is_from(workspace.reading.fingerprint):
         tell([f"{workspace.reading.name} has changed, and the tree is counted on it as it is now."])
     return workspace

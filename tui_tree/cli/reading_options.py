@@ -6,7 +6,20 @@ from dataclasses import fields
 from tui_tree.reading.options import CHOICES, ReadOptions
 
 
+def add_connect(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--connect", action="store_true", help="agree to read the database that a saved tree names"
+    )
+
+
 def add_reading_options(parser: ArgumentParser) -> None:
+    add = (
+        parser.add_argument_group("if DATA is a database")
+        .add_mutually_exclusive_group()
+        .add_argument
+    )
+    add("--table", metavar="NAME", help="a table or a view; needed if there are several")
+    add("--query", metavar="SQL", help="one SELECT, whose rows are the data")
     add = parser.add_argument_group("reading the file (each overrules a guess)").add_argument
     add("--categorical", metavar="COL", action="append", help="read a column as categories")
     add("--numeric", metavar="COL", action="append", help="read a column as numbers")
@@ -31,6 +44,11 @@ def add_reading_options(parser: ArgumentParser) -> None:
     add(
         "--ragged", choices=CHOICES["ragged"], help="leave out lines with too many or too few cells"
     )
+
+
+def has_reading_options(namespace: Namespace) -> bool:
+    names_rows = namespace.table is not None or namespace.query is not None
+    return names_rows or reading_options(namespace) != ReadOptions()
 
 
 def reading_options(namespace: Namespace) -> ReadOptions:

@@ -21,9 +21,8 @@ _STATISTICAL = {
     "sas7bdat": rb"\0{12}\xc2\xea\x81\x60",
     "xport": rb"HEADER RECORD\*{7}LIB",
 }
+_DATABASES = {"SQLite": rb"SQLite format 3\0", "DuckDB": rb".{8}DUCK.*\0\0"}
 _TABLES = {
-    "a SQLite database": rb"SQLite format 3\0",
-    "a DuckDB database": rb".{8}DUCK.*\0\0",
     "an Access database": rb"\0\x01\0\0Standard (?:Jet|ACE)",
     "an R data file": rb"RD[XA][23]\n|X\n\0\0\0[\x02\x03]",
     "a MATLAB file": rb"MATLAB \d\.\d MAT-file",
@@ -63,7 +62,16 @@ def statistical_format(data: bytes) -> str | None:
     return _named(data, _STATISTICAL)
 
 
+def database_format(data: bytes) -> str | None:
+    return _named(data, _DATABASES)
+
+
 def refuse_other_formats(data: bytes) -> None:
+    if name := database_format(data):
+        raise UserError(
+            f"The file is a {name} database, which is opened only when you give its own path: "
+            "not compressed, through a pipe or in place of a tree's file."
+        )
     if name := _named(data, _TABLES):
         raise UserError(f"The file is {name}, which can't be read. Save its table as CSV.")
     if name := _named(data, _ARCHIVES):

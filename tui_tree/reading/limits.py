@@ -5,6 +5,8 @@ from tui_tree.errors import UserError
 MOST_COLUMNS = 100_000
 MOST_UNWRITTEN_CELLS = 20_000_000
 ANY_FILE_UNPACKS_TO, MOST_UNPACKING = 250_000_000, 50
+MOST_FETCHED_CELLS = ANY_FILE_UNPACKS_TO // 2
+"""As many as any Parquet file may hold."""
 
 
 def check_width(columns: int) -> None:
@@ -22,6 +24,19 @@ def check_spread(rows: int, columns: int, written: int, advice: str) -> None:
         raise UserError(
             f"The table spans {rows:,} rows and {columns:,} columns, but the file leaves out most "
             f"of those cells, and the limit is {MOST_UNWRITTEN_CELLS:,} left out. {advice}"
+        )
+
+
+def most_fetched_rows(columns: int) -> int:
+    check_width(columns)
+    return MOST_FETCHED_CELLS // columns
+
+
+def check_fetched(rows: int, columns: int) -> None:
+    if rows > (most := most_fetched_rows(columns)):
+        raise UserError(
+            f"The table has more than {most:,} rows, and the limit for a database is "
+            f"{MOST_FETCHED_CELLS:,} cells. Take fewer rows or columns, with --query."
         )
 
 

@@ -22,6 +22,8 @@ from tui_tree.reading.bundled import bundled_set
 from tui_tree.reading.cells import Sheet, Texts
 from tui_tree.reading.columns import ColumnReader, Understood
 from tui_tree.reading.counts import changes_counts, counted_sheet
+from tui_tree.reading.databases.address import Database, Login
+from tui_tree.reading.databases.fetched import Fetched
 from tui_tree.reading.files import file_bytes, read_bytes
 from tui_tree.reading.frames import read_frame, stored_types
 from tui_tree.reading.layout import Expected
@@ -45,8 +47,16 @@ class Piped:
         return cls(sys.stdin.buffer.read())
 
 
-Source = str | os.PathLike[str] | pd.DataFrame | Piped | Typed
-"""A text of several lines is a typed table, and not a path."""
+Source = str | os.PathLike[str] | pd.DataFrame | Piped | Typed | Login | Fetched
+"""A text of several lines is a typed table, and not a path. No text ever reaches a database:
+`databases.address.named` makes a login of one that the user gave."""
+
+
+def taken_in(source: Source, progress: Progress) -> Source:
+    """The same data, in a form that can be read again without asking for it twice."""
+    if isinstance(source, Login):
+        return Fetched.by(source, progress)
+    return Piped.from_input() if isinstance(source, str) and source == "-" else source
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +64,7 @@ class Reading:
     name: str
     """Short, for headers."""
     location: str | None
-    """An absolute path or a bundled set's name; None for frames and pipes."""
+    """An absolute path, a bundled set's name or a database's address; None for frames and pipes."""
     options: ReadOptions
     _sheet: Sheet = field(repr=False)
     _data: bytes | pd.DataFrame = field(repr=False)
@@ -69,12 +79,17 @@ class Reading:
     """The reading without those counts."""
     typed: Typed | None = None
     shape: Shape = field(default_factory=Shape, repr=False)
+    fetched: Fetched | None = None
+
+    @property
+    def database(self) -> Database | None:
+        return self.fetched.database if self.fetched else None
 
     @property
     def source(self) -> Source:
         """What to read to get these cells again."""
-        if self.typed:
-            return self.typed
+        if kept := self.typed or self.fetched:
+            return kept
         return self.location or (Piped(self._data) if isinstance(self._data, bytes) else self._data)
 
     @property
@@ -120,6 +135,8 @@ class Reading:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of the source's content, whatever kinds its columns were given."""
+        if self.fetched:
+            return self.fetched.fingerprint
         if isinstance(self._data, bytes):
             return hashlib.sha256(self._data).hexdigest()
         digest = hashlib.sha256(ascii(list(self._sheet.names)).encode())
@@ -162,7 +179,7 @@ class Reading:
 
     def by_rules_of(self, options: ReadOptions) -> Reading:
         """The same source, as it was read for some saved work, which may be in format 1."""
-        if options.old_rules == self.options.old_rules:
+        if options.old_rules == self.options.old_rules or self.fetched:
             return self
         source = self.typed or (Piped(self._data) if isinstance(self._data, bytes) else self._data)
         again = read(source, replace(self.options, old_rules=options.old_rules))
@@ -264,7 +281,7 @@ class Reading:
 def read(
     source: Source, options: ReadOptions = GUESS_FORM, progress: Progress = unwatched
 ) -> Reading:
-    reading = _open(source, options, Expected(), portion(progress, 0, 0.8))
+    reading = _open(source, options, Expected(), portion(progress, 0, 0.8), is_sorted=True)
     sheet = reading._sheet
     if not sheet.length:
         has = "a header but no rows" if sheet.names else "no rows"
@@ -325,8 +342,20 @@ def read_row(texts: Mapping[str, str], formats: Sequence[ColumnFormat]) -> Table
     return Table(tuple(columns), 1)
 
 
-def _open(source: Source, options: ReadOptions, expected: Expected, progress: Progress) -> Reading:
+def _open(
+    source: Source,
+    options: ReadOptions,
+    expected: Expected,
+    progress: Progress,
+    is_sorted: bool = False,
+) -> Reading:
+    """A database's rows are sorted to learn from, and left as they came to predict."""
     _check(options)
+    source = taken_in(source, progress)
+    if isinstance(source, Fetched):
+        database, frame = source.database, source.in_order if is_sorted else source.frame
+        sheet = read_frame(frame)
+        return Reading(database.name, database.address, options, sheet, frame, fetched=source)
     if isinstance(source, pd.DataFrame):
         sheet = read_frame(source)
         sheet = replace(sheet, stored_as=stored_types(source, sheet.names))
@@ -340,8 +369,6 @@ def _open(source: Source, options: ReadOptions, expected: Expected, progress: Pr
         raise UserError(
             f"The data must be a path or a pandas DataFrame, not {type(source).__name__}."
         )
-    if source == "-":
-        source = Piped.from_input()
     known = options
     if isinstance(source, Piped):
         name, location, data = "standard input", None, source.data

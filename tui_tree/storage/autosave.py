@@ -245,6 +245,7 @@ def _subject(path: Path) -> tuple[str, str]:
 def _marks(source: Source) -> tuple[str, str]:
     """Stand-ins for the data's location and contents."""
     location = source.typed.original if source.typed else source.location
+    location = source.database.place if source.database else location
     place = _mark(location) if location else _NO_LOCATION
     is_from_no_file = bool(location and location.startswith(FROM_NO_FILE))
     return _TYPED + place if is_from_no_file else place, _mark(source.fingerprint)

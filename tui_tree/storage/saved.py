@@ -19,6 +19,7 @@ from tui_tree.engine.table import Kind
 from tui_tree.engine.tree import Node, Tree, assemble
 from tui_tree.errors import UserError
 from tui_tree.model import Model, Source
+from tui_tree.reading.databases.address import Database
 from tui_tree.reading.options import CHOICES, ColumnFormat, ReadOptions, Roles
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.branches import are_apart, condition_record, read_condition
@@ -62,6 +63,7 @@ def model_text(model: Model) -> str:
         "classes": model.tree.classes,
         "source": model.source,
         "test_file": model.test_file,
+        "test_database": model.test_database,
         "piped_test": model.piped_test,
         "settings": model.settings,
         "roles": model.roles,
@@ -164,7 +166,7 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
         )
     one_of([1, VERSION], version, "the version")
     sections = _SECTIONS if version == 1 else (*_SECTIONS, "case_weight", "seen", "held_out")
-    optional = ["test_file", "piped_test", "validation", "tested", "outcomes"]
+    optional = ["test_file", "test_database", "piped_test", "validation", "tested", "outcomes"]
     with_keys(record, ["format", "version", *sections], optional, "the file")
     formats = checked(tuple[ColumnFormat, ...], record["columns"], "a column")
     for column in formats:
@@ -198,6 +200,7 @@ def _read_model(record: dict[str, Any], path: str | Path) -> Model:
         case_weight,
         checked(bool, record.get("piped_test", False), "'piped_test'"),
         validation_rows=read_held(record.get("validation"), "'validation'"),
+        test_database=checked(Database | None, record.get("test_database"), "'test_database'"),
     )
     _check_shape(model)
     return with_tested(model, record.get("tested"))

@@ -1,11 +1,16 @@
-"""The explorer's one way to the file system, so that a classroom seat can narrow it."""
+"""The explorer's one way to files and databases, so that a classroom seat can narrow it."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
+from tui_tree.reading.databases.address import Login
 from tui_tree.reading.options import ReadOptions
 from tui_tree.reading.read import Reading, Source, read
+
+NO_DATABASES = "A seat can't connect to a database. Ask the lecturer to share its table as a file."
 
 
 class Access:
@@ -13,6 +18,9 @@ class Access:
     """Whether earlier work on some data is taken up without asking."""
     has_shell = True
     """Whether there is a shell to go back to, if the explorer is suspended."""
+    has_databases = True
+    _secrets: Mapping[str, Mapping[str, str]] = {}
+    """By address, for as long as the explorer runs."""
 
     def offered(self) -> list[Path]:
         """Files to offer ahead of the bundled sets."""
@@ -36,6 +44,16 @@ class Access:
         if name == "-":
             raise UserError("Standard input can be read only at the start: cat FILE | tui-tree -")
         return str(Path(name).expanduser()) if name.startswith("~/") else name
+
+    def to_connect(self, login: Login) -> Login:
+        """What to connect with, for a database that was typed or found in a saved tree."""
+        if not self.has_databases:
+            raise UserError(NO_DATABASES)
+        known = self._secrets.get(login.database.address, {})
+        return replace(login, secrets={**known, **login.secrets})
+
+    def remember(self, login: Login) -> None:
+        self._secrets = {**self._secrets, login.database.address: login.secrets}
 
     def former_location(self, location: str) -> str | None:
         """Where a table may have lain when earlier work was done on it."""

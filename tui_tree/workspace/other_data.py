@@ -9,7 +9,7 @@ from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import Piped, Reading, Source, read_like
+from tui_tree.reading.read import Reading, Source, read_like, taken_in
 
 _LAYOUT = ("sheet", "separator", "encoding", "header", "skip")
 
@@ -25,8 +25,7 @@ def _read(
     model: Model, source: Source, needed: list[str], options: ReadOptions, progress: Progress
 ) -> Reading:
     """What was said about the training file's layout holds too, if the new file fits it."""
-    if isinstance(source, str) and source == "-":
-        source = Piped.from_input()
+    source = taken_in(source, progress)
     classes = {model.tree.target: model.tree.classes}
     read = partial(read_like, source, model.own_formats, needed, progress=progress, classes=classes)
     unsaid = {

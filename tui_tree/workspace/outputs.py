@@ -7,6 +7,7 @@ from pathlib import Path
 from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.bundled import bundled_set
+from tui_tree.reading.databases.address import format_of
 
 
 def files_of(model: Model) -> list[str]:
@@ -17,6 +18,8 @@ def files_of(model: Model) -> list[str]:
 def refuse_to_replace(output: str | Path, inputs: Iterable[str]) -> None:
     """Links and other spellings of a path are seen through."""
     target = os.path.expanduser(output)
+    if format_of(target):
+        raise UserError(f"{output} is a database, and those are only read. Choose another name.")
     for name in inputs:
         path = bundled.path if (bundled := bundled_set(name)) else os.path.expanduser(name)
         path = "/dev/stdin" if name == "-" else path

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from tui_tree.engine.table import Floats, Kind
 from tui_tree.engine.tree import Tree, stump
 from tui_tree.errors import UserError
 from tui_tree.model import Model
+from tui_tree.reading.databases.address import Database, unagreed
 from tui_tree.reading.read import Reading, Source, read
 from tui_tree.workspace.edits import with_splits_of
 from tui_tree.workspace.parts import Parts, columns_named, holds_any, parts_for
@@ -24,11 +26,34 @@ from tui_tree.workspace.shaping import shaped_and_prepared
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import with_test_file
 
+Agree = Callable[[Database], Source]
+"""Gives a way to the rows that a saved tree names if the user agrees, and otherwise raises."""
+
+
+def never(database: Database) -> Source:
+    raise unagreed(database, "open the tree in the explorer, which asks")
+
+
+def only_those_of(workspace: Workspace) -> Agree:
+    """Rows that are in memory need no connection."""
+    readings = filter(None, [workspace.reading, workspace.test_reading])
+    fetched = {each.database: each.fetched for each in readings}
+    return lambda database: fetched.get(database) or never(database)
+
+
+def agreed(data: Source | Database, agree: Agree) -> Source:
+    return agree(data) if isinstance(data, Database) else data
+
 
 def reopened(
-    model: Model, data: Source | Reading | None = None, progress: Progress = unwatched
+    model: Model,
+    data: Source | Reading | None = None,
+    progress: Progress = unwatched,
+    agree: Agree = never,
 ) -> Workspace:
     """A saved tree on its own data, or on `data`."""
+    if data is None and model.source.data:
+        data = agreed(model.source.data, agree)
     prepared = shaped_and_prepared(_reading_for(model, data, progress), model.roles)
     reading, settings = prepared.reading, model.settings
     parts, is_unknown = parts_again(model, reading, prepared.dataset)
@@ -38,8 +63,8 @@ def reopened(
         prepared, settings, parts, stump(parts.train), _seen_before(model, reading)
     )
     workspace = with_splits_of(workspace, model.tree, model.formats)
-    if model.test_file:
-        workspace = with_test_file(workspace, model.test_file)
+    if model.test_data:
+        workspace = with_test_file(workspace, agreed(model.test_data, agree))
     if not (workspace.test and workspace.tree.root.split):
         return workspace
     was_seen = model.seen.test_rows if model.seen else not _is_by_algorithm(workspace)
@@ -105,7 +130,6 @@ def _are_new(rows: Dataset, whole: Dataset, seen: Seen, reading: Reading) -> boo
 
 
 def _reading_for(model: Model, data: Source | Reading | None, progress: Progress) -> Reading:
-    data = model.source.data if data is None else data
     if data is None:
         raise UserError(
             "This tree came from a pipe or a DataFrame. Name a file to open it on, with --data."

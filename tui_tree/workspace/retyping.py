@@ -7,7 +7,7 @@ from tui_tree.engine.table import Kind
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import Reading, read
 from tui_tree.reading.typed import Typed, mark_of, table_text
-from tui_tree.workspace.reopening import reopened
+from tui_tree.workspace.reopening import only_those_of, reopened
 from tui_tree.workspace.state import Workspace
 
 
@@ -23,7 +23,8 @@ def retyped(before: Reading, text: str) -> Reading:
         typed = replace(before.typed, text=text)
     else:
         formats = tuple(replace(each, order=()) for each in own.formats)
-        original = before.location or mark_of(before.fingerprint)
+        place = before.database.place if before.database else before.location
+        original = place or mark_of(before.fingerprint)
         typed = Typed(text, before.name, original, formats, tuple(own.marked.items()))
     reading = read(typed, replace(options, categorical=(), numeric=(), date=(), order=()))
     now = reading.table.by_name
@@ -49,4 +50,5 @@ def with_text(workspace: Workspace, text: str) -> Workspace:
     """The tree keeps its splits, and is counted on the table as it now is."""
     reading = retyped(workspace.reading, text)
     roles = still_there(workspace.roles, reading)
-    return reopened(replace(workspace.model, options=reading.options, roles=roles), reading)
+    model = replace(workspace.model, options=reading.options, roles=roles)
+    return reopened(model, reading, agree=only_those_of(workspace))

@@ -138,6 +138,7 @@ class Workspace:
             tested=self.test_fit.counted if self.test_fit else None,
             test_case_weight=self.test.case_weight if self.test else 1.0,
             validation_rows=self.parts.validation_rows,
+            test_database=self.test_reading.database if self.test_reading else None,
         )
 
     def afresh(self, tree: Tree) -> Workspace:
@@ -158,7 +159,9 @@ class Workspace:
 
 
 def source_of(reading: Reading) -> Source:
-    return Source(reading.name, reading.location, reading.fingerprint, reading.typed)
+    return Source(
+        reading.name, reading.location, reading.fingerprint, reading.typed, reading.database
+    )
 
 
 def begin(

@@ -13,9 +13,10 @@ from tui_tree.classroom.sharing import class_tables, plain_files
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.reading.bundled import BUNDLED
+from tui_tree.reading.databases.address import is_address
 from tui_tree.reading.options import ReadOptions
 from tui_tree.reading.read import Reading, Source, read
-from tui_tree.ui.access import Access
+from tui_tree.ui.access import NO_DATABASES, Access
 
 Shared = dict[tuple[str, int, int], Reading]
 """Tables by their name, time of change and size."""
@@ -50,6 +51,7 @@ class SeatAccess(Access):
 
     resumes = True
     has_shell = False
+    has_databases = False
 
     def __init__(self, class_folder: Path, own_folder: Path, shared: Shared | None = None) -> None:
         self.class_folder, self.own_folder = class_folder, own_folder
@@ -68,6 +70,8 @@ class SeatAccess(Access):
     def to_read(self, name: str) -> str:
         if name in BUNDLED:
             return name
+        if is_address(name):
+            raise UserError(NO_DATABASES)
         path = self._placed(name)
         if path.parent == self.class_folder:
             # Saved work may name a table where it lay before the lecturer moved it.

@@ -14,6 +14,7 @@ from tui_tree.engine.progress import Progress
 from tui_tree.errors import NO_MEMORY, UserError
 from tui_tree.model import Model
 from tui_tree.reading.bundled import BUNDLED, bundled_set
+from tui_tree.reading.databases.address import Database, Login
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Reading, Source
 from tui_tree.reading.roles import guess_target
@@ -21,6 +22,7 @@ from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.text import counted, leaves_text
 from tui_tree.ui import loaders
 from tui_tree.ui.access import Access
+from tui_tree.ui.commands.databases import ask_address, with_agreement, with_rows
 from tui_tree.ui.commands.settings import ask_target
 from tui_tree.ui.explorer import NODE_COST, UndoState
 from tui_tree.ui.guide import is_new
@@ -28,7 +30,7 @@ from tui_tree.ui.jobs import SLOW
 from tui_tree.ui.modals.files import FilePicker
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.views.results.text import SEEN_TEXT
-from tui_tree.workspace.reopening import reopened
+from tui_tree.workspace.reopening import Agree, agreed, never, reopened
 from tui_tree.workspace.shaping import shaped
 from tui_tree.workspace.state import Workspace, begin, source_of
 from tui_tree.workspace.testing import with_choices, with_test_file
@@ -53,6 +55,8 @@ class Start:
     """A saved tree, opened on `source` if there is one and else on its own data."""
     then: str | None = None
     """An action to run once the data is open, or at once if there is none to open."""
+    connect: bool = False
+    """The user has agreed already to read the databases that a saved tree names."""
 
 
 def choose_data(app: ExplorerApp, start: Start | None = None) -> None:
@@ -73,6 +77,9 @@ def choose_data(app: ExplorerApp, start: Start | None = None) -> None:
     options.append(
         Option("Open a file…", "CSV, Excel, JSON, ARFF, Parquet or a saved tree", browse)
     )
+    if app.access.has_databases:
+        connect = partial(ask_address, app, chosen, lambda: choose_data(app, start))
+        options.append(Option("Open a database…", "SQLite, DuckDB or PostgreSQL", connect))
     options.append(
         Option("Type a table…", "Or paste one, from an exam paper or a spreadsheet", type_table)
     )
@@ -102,16 +109,42 @@ class _Opening:
         self, app: ExplorerApp, start: Start, otherwise: Callable[[], None] | None
     ) -> None:
         self.app, self.start, self.otherwise = app, start, otherwise
-        source = start.source
-        self.path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+
+    @property
+    def path(self) -> str | None:
+        source = self.start.source
+        return os.fspath(source) if isinstance(source, str | os.PathLike) else None
 
     def run(self) -> None:
-        if self.start.model or (self.path and looks_like_tree(self.path)):
-            self._job(self._reopen, self._reopened)
+        start = self.start
+        if start.model:
+            self._ask_for(start.model, start.source)
+        elif (path := self.path) and looks_like_tree(path):
+            self._job(lambda _: load_model(path), self._ask_for)
         else:
-            # A bundled set is read in less time than it takes to show a progress bar.
-            is_bundled = self.path and bundled_set(self.path)
-            self._job(self._read, self._settle_target, 0 if is_bundled else SLOW)
+            assert start.source is not None
+            with_rows(self.app, start.source, self._take_source, self._give_up)
+
+    def _take_source(self, source: Source) -> None:
+        self.start = replace(self.start, source=source)
+        if self.start.test_file is None:
+            self._take_test(None)
+        else:
+            with_rows(self.app, self.start.test_file, self._take_test, self._give_up)
+
+    def _take_test(self, test_file: Source | None) -> None:
+        self.start = replace(self.start, test_file=test_file)
+        # A bundled set is read in less time than it takes to show a progress bar.
+        is_bundled = self.path and bundled_set(self.path)
+        self._job(self._read, self._settle_target, 0 if is_bundled else SLOW)
+
+    def _give_up(self, error: UserError | None) -> None:
+        if self.otherwise:
+            self.otherwise()
+        elif not self.app.opened:
+            self.app.failure = error
+        if error:
+            raise error
 
     def _job(
         self, work: Callable[[Progress], T], then: Callable[[T], None], cost: float = SLOW
@@ -125,24 +158,37 @@ class _Opening:
                 return UserError(NO_MEMORY)
 
         def finish(result: T | UserError) -> None:
-            if not isinstance(result, UserError):
-                return then(result)
-            if self.otherwise:
-                self.otherwise()
-            elif not self.app.opened:
-                self.app.failure = result
-            raise result
+            self._give_up(result) if isinstance(result, UserError) else then(result)
 
         name = Path(self.path).name if self.path else "the data"
         self.app.jobs.start("edit", f"Reading {name}", guarded, finish, cost)
 
-    def _reopen(self, progress: Progress) -> tuple[Workspace, Model]:
-        start = self.start
-        model, data = (
-            (start.model, start.source) if start.model else (load_model(str(self.path)), None)
-        )
-        workspace = reopened(_vetted(model, self.app.access), data, progress)
-        return with_choices(workspace, start.choices), model
+    def _ask_for(self, model: Model, source: Source | None = None) -> None:
+        """Whatever a saved tree needs from databases, and then the tree."""
+
+        def ask(data: Source | Database | None) -> None:
+            def reopen(agree: Agree) -> None:
+                self._job(partial(self._reopen, model, data, agree), self._reopened)
+
+            needed = _databases(model.source.data if data is None else data, model.test_data)
+            with_agreement(self.app, needed, reopen, self._give_up, self.start.connect)
+
+        saved = model.source.database
+        if saved and isinstance(source, Login) and not source.database.names_rows:
+            # The address was given again, perhaps for its password. The query is still the tree's.
+            self.app.access.remember(source)
+            ask(replace(saved, address=source.database.address))
+        elif source is None:
+            ask(None)
+        else:
+            with_rows(self.app, source, ask, self._give_up)
+
+    def _reopen(
+        self, model: Model, data: Source | Database | None, agree: Agree, progress: Progress
+    ) -> tuple[Workspace, Model]:
+        source = None if data is None else agreed(data, agree)
+        workspace = reopened(_vetted(model, self.app.access), source, progress, agree)
+        return with_choices(workspace, self.start.choices), model
 
     def _reopened(self, result: tuple[Workspace, Model]) -> None:
         self.app.autosaver.earlier = None
@@ -200,10 +246,20 @@ class _Opening:
             self.app.action_perform(self.start.then)
 
 
-def _resumed(model: Model, access: Access, reading: Reading, progress: Progress) -> Workspace:
+def _resumed(
+    model: Model, access: Access, reading: Reading, progress: Progress, agree: Agree = never
+) -> Workspace:
+    data = None if _is_on_own(model, reading) else reading
+    return reopened(_vetted(model, access), data, progress, agree)
+
+
+def _is_on_own(model: Model, reading: Reading) -> bool:
     """Work on an edited table comes with that table, and other work with its file."""
-    is_on_own = model.source.typed or (reading.typed and model.source.location)
-    return reopened(_vetted(model, access), None if is_on_own else reading, progress)
+    return bool(model.source.typed or (reading.typed and model.source.location))
+
+
+def _databases(*data: object) -> list[Database]:
+    return [each for each in data if isinstance(each, Database)]
 
 
 def _vetted(model: Model, access: Access) -> Model:
@@ -241,10 +297,14 @@ def resume(app: ExplorerApp) -> None:
     reading = explorer.workspace.reading
 
     def take_up(model: Model) -> None:
+        own = model.source.data if _is_on_own(model, reading) else None
+        with_agreement(app, _databases(own, model.test_data), partial(go_on, model))
+
+    def go_on(model: Model, agree: Agree) -> None:
         is_fresh = not explorer.past
 
         def work(progress: Progress) -> UndoState:
-            workspace = _resumed(model, app.access, reading, progress)
+            workspace = _resumed(model, app.access, reading, progress, agree)
             if is_fresh:
                 autosave.adopt(model)
             return UndoState(workspace, (), _reopening_text(workspace, model, "Resumed"))

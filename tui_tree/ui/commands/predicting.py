@@ -8,6 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui_tree.engine.progress import Progress
+from tui_tree.reading.databases.fetched import Fetched
+from tui_tree.reading.read import Source
+from tui_tree.ui.commands.databases import with_rows
 from tui_tree.ui.modals.files import FilePicker
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.views.drift.widget import DriftView, OtherFile
@@ -57,11 +60,12 @@ def with_other_file(app: ExplorerApp, heading: str, then: Callable[[Predicted], 
     """Ask for a file, and send its rows down the tree in the background."""
     explorer = app.explorer
 
-    def chosen(name: str) -> None:
+    def chosen(source: Source) -> None:
         model = explorer.workspace.model
+        name = source.database.name if isinstance(source, Fetched) else Path(str(source)).name
 
         def work(progress: Progress) -> Predicted:
-            result = predicted(model, name, progress=progress)
+            result = predicted(model, source, progress=progress)
             _ = result.stopped_early  # Too slow for the screen's thread.
             return result
 
@@ -69,6 +73,6 @@ def with_other_file(app: ExplorerApp, heading: str, then: Callable[[Predicted], 
             if app.opened is explorer:
                 then(result)
 
-        app.jobs.start("other file", f"Reading {Path(name).name}", work, finish)
+        app.jobs.start("other file", f"Reading {name}", work, finish)
 
-    app.show(FilePicker(app, heading, chosen))
+    app.show(FilePicker(app, heading, partial(with_rows, app, then=chosen)))

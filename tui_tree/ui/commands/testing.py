@@ -10,7 +10,9 @@ from tui_tree.describing.chosen import chosen_text
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.language.parse import parse_condition
+from tui_tree.reading.read import Source
 from tui_tree.text import counted, leaves_text, percent
+from tui_tree.ui.commands.databases import with_rows
 from tui_tree.ui.commands.settings import number_in
 from tui_tree.ui.explorer import Explorer, UndoState
 from tui_tree.ui.jobs import SLOW
@@ -55,8 +57,8 @@ def hold_out(app: ExplorerApp) -> None:
         hint, typed = "A condition, such as year >= 2024.", workspace.settings.test_where or ""
         app.show(Prompt("Hold out the rows where", condition_typed, hint, typed, 2))
 
-    def test_on(name: str) -> None:
-        _change(explorer, lambda before, progress: with_test_file(before, name, progress), SLOW)
+    def test_on(source: Source) -> None:
+        _change(explorer, lambda before, progress: with_test_file(before, source, progress), SLOW)
 
     options = [
         Option(
@@ -68,7 +70,7 @@ def hold_out(app: ExplorerApp) -> None:
         Option(
             "A test file…",
             "Train on all these rows, and test on another file",
-            lambda: app.show(FilePicker(app, "Test on", test_on)),
+            lambda: app.show(FilePicker(app, "Test on", partial(with_rows, app, then=test_on))),
         ),
         Option("By a condition…", "Such as the latest year", ask_condition),
         Option("Nothing", "Train on every row", partial(_hold, app, {"test": 0.0})),

@@ -12,6 +12,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from tui_tree.drawing.lines import Line, wrapped
+from tui_tree.reading.databases.address import may_show_password
 from tui_tree.text import visible
 from tui_tree.ui.keyboard import bound
 from tui_tree.ui.widgets.lines import Lines, Page, text_of
@@ -76,9 +77,21 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
         self.cancelled()
 
 
-def text_input(text: str = "", placeholder: str = "") -> Input:
+class TextInput(Input):
+    _takes_addresses = False
+
+    def hide_passwords(self) -> None:
+        """Mask the text for as long as it is an address with a password."""
+        self._takes_addresses = True
+
+    def watch_value(self, value: str) -> None:
+        if self._takes_addresses:
+            self.password = may_show_password(value)
+
+
+def text_input(text: str = "", placeholder: str = "") -> TextInput:
     """Its cursor doesn't blink, so an idle screen sends nothing."""
-    field = Input(visible(text), visible(placeholder), select_on_focus=False, compact=True)
+    field = TextInput(visible(text), visible(placeholder), select_on_focus=False, compact=True)
     field.cursor_blink = False
     return field
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from textual.app import ComposeResult
+
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
+from tui_tree.reading.databases.address import is_address
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.ui.modals.prompt import Prompt
@@ -19,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class FilePicker(Picker):
-    """`chosen` gets a name that has passed `Access.to_read`. A path can be typed too."""
+    """`chosen` gets a name that has passed `Access.to_read`. A path or an address can be typed."""
 
     placeholder = "type to narrow the list, or type a path"
 
@@ -43,7 +47,13 @@ class FilePicker(Picker):
         )
         return [Option(n, "", partial(self._enter, p)) for n, p in zip(names, paths, strict=True)]
 
+    def narrowing(self) -> ComposeResult:
+        yield from super().narrowing()
+        self.field.hide_passwords()
+
     def matching(self, text: str) -> list[Option]:
+        if is_address(text) or self.field.password:
+            return [Option("Open that address", "", partial(self._enter, text.strip()))]
         found = super().matching(text)
         if found or not (text := text.strip()):
             return found
@@ -53,14 +63,14 @@ class FilePicker(Picker):
     def take(self, option: Option) -> None:
         option.chosen()  # The dialog stays if the path is refused, or is a folder.
 
-    def _enter(self, path: Path) -> None:
+    def _enter(self, path: Path | str) -> None:
         name = self.app.access.to_read(str(path))
-        if Path(name).is_dir():
+        if os.path.isdir(name):
             self.options, self.field.value = self._go_to(self.app, Path(name)), ""
             self.show(self.options)
         else:
-            self.chosen(name)
             self.dismiss()
+            self.chosen(name)
 
 
 def ask_to_write(

@@ -30,7 +30,14 @@ from tui_tree.views.results.text import (
 )
 from tui_tree.workspace.other_data import read_for
 from tui_tree.workspace.parts import Parts, holds_any, is_exactly
-from tui_tree.workspace.reopening import held_again, reopened, validating_again
+from tui_tree.workspace.reopening import (
+    Agree,
+    agreed,
+    held_again,
+    never,
+    reopened,
+    validating_again,
+)
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import scored_dataset
 
@@ -179,10 +186,13 @@ def _with_seen(model: Model, data: Reading | None) -> Model:
     return replace(reopened(model, data and data.source).model, tree=model.tree)
 
 
-def own_data(model: Model, source: Source | None = None, progress: Progress = unwatched) -> Reading:
+def own_data(
+    model: Model, source: Source | None = None, progress: Progress = unwatched, agree: Agree = never
+) -> Reading:
     """The data that rows were held out of: `source`, or else where the tree says that it is."""
     _require_held_rows(model)
-    source = model.source.data if source is None else source
+    if source is None and model.source.data:
+        source = agreed(model.source.data, agree)
     if source is None:
         raise UserError("This tree came from a pipe or a DataFrame. Give it that data again.")
     return read_for(model, source, model.tree.columns, GUESS_FORM, progress)
@@ -220,16 +230,16 @@ def _lacking(model: Model, reading: Reading) -> str | None:
     )
 
 
-def saved_test(model: Model, progress: Progress = unwatched) -> Tested:
+def saved_test(model: Model, progress: Progress = unwatched, agree: Agree = never) -> Tested:
     """A saved tree on its test file, or on the rows that were held out of its data."""
     if model.piped_test:
         raise UserError("This tree was tested on a pipe or a DataFrame. Give it that data again.")
-    if model.test_file:
+    if test_data := model.test_data:
         model = model if model.seen or not model.source.location else _with_seen(model, None)
-        found = evaluated(model, model.test_file or "", progress=progress)
+        found = evaluated(model, agreed(test_data, agree), progress=progress)
         name = SEEN if model.is_test_seen or found.is_training_data else TEST_FILE
         return Tested(name, found.evaluation, found.dataset)
-    found = _with_held_rows(model, own_data(model, None, progress))
+    found = _with_held_rows(model, own_data(model, None, progress, agree))
     assert found.parts.test
     name = SEEN if found.model.is_test_seen else HELD_OUT
     return Tested(name, evaluate(model.tree, found.parts.test), found.parts.test)

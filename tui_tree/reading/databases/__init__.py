@@ -1,0 +1,1 @@
+"""Databases as data. Only `address` and `fetched` load before one is used."""

@@ -1,0 +1,62 @@
+"""A database's rows in memory. Reading them again needs no connection and no password."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from tui_tree.engine.progress import Progress, unwatched
+from tui_tree.reading.databases.address import Database, Login
+
+
+@dataclass(frozen=True, eq=False)
+class Fetched:
+    database: Database
+    frame: pd.DataFrame = field(repr=False)
+    """In the order that the rows came."""
+
+    @classmethod
+    def by(cls, login: Login, progress: Progress = unwatched) -> Fetched:
+        from tui_tree.reading.databases.connection import connected
+
+        with connected(login) as connection:
+            from tui_tree.reading.databases.rows import all_rows
+
+            database = connection.settled(login.database)
+            return cls(database, all_rows(connection, database, progress))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for the same rows in any order."""
+        rows = np.sort(pd.util.hash_pandas_object(self.frame, index=False).to_numpy())
+        return hashlib.sha256(ascii(list(self.frame)).encode() + rows.tobytes()).hexdigest()
+
+    @cached_property
+    def in_order(self) -> pd.DataFrame:
+        """Sorted by their values, as a database may send the same rows in any order."""
+        columns = [column for _, column in self.frame.items()]
+        serial = next(filter(_is_serial, columns), None)
+        order = _ranks(columns if serial is None else [serial]).argsort()
+        return self.frame.take(order)
+
+
+def _is_serial(column: pd.Series) -> bool:
+    """Whether it numbers the rows, and so gives the order that they would have in a file."""
+    if column.dtype.kind not in "iu" or column.empty or column.hasnans:
+        return False
+    return int(column.max()) - int(column.min()) + 1 == len(column) and column.is_unique
+
+
+def _ranks(columns: list[pd.Series]) -> np.ndarray:
+    """By the first column, then by the second, and so on until no rows are level."""
+    ranks = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        codes, values = pd.factorize(column, sort=True)
+        levels, ranks = np.unique(ranks * (len(values) + 1) + codes, return_inverse=True)
+        if len(levels) == len(ranks):
+            break
+    return ranks
