@@ -3,7 +3,7 @@
 import sys
 import warnings
 
-from benchmarks import classroom, features, forest, lookahead, peers, quality, screen
+from benchmarks import classroom, databases, features, forest, lookahead, peers, quality, screen
 from tui_tree import DataWarning
 
 PARTS = {
@@ -14,6 +14,7 @@ PARTS = {
     "forest": forest.report,
     "terminal": screen.report,
     "loading": peers.loading,
+    "databases": databases.report,
     "memory": peers.memory,
     "explorer": features.explorer,
     "commands": features.commands,

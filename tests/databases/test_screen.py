@@ -82,6 +82,18 @@ async def test_a_saved_tree_asks_first(shop, connections):
     assert len(connections) == 2
 
 
+async def test_a_long_query_is_read_to_its_end_before_agreeing(shop, connections):
+    run("grow", shop, "--query", QUERY + "\nAND 2 = 2" * 20 + "\nAND 3 = 3", "-o", "t.json")
+    connections.clear()
+    async with exploring("t.json") as screen:
+        assert "Space read on" in await screen.press("y")
+        assert not connections
+        text = await screen.press("space")
+        assert "AND 3 = 3" in text
+        assert "y connect" in text
+        assert "Opened a tree" in await screen.press("y")
+
+
 async def test_the_address_can_be_given_again(server, connections):
     server.holding(golf_and_later())
     address = server.address(f"ann:{ENCODED}")

@@ -35,6 +35,11 @@ class Database:
     table: str | None = None
     query: str | None = None
 
+    def __post_init__(self) -> None:
+        # A saved tree may have been edited.
+        address = os.path.abspath(self.address) if self.is_file else _apart(self.address)[0]
+        object.__setattr__(self, "address", address)
+
     @property
     def is_file(self) -> bool:
         return not self.address.startswith(POSTGRES)
@@ -59,7 +64,7 @@ class Database:
     def description(self) -> list[str]:
         """All that a user must see before agreeing. Blank lines could push some out of sight."""
         rows = f"Query: {self.query}" if self.query else f"Table: {self.table or '(not named)'}"
-        lines = [f"Database: {without_passwords(self.address)}", *rows.split("\n")]
+        lines = [f"Database: {self.address}", *rows.split("\n")]
         return [" ".join(line.split()) for line in lines if line.strip()]
 
 
@@ -85,10 +90,10 @@ class Login:
 
 def unagreed(database: Database, remedy: str) -> UserError:
     address, *rows = database.description
-    return UserError(
-        f"The tree needs rows from a database, and connects only if you agree: {remedy}. "
-        f"{address}; {' '.join(rows)}"
-    )
+    error = UserError(f"The tree needs a database, and connects only if you agree: {remedy}.")
+    # Nothing that they would agree to may be masked, as if it were a password.
+    error.args = (f"{error} {address}; {' '.join(rows)}",)
+    return error
 
 
 class NeedsPassword(UserError):
@@ -150,7 +155,8 @@ def _login_for(name: str) -> Login | None:
         return _file_login(name)
     scheme, rest = address[1].lower(), address[2]
     if scheme in ("postgres", "postgresql"):
-        return _server_login(rest)
+        server, secrets = _apart(POSTGRES + rest)
+        return Login(Database(server), secrets)
     if scheme in ("sqlite", "duckdb"):
         # After three slashes, Ibis means an absolute path and SQLAlchemy a relative one.
         if login := _file_login(rest) or _file_login(rest.removeprefix("/")):
@@ -166,12 +172,12 @@ def _login_for(name: str) -> Login | None:
 
 def _file_login(name: str) -> Login | None:
     path = os.path.expanduser(name)
-    return Login(Database(os.path.abspath(path))) if format_of(path) else None
+    return Login(Database(path)) if format_of(path) else None
 
 
-def _server_login(rest: str) -> Login:
-    """Secrets are taken out of the address here, as the driver's messages quote it."""
-    place, _, settings = rest.partition("?")
+def _apart(address: str) -> tuple[str, dict[str, str]]:
+    """A server's address without its secrets, as the driver's messages quote it, and those."""
+    place, _, settings = address.removeprefix(POSTGRES).partition("?")
     server, slash, database = place.partition("/")
     user, at, host = server.rpartition("@")
     user, _, password = user.partition(":")
@@ -187,4 +193,4 @@ def _server_login(rest: str) -> Login:
     is_cut = ":" in server and "@" in tail
     if is_cut or not re.fullmatch(r"(?:(?:\[[^\]]*\]|[^:,]*)(?::\d*)?(?:,|$))*+", host):
         raise UserError(BAD_ADDRESS)
-    return Login(Database(POSTGRES + user + at + host + tail), secrets)
+    return POSTGRES + user + at + host + tail, secrets

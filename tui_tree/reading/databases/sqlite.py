@@ -16,7 +16,8 @@ from tui_tree.reading.cells import text_of
 from tui_tree.reading.databases.address import Login
 from tui_tree.reading.databases.connection import Connection
 
-_CELLS_AT_ONCE = 50_000
+_CELLS_AT_ONCE = 5_000
+"""Any more, and Python spends longer looking for garbage among the rows than making them."""
 _JOURNAL_MODE_AT, _WRITE_AHEAD = 18, b"\x02"
 
 

@@ -102,7 +102,7 @@ def ask_address(app: ExplorerApp, chosen: Callable[[str], None], back: Callable[
 
 
 class _Agreement(TextDialog):
-    """Only y agrees, so a stray Enter doesn't."""
+    """Only y agrees, so a stray Enter doesn't, and only once the last line is in sight."""
 
     BINDINGS = [Binding("y", "agree", priority=True), Binding("n", "close", priority=True)]
 
@@ -118,12 +118,17 @@ class _Agreement(TextDialog):
         self.agreed = agreed
 
     def hints(self) -> Iterable[tuple[str, str]]:
-        more = [("↓", "there is more")] if self.text.scroll_y < self.text.max_scroll_y else []
-        return [*more, ("y", "connect"), ("Esc", "don't")]
+        return [("y", "connect") if self._is_at_end else ("Space", "read on"), ("Esc", "don't")]
+
+    @property
+    def _is_at_end(self) -> bool:
+        size = self.text.size
+        return size.height > 0 and self.text.top + size.height >= len(self.text.lines(size.width - 2))
 
     def action_agree(self) -> None:
-        self.dismiss()
-        self.agreed()
+        if self._is_at_end:
+            self.dismiss()
+            self.agreed()
 
 
 class _Fetching:
