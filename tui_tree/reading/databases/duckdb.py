@@ -24,7 +24,8 @@ _SEALED: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "temp_directory": "",
-    "allowed_configs": ["TimeZone", "python_enable_replacements"],  # Ibis sets these.
+    # Ibis sets the first two.
+    "allowed_configs": ["TimeZone", "python_enable_replacements", "enable_progress_bar"],
     "lock_configuration": True,
 }
 
@@ -38,6 +39,7 @@ class ReadOnly(Connection):
 
     def __init__(self, login: Login) -> None:
         driver = duckdb.connect(login.database.address, read_only=True, config=_SEALED)
+        driver.sql("SET enable_progress_bar = false")  # It would draw over the explorer.
         super().__init__(ibis.duckdb.from_connection(driver))
         driver.fetchall()  # DuckDB 2 does nothing more until Ibis's last result is taken.
 

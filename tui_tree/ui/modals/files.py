@@ -8,8 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual.app import ComposeResult
-
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.reading.databases.address import is_address
@@ -46,10 +44,6 @@ class FilePicker(Picker):
             "../" if p == folder.parent else p.name + ("/" if p.is_dir() else "") for p in paths
         )
         return [Option(n, "", partial(self._enter, p)) for n, p in zip(names, paths, strict=True)]
-
-    def narrowing(self) -> ComposeResult:
-        yield from super().narrowing()
-        self.field.hide_passwords()
 
     def matching(self, text: str) -> list[Option]:
         if is_address(text) or self.field.password:

@@ -128,6 +128,7 @@ class Picker(Question):
 
     def narrowing(self) -> ComposeResult:
         self.field = text_input(placeholder=self.placeholder)
+        self.field.hide_passwords()
         yield self.field
 
     def follow(self) -> None:
