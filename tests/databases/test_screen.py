@@ -7,6 +7,7 @@ import pytest
 from tests.cli.running import run
 from tests.databases.making import ENCODED, GOLF, PASSWORD, golf_and_later
 from tests.ui.screen import ID3, exploring
+from tests.web.served import serving
 from tui_tree.classroom.server.confinement import SeatAccess
 from tui_tree.reading.databases.address import named
 from tui_tree.reading.options import Roles
@@ -144,3 +145,16 @@ async def test_a_seat_reaches_no_database(shop, tmp_path, name, connections):
         await screen.press("enter")
         assert "A seat can't connect" in "".join(text for text, _ in screen.app.message)
     assert not connections
+
+
+async def test_a_browser_tab_asks_before_it_connects(server):
+    server.holding(golf_and_later())
+    address = server.address(f"ann:{ENCODED}")
+    run("grow", address, "--query", QUERY, "--algorithm", "id3", "-o", "t.json")
+    with serving("t.json") as served:
+        async with served.tab() as tab:
+            await tab.sees(QUERY)
+            await tab.type("y")
+            await tab.sees("Password")
+            await tab.type(PASSWORD + "\r")
+            await tab.sees("Opened a tree with 5 leaves")
