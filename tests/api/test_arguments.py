@@ -29,13 +29,16 @@ def choices(hint):
     return {value for part in parts for value in get_args(part)}
 
 
+TEST_DATA = "test_file test_table test_query"
+
+
 @pytest.mark.parametrize(
     ("function", "command", "only_here", "only_there"),
     [
         (tui_tree.grow, "grow", "", "output cross_validate empty_branches"),
         (tui_tree.explore, "grow", "tree light", "output cross_validate empty_branches"),
-        (tui_tree.rank, "grow", "pairs", "output cross_validate empty_branches test_file"),
-        (tui_tree.explain, "grow", "split", "output cross_validate empty_branches test_file"),
+        (tui_tree.rank, "grow", "pairs", f"output cross_validate empty_branches {TEST_DATA}"),
+        (tui_tree.explain, "grow", "split", f"output cross_validate empty_branches {TEST_DATA}"),
         (
             tui_tree.forest,
             "forest",
@@ -43,7 +46,7 @@ def choices(hint):
             "format show_tree show_vote show_importance",
         ),
         (DecisionTree.predict, "predict", "", "output laplace held_out"),
-        (DecisionTree.evaluate, "evaluate", "target", "format nodes curves"),
+        (DecisionTree.evaluate, "evaluate", "target", "format nodes curves connect"),
         (DecisionTree.export, "export", "", "output"),
     ],
 )

@@ -11,7 +11,7 @@ from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
 
 import numpy as np
 
-from tui_tree.errors import UserError, match_name
+from tui_tree.errors import UserError, match_name, without_passwords
 from tui_tree.workspace.choices import CHOICES
 
 P = ParamSpec("P")
@@ -84,6 +84,6 @@ def described(value: object) -> str:
     if value is None or isinstance(value, Real):
         return str(value)
     if isinstance(value, str):
-        return repr(value[:40])
+        return repr(without_passwords(value)[:40])
     kind = type(value)
     return f"{kind.__module__.partition('.')[0]}.{kind.__name__}".removeprefix("builtins.")

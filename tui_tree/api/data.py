@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from pandas.api.types import is_list_like
 
 from tui_tree.api.arguments import described
 from tui_tree.errors import UserError
+from tui_tree.reading.databases.address import named
 from tui_tree.reading.read import Piped, Source
 from tui_tree.reading.typed import Typed
 from tui_tree.workspace.predictions import unused_ending
@@ -32,6 +33,7 @@ Data = str | os.PathLike[str] | Frame | Iterable[Any]
 Target = Hashable | Iterable[Any]
 """A column's name, or its values."""
 USUAL_TARGET = "y"
+S = TypeVar("S", bound=Source | None)
 
 
 def as_source(data: object, *layouts: Sequence[str]) -> Source:
@@ -39,6 +41,11 @@ def as_source(data: object, *layouts: Sequence[str]) -> Source:
     if isinstance(data, str | os.PathLike | Piped | Typed):
         return data
     return as_frame(data, *layouts)
+
+
+def with_database(source: S, options: Mapping[str, Any]) -> S | Source:
+    """If it names a database, the table or the query that the options choose there."""
+    return named(source, options.get("table"), options.get("query"))
 
 
 def as_frame(data: object, *layouts: Sequence[str]) -> pd.DataFrame:

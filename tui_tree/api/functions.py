@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Literal, Unpack
 
 import pandas as pd
 
 from tui_tree.api.arguments import checked
-from tui_tree.api.data import Data, Target, as_source, with_target
+from tui_tree.api.data import Data, Target, as_source, with_database, with_target
 from tui_tree.api.importing import opened_on
 from tui_tree.api.notebook import Explanation, explore_in_browser, is_notebook
 from tui_tree.api.notes import warn
@@ -15,6 +16,7 @@ from tui_tree.api.options import LearningOptions, TreeOptions, several, sorted_o
 from tui_tree.api.tree import DecisionTree
 from tui_tree.describing.ranking import entry_record
 from tui_tree.engine.forest.forest import grow_forest
+from tui_tree.reading.databases.address import named_test
 from tui_tree.reading.read import read
 from tui_tree.storage.saved import load_model
 from tui_tree.views.forest.arithmetic import recipe_for, tree_count
@@ -36,6 +38,8 @@ def explore(
     *,
     tree: object = None,
     test_file: Data | None = None,
+    test_table: str | None = None,
+    test_query: str | None = None,
     light: bool = False,
     **options: Unpack[TreeOptions],
 ) -> DecisionTree | None:
@@ -47,7 +51,7 @@ def explore(
         data: As for `grow`. With none, the bundled sets are offered, or `tree` finds its own.
         target: The column to explain, or its values. With none, the explorer asks.
         tree: A tree to open, ours or scikit-learn's, whose nodes are then counted on `data`.
-        test_file: Other data to test on.
+        test_file, test_table, test_query: Other data to test on, as for `grow`.
         light: Start in the light theme.
     """
     # Textual is slow to import, and nothing else here needs it.
@@ -57,12 +61,14 @@ def explore(
     from tui_tree.ui.running import run
 
     tested = None if test_file is None else as_source(test_file)
+    tested = named_test(tested, data, test_table, test_query)
     if tree is None:
         source, name = (None, target) if data is None else with_target(data, target)
-        start = Start(source, *sorted_options(options, name), tested)
+        start = Start(with_database(source, options), *sorted_options(options, name), tested)
     else:
         model, source = opened_on(tree, data, target, options)
         start = Start(source, choices=sorted_options(options)[2], test_file=tested, model=model)
+        start = replace(start, connect=isinstance(tree, DecisionTree) and tree._connects)
     if is_notebook():
         explore_in_browser(start, light)
         return None
@@ -116,19 +122,22 @@ def grow(
     target: Target = None,
     *,
     test_file: Data | None = None,
+    test_table: str | None = None,
+    test_query: str | None = None,
     **options: Unpack[TreeOptions],
 ) -> DecisionTree:
     """Grow a whole tree, and prune it if the algorithm does.
 
     Args:
         data: A frame (pandas, polars or Arrow), an array, a dict of columns, a list of records,
-            a path, a bundled set's name, or a table's text.
+            a path, a database's address, a bundled set's name, or a table's text.
         target: The column to explain, by default the last; or its values, as in `grow(X, y)`.
         test_file: Other data to test on, with the same columns.
+        test_table, test_query: The rows to test on in a database: `test_file`, or else `data`.
     """
     workspace = _workspace(data, target, options)
-    if test_file is not None:
-        tested = as_source(test_file, list(workspace.table.by_name))
+    tested = None if test_file is None else as_source(test_file, list(workspace.table.by_name))
+    if (tested := named_test(tested, data, test_table, test_query)) is not None:
         workspace = with_test_file(workspace, tested)
     return DecisionTree(grown(workspace))
 
@@ -158,9 +167,13 @@ def forest(
 
 
 @checked
-def load(path: str | os.PathLike[str]) -> DecisionTree:
-    """A tree that was saved. It predicts without its training data."""
-    return DecisionTree(load_model(os.fspath(path)))
+def load(path: str | os.PathLike[str], *, connect: bool = False) -> DecisionTree:
+    """A tree that was saved. It predicts without its training data.
+
+    Args:
+        connect: Agree to read the database that it names, whenever a method needs its data.
+    """
+    return DecisionTree(load_model(os.fspath(path)), connect)
 
 
 def _node(data: Data, target: Target, options: Mapping[str, Any]) -> tuple[Workspace, NodeView]:
@@ -172,6 +185,6 @@ def _node(data: Data, target: Target, options: Mapping[str, Any]) -> tuple[Works
 def _workspace(data: Data, target: Target, options: Mapping[str, Any]) -> Workspace:
     source, name = with_target(data, target)
     reading, roles, choices = sorted_options(options, name)
-    workspace = begin(read(source, reading), roles, choices)
+    workspace = begin(read(with_database(source, options), reading), roles, choices)
     warn(note.text for note in workspace.notes)
     return workspace

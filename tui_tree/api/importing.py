@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tui_tree.api.arguments import checked
-from tui_tree.api.data import USUAL_TARGET, Data, Target, numbered, with_target
+from tui_tree.api.data import USUAL_TARGET, Data, Target, numbered, with_database, with_target
 from tui_tree.api.fitted import check_fitted, has_variances, model_of
 from tui_tree.api.notes import warn
 from tui_tree.api.options import TreeOptions, several, sorted_options
@@ -68,7 +68,9 @@ def from_sklearn(
     if isinstance(own := getattr(fitted, "tree_", None), DecisionTree):
         if data is None:
             return own
-        workspace = reopened(own.model, own._with_target(data, target))
+        workspace = reopened(
+            own.model, with_database(own._with_target(data, target), options), agree=own._agree
+        )
         return DecisionTree(with_choices(workspace, sorted_options(options)[2]))
     if isinstance(fitted, ImportedTree):
         target = fitted._target if target is None else target
@@ -96,7 +98,7 @@ def opened_on(
         tree, data = from_sklearn(tree, data, target, **options), None
         tree._with_data()  # It says so if there is none.
     if data is not None:
-        return tree.model, tree._with_target(data, target)
+        return tree.model, with_database(tree._with_target(data, target), options)
     origin = tree._origin
     return tree.model, origin.reading.source if isinstance(origin, Workspace) else None
 
@@ -116,7 +118,7 @@ def _counted(
     )
     source, target = with_target(data, target, *layouts)
     reading_options, roles, choices = sorted_options(options, target)
-    reading = read(source, reading_options)
+    reading = read(with_database(source, options), reading_options)
     names, target = _columns(fitted, names, reading, roles)
     model = model_of(fitted, names, target)
     used = model.tree.columns

@@ -31,6 +31,8 @@ _NAMES = ("target", "weight", "count", "sheet")
 class FileOptions(TypedDict, total=False):
     """How to read data. Each overrules a guess."""
 
+    table: Annotated[str | None, "If the data is a database: a table or a view."]
+    query: Annotated[str | None, "If the data is a database: one SELECT, whose rows are used."]
     categorical: Annotated[Names | None, "Columns to read as categories."]
     numeric: Annotated[Names | None, "Columns to read as numbers."]
     date: Annotated[Names | None, "Columns to read as dates."]

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar, Unpack
 import pandas as pd
 
 from tui_tree.api.arguments import checked
-from tui_tree.api.data import Data, Target, as_source, with_target
+from tui_tree.api.data import Data, Target, as_source, with_database, with_target
 from tui_tree.api.notebook import MOST_LEAVES, picture
 from tui_tree.api.notes import warn
 from tui_tree.api.options import FileOptions, several, sorted_options
@@ -22,6 +22,7 @@ from tui_tree.export.segments import segments
 from tui_tree.export.steps import typed_answers, typed_classes
 from tui_tree.exporting import export
 from tui_tree.model import Model
+from tui_tree.reading.databases.address import Database, Login, named, unagreed
 from tui_tree.reading.read import Source
 from tui_tree.storage.saved import save_model
 from tui_tree.views.curves.arithmetic import Curves
@@ -44,8 +45,8 @@ Result = TypeVar("Result", bound="pd.Series[Any] | pd.DataFrame")
 class DecisionTree:
     """A tree from `grow`, `explore`, `from_sklearn` or `load`. A notebook shows its picture."""
 
-    def __init__(self, origin: Workspace | Model) -> None:
-        self._origin = origin
+    def __init__(self, origin: Workspace | Model, connects: bool = False) -> None:
+        self._origin, self._connects = origin, connects
         self._tree = origin.tree
 
     @cached_property
@@ -116,31 +117,41 @@ class DecisionTree:
 
         `target` has the true values, if `data` lacks them, as in `evaluate(X, y)`.
         """
-        if data is not None:
-            source = self._with_target(data, target)
+        source = with_database(None if data is None else self._with_target(data, target), options)
+        if source is not None:
             return evaluated(self.model, source, sorted_options(options)[0]).record()
         if target is not None:
             raise UserError("A target needs its rows: evaluate(X, y).")
         origin = self._origin
-        tested = own_test(origin) if isinstance(origin, Workspace) else saved_test(origin)
+        tested = (
+            own_test(origin)
+            if isinstance(origin, Workspace)
+            else saved_test(origin, agree=self._agree)
+        )
         warn(tested.notes)
         return tested.record(self._tree)
 
     @checked
-    def held_out(self, data: Data | None = None) -> "pd.Series[Any]":
+    def held_out(
+        self, data: Data | None = None, *, table: str | None = None, query: str | None = None
+    ) -> "pd.Series[Any]":
         """Whether each row of the tree's data was held out; under a count, how many of its cases.
 
         `data` is that data again: as it is now, or for a loaded tree that came from a frame.
+        `table` or `query` chooses the rows of a database.
         """
         origin = self._origin
-        if data is None and isinstance(origin, Workspace):
+        source = named(None if data is None else self._with_target(data), table, query)
+        if source is None and isinstance(origin, Workspace):
             reading, found = origin.reading, origin.parts.held_out_column(origin.is_test_seen)
             if not found:
                 raise UserError(NOTHING_HELD)
         else:
-            reading = own_data(self.model, None if data is None else self._with_target(data))
+            reading = own_data(self.model, source, agree=self._agree)
             found = held_out_in(self.model, reading)
         ((name, cells),) = found.items()
+        if reading.fetched and source is None and isinstance(origin, Workspace):
+            cells = cells[reading.fetched.in_order.index.argsort()]  # As the rows came.
         return _indexed(pd.Series(cells, name=name), reading.source)
 
     def cross_validate(self) -> dict[str, Any]:
@@ -206,7 +217,12 @@ class DecisionTree:
 
     def _with_data(self) -> Workspace:
         origin = self._origin
-        return origin if isinstance(origin, Workspace) else reopened(origin)
+        return origin if isinstance(origin, Workspace) else reopened(origin, agree=self._agree)
+
+    def _agree(self, database: Database) -> Source:
+        if not self._connects:
+            raise unagreed(database, "use tui_tree.load(path, connect=True)")
+        return Login(database)
 
     def _source(self, data: Data) -> Source:
         """Unnamed columns are the tree's own, with or without those that only training needs."""
@@ -225,7 +241,8 @@ class DecisionTree:
         return source
 
     def _predicted(self, data: Data, options: Mapping[str, Any]) -> Predicted:
-        result = predicted(self.model, self._source(data), sorted_options(options)[0])
+        source = with_database(self._source(data), options)
+        result = predicted(self.model, source, sorted_options(options)[0])
         warn(result.notes)
         return result
 

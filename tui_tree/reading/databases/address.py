@@ -10,7 +10,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
@@ -108,7 +108,7 @@ class NeedsTable(UserError):
 
 def named(source: T, table: str | None = None, query: str | None = None) -> T | Login:
     """Data that the user named: a login if it is a database, and otherwise as it was."""
-    name = str(source) if isinstance(source, str | PurePath) else ""
+    name = _name_of(source)
     if login := _login_for(name):
         return login.with_rows(table, query)
     if table is None and query is None:
@@ -122,11 +122,11 @@ def named(source: T, table: str | None = None, query: str | None = None) -> T | 
 
 
 def named_test(
-    test_file: T | None, data: T | None, table: str | None, query: str | None
-) -> T | Login | None:
+    test_file: T | None, data: object, table: str | None, query: str | None
+) -> T | str | Login | None:
     """With no file, a table or a query to test on is in the data's own database."""
     is_beside_data = test_file is None and (table is not None or query is not None)
-    return named(data if is_beside_data else test_file, table, query)
+    return named(_name_of(data) if is_beside_data else test_file, table, query)
 
 
 def is_address(name: str) -> bool:
@@ -148,6 +148,10 @@ def format_of(path: str) -> str | None:
     except OSError:
         pass
     return None
+
+
+def _name_of(source: object) -> str:
+    return os.fsdecode(source) if isinstance(source, str | os.PathLike) else ""
 
 
 def _login_for(name: str) -> Login | None:

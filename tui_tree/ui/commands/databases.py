@@ -123,7 +123,9 @@ class _Agreement(TextDialog):
     @property
     def _is_at_end(self) -> bool:
         size = self.text.size
-        return size.height > 0 and self.text.top + size.height >= len(self.text.lines(size.width - 2))
+        return size.height > 0 and self.text.top + size.height >= len(
+            self.text.lines(size.width - 2)
+        )
 
     def action_agree(self) -> None:
         if self._is_at_end:
