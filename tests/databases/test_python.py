@@ -21,7 +21,7 @@ def test_each_function_takes_a_table_or_a_query(shop):
     tree = tui_tree.grow(shop, "Play", query=QUERY, test_table="later", algorithm="id3")
     assert list(tree.predict(shop, table="golf")) == PLAYED
     assert tree.evaluate()["rows"] == tree.evaluate(shop, table="later")["rows"] == 5
-    assert tui_tree.forest(shop, "Play", table="golf", trees=3).roots().sum() == 3
+    assert tui_tree.forest(shop, "Play", table="golf", trees=3).roots.sum() == 3
     with pytest.raises(UserError, match="golf, later"):
         tree.predict(shop)
     with pytest.raises(UserError, match="needs a database"):

@@ -142,7 +142,7 @@ def load_model(path: str | Path) -> Model:
                 what = "not a saved tree" if head else "empty"
                 raise UserError(f"{path} is {what}. Save one with: tui-tree grow DATA -o TREE.json")
             return _read_model(json.loads(head + file.read()), path)
-    except FileNotFoundError as error:
+    except FileNotFoundError:
         raise UserError(f"There is no file '{path}'.") from None
     except OSError as error:
         raise UserError(f"Can't read {path}: {error.strerror}.") from error

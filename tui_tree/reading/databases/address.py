@@ -197,4 +197,4 @@ def _apart(address: str) -> tuple[str, dict[str, str]]:
     is_cut = ":" in server and "@" in tail
     if is_cut or not re.fullmatch(r"(?:(?:\[[^\]]*\]|[^:,]*)(?::\d*)?(?:,|$))*+", host):
         raise UserError(BAD_ADDRESS)
-    return POSTGRES + user + at + host + tail, secrets
+    return POSTGRES + user.replace("@", "%40") + at + host + tail, secrets

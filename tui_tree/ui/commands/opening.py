@@ -158,7 +158,10 @@ class _Opening:
                 return UserError(NO_MEMORY)
 
         def finish(result: T | UserError) -> None:
-            self._give_up(result) if isinstance(result, UserError) else then(result)
+            if isinstance(result, UserError):
+                self._give_up(result)
+            else:
+                then(result)
 
         name = Path(self.path).name if self.path else "the data"
         self.app.jobs.start("edit", f"Reading {name}", guarded, finish, cost)
