@@ -3,7 +3,17 @@
 import sys
 import warnings
 
-from benchmarks import classroom, databases, features, forest, lookahead, peers, quality, screen
+from benchmarks import (
+    classroom,
+    databases,
+    features,
+    forest,
+    lookahead,
+    peers,
+    python,
+    quality,
+    screen,
+)
 from tui_tree import DataWarning
 
 PARTS = {
@@ -12,6 +22,7 @@ PARTS = {
     "quality": quality.report,
     "lookahead": lookahead.report,
     "forest": forest.report,
+    "python": python.report,
     "terminal": screen.report,
     "loading": peers.loading,
     "databases": databases.report,

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tui_tree.api.data import as_frame, numbered
+from tui_tree.api.data import USUAL_TARGET, as_frame, numbered, unused
 from tui_tree.api.notes import warn
 from tui_tree.api.options import (
     AlgorithmName,
@@ -35,7 +35,7 @@ from tui_tree.reading.identifiers import why_identifier
 from tui_tree.reading.read import read
 from tui_tree.reading.roles import CLASSIFY, REGRESS
 from tui_tree.workspace.edits import grown
-from tui_tree.workspace.predictions import Predicted, predicted, unused_ending
+from tui_tree.workspace.predictions import Predicted, predicted
 from tui_tree.workspace.state import begin
 
 try:
@@ -88,7 +88,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         frame = self._frame(X, is_training=True)
         check_consistent_length(frame, y, sample_weight)
         names = column_names(getattr(self, "feature_names_in_", numbered(frame.shape[1])))[0]
-        target, weight = (name + unused_ending([name], names) for name in ("y", "weight"))
+        target, weight = unused(USUAL_TARGET, names), unused("weight", names)
         frame = frame.set_axis(names, axis=1)
         options = self.get_params() | _kinds(frame, self.categorical, self.order)
         options |= {"task": task, "use": names, "count": "", "weight": "", "missing": ()}

@@ -96,6 +96,10 @@ def numbered(width: int) -> list[str]:
     return [f"x{index}" for index in range(width)]
 
 
+def unused(name: str, taken: Iterable[str]) -> str:
+    return name + unused_ending([name], taken)
+
+
 def _from_other_library(data: Any) -> pd.DataFrame:
     import narwhals.stable.v2 as nw
 
@@ -165,7 +169,7 @@ def with_target(
         name = values.name if isinstance(values.name, str) and values.name else USUAL_TARGET
         # A column that is the target already must not stay as an attribute.
         if not (name in source.columns and values.equals(source[name])):
-            name += unused_ending([name], map(str, source.columns))
+            name = unused(name, map(str, source.columns))
     joined = source.copy(deep=False)
     joined[name] = values
     return joined, name

@@ -9,7 +9,15 @@ import numpy as np
 import pandas as pd
 
 from tui_tree.api.arguments import checked
-from tui_tree.api.data import USUAL_TARGET, Data, Target, numbered, with_database, with_target
+from tui_tree.api.data import (
+    USUAL_TARGET,
+    Data,
+    Target,
+    numbered,
+    unused,
+    with_database,
+    with_target,
+)
 from tui_tree.api.fitted import check_fitted, has_variances, model_of
 from tui_tree.api.notes import warn
 from tui_tree.api.options import TreeOptions, several, sorted_options
@@ -22,7 +30,6 @@ from tui_tree.reading.options import Roles
 from tui_tree.reading.read import Reading, Source, read
 from tui_tree.reading.roles import dataset_like
 from tui_tree.text import leaves_text
-from tui_tree.workspace.predictions import unused_ending
 from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import with_choices
@@ -34,7 +41,7 @@ class ImportedTree(DecisionTree):
     def __init__(self, fitted: Any, names: list[str] | None, target: str | None) -> None:
         self._fitted, self._names, self._target = deepcopy(fitted), names, target
         names = names or numbered(fitted.n_features_in_)
-        target = target or USUAL_TARGET + unused_ending([USUAL_TARGET], names)
+        target = target or unused(USUAL_TARGET, names)
         super().__init__(model_of(fitted, names, target))
 
     def _source(self, data: Data) -> Source:
@@ -113,9 +120,7 @@ def _names(fitted: Any, given: Iterable[str] | None) -> list[str] | None:
 def _counted(
     fitted: Any, names: list[str] | None, data: Data, target: Target, options: Mapping[str, Any]
 ) -> Workspace:
-    layouts = (
-        [names, [*names, USUAL_TARGET + unused_ending([USUAL_TARGET], names)]] if names else []
-    )
+    layouts = [names, [*names, unused(USUAL_TARGET, names)]] if names else []
     source, target = with_target(data, target, *layouts)
     reading_options, roles, choices = sorted_options(options, target)
     reading = read(with_database(source, options), reading_options)
@@ -164,19 +169,18 @@ def _with_class_weights(
     """As a column, without which the same rows would give other predictions."""
     table, source, known = reading.table, reading.source, len(tree.classes)
     frame = source if isinstance(source, pd.DataFrame) else reading.cells()[list(table.by_name)]
-    outcome = dataset_like(reading, tree.target, tree.classes, Roles()).target
+    own = match_name(roles.weight, table.by_name) if roles.weight else None
+    dataset = dataset_like(reading, tree.target, tree.classes, Roles(weight=own))
+    outcome = dataset.target
     weights = np.ones(len(outcome.levels) + 1)
     if fitted.class_weight == "balanced":
         counts = np.bincount(outcome.values, minlength=known)[:known]
         weights[:known] = max(counts.sum(), 1) / (known * counts.clip(1))
     else:
         weights[:known] = [fitted.class_weight.get(each, 1) for each in fitted.classes_.tolist()]
-    each = weights.take(outcome.values)
-    ignore = roles.ignore
-    if roles.weight:
-        own = table[match_name(roles.weight, table.by_name)]
-        each, ignore = each * own.values, (*ignore, own.name)
-    name = "class weight" + unused_ending(["class weight"], table.by_name)
+    each = weights.take(outcome.values) * (1.0 if dataset.weights is None else dataset.weights)
+    ignore = (*roles.ignore, *several(own))
+    name = unused("class weight", table.by_name)
     weighted = read(frame.assign(**{name: each}), reading.options)
     return replace(weighted, name=reading.name), replace(roles, weight=name, ignore=ignore)
 
