@@ -182,6 +182,18 @@ async def test_the_explorer_shows_what_a_split_gave_up(form, monkeypatch):
         assert "poor" in screen.text
 
 
+async def test_a_test_file_is_seen_until_the_tree_starts_again(monkeypatch):
+    train, test = IRIS[::2], IRIS[1::2]
+    fitted = DecisionTreeClassifier().fit(FLOWERS, IRIS.species)
+    with pytest.warns(tui_tree.DataWarning):
+        explorer = opened(monkeypatch, train, tree=fitted, test_file=test)
+    async with explorer as screen:
+        assert screen.app.opened.workspace.test.size == 75
+        assert screen.app.opened.workspace.is_test_seen
+        await screen.press("x")
+        assert not screen.app.opened.workspace.is_test_seen
+
+
 def test_our_own_estimator_gives_its_tree():
     fitted = TreeClassifier().fit(FLOWERS, IRIS.species)
     assert from_sklearn(fitted) is fitted.tree_

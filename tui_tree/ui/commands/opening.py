@@ -191,6 +191,8 @@ class _Opening:
     ) -> tuple[Workspace, Model]:
         source = None if data is None else agreed(data, agree)
         workspace = reopened(_vetted(model, self.app.access), source, progress, agree)
+        if self.start.test_file is not None:
+            workspace = with_test_file(workspace, self.start.test_file, progress)
         return with_choices(workspace, self.start.choices), model
 
     def _reopened(self, result: tuple[Workspace, Model]) -> None:
