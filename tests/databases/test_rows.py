@@ -108,6 +108,14 @@ def test_the_order_of_the_rows_leaves_no_trace(make):
     assert changed["source"]["fingerprint"] != saved[0]["source"]["fingerprint"]
 
 
+def test_rows_are_sorted_by_each_column_in_turn_with_gaps_first(tmp_path):
+    draw = random.Random(0).choice
+    rows = [(draw(["b", "a", ""]), draw(["2.5", "1.5", ""]), draw("3157")) for _ in range(30)]
+    sql = table_sql("t", ["a,b,c", *map(",".join, rows)], ["text", "real", "integer"])
+    found = cells(file_database(tmp_path / "t.db", sql))
+    assert list(zip(*(texts for _, texts in found.values()), strict=True)) == sorted(rows)
+
+
 def test_predictions_keep_the_order_of_the_query(make):
     database = make(golf_and_later())
     run("grow", database, "--table", "GOLF", "--algorithm", "id3", "-o", "tree.json")

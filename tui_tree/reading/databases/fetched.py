@@ -55,8 +55,14 @@ def _ranks(columns: list[pd.Series]) -> np.ndarray:
     """By the first column, then by the second, and so on until no rows are level."""
     ranks = np.zeros(len(columns[0]), np.int64)
     for column in columns:
-        codes, values = pd.factorize(column, sort=True)
-        levels, ranks = np.unique(ranks * (len(values) + 1) + codes, return_inverse=True)
-        if len(levels) == len(ranks):
-            break
+        if column.dtype.kind == "f":  # Most differ, so hashing them first would only add work.
+            codes = np.unique(column.to_numpy(), return_inverse=True)[1]
+            codes[column.isna().to_numpy()] = -1
+        else:
+            codes = pd.factorize(column, sort=True)[0]
+        ranks = ranks * (codes.max(initial=0) + 2) + codes + 1
+        if ranks.max(initial=0) >= len(ranks):  # Numbered afresh, they never overflow.
+            levels, ranks = np.unique(ranks, return_inverse=True)
+            if len(levels) == len(ranks):
+                break
     return ranks

@@ -39,7 +39,9 @@ def all_rows(connection: Connection, database: Database, progress: Progress) -> 
         rows = connection.rows(table, arrived)
         check_fetched(len(rows), width)  # A query can give other rows the second time.
         plain = pa.table(list(map(_plain, rows.columns, table.schema().types)), table.columns)
-        frame: pd.DataFrame = plain.to_pandas(types_mapper=_WITH_GAPS.get, split_blocks=True)
+        frame: pd.DataFrame = plain.combine_chunks().to_pandas(
+            types_mapper=_WITH_GAPS.get, split_blocks=True
+        )
         return frame
 
     return connection.watched(work, lambda: progress(min(so_far / (expected or 1), 1)))
