@@ -5,16 +5,32 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tui_tree.engine.progress import Cancelled, Progress, unwatched
+from tui_tree.errors import NO_MEMORY, UserError
 
 if TYPE_CHECKING:
     from tui_tree.ui.app import ExplorerApp
 
+T = TypeVar("T")
 QUICK = 500_000
 """Work on fewer table cells than this fits in a frame, so it is done on the spot."""
 SLOW = QUICK * 10**6
+
+
+def guarded(work: Callable[[Progress], T]) -> Callable[[Progress], T | UserError]:
+    """Work whose error is its result, for a `finish` that does more than show it."""
+
+    def run(progress: Progress) -> T | UserError:
+        try:
+            return work(progress)
+        except UserError as error:
+            return error
+        except MemoryError:
+            return UserError(NO_MEMORY)
+
+    return run
 
 
 @dataclass(eq=False)

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from textual.binding import Binding
 
 from tui_tree.drawing.lines import Line, wrapped
-from tui_tree.engine.progress import Progress
-from tui_tree.errors import NO_MEMORY, UserError
+from tui_tree.errors import UserError
 from tui_tree.reading.databases.address import (
     POSTGRES,
     Database,
@@ -22,6 +21,7 @@ from tui_tree.reading.databases.address import (
 from tui_tree.reading.databases.fetched import Fetched
 from tui_tree.reading.read import Source
 from tui_tree.text import visible
+from tui_tree.ui.jobs import guarded
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.ui.modals.prompt import Prompt
 from tui_tree.ui.modals.text import TextDialog
@@ -138,14 +138,6 @@ class _Fetching:
         self.app, self.then, self.give_up = app, then, give_up
 
     def start(self, login: Login, failed: Callable[[UserError], None] | None = None) -> None:
-        def work(progress: Progress) -> Fetched | UserError:
-            try:
-                return Fetched.by(login, progress)
-            except UserError as error:
-                return error
-            except MemoryError:
-                return UserError(NO_MEMORY)
-
         def finish(result: Fetched | UserError) -> None:
             if isinstance(result, NeedsPassword):
                 self._ask_password(login)
@@ -157,6 +149,7 @@ class _Fetching:
                 self.app.access.remember(login)
                 self.then(result)
 
+        work = guarded(partial(Fetched.by, login))
         self.app.jobs.start("edit", f"Reading {login.database.name}", work, finish)
 
     def _ask_password(self, login: Login) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tui_tree.engine.progress import Progress
-from tui_tree.errors import NO_MEMORY, UserError
+from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.bundled import BUNDLED, bundled_set
 from tui_tree.reading.databases.address import Database, Login
@@ -26,7 +26,7 @@ from tui_tree.ui.commands.databases import ask_address, with_agreement, with_row
 from tui_tree.ui.commands.settings import ask_target
 from tui_tree.ui.explorer import NODE_COST, UndoState
 from tui_tree.ui.guide import is_new
-from tui_tree.ui.jobs import SLOW
+from tui_tree.ui.jobs import SLOW, guarded
 from tui_tree.ui.modals.files import FilePicker
 from tui_tree.ui.modals.picker import Option, Picker
 from tui_tree.views.results.text import SEEN_TEXT
@@ -149,14 +149,6 @@ class _Opening:
     def _job(
         self, work: Callable[[Progress], T], then: Callable[[T], None], cost: float = SLOW
     ) -> None:
-        def guarded(progress: Progress) -> T | UserError:
-            try:
-                return work(progress)
-            except UserError as error:
-                return error
-            except MemoryError:
-                return UserError(NO_MEMORY)
-
         def finish(result: T | UserError) -> None:
             if isinstance(result, UserError):
                 self._give_up(result)
@@ -164,7 +156,7 @@ class _Opening:
                 then(result)
 
         name = Path(self.path).name if self.path else "the data"
-        self.app.jobs.start("edit", f"Reading {name}", guarded, finish, cost)
+        self.app.jobs.start("edit", f"Reading {name}", guarded(work), finish, cost)
 
     def _ask_for(self, model: Model, source: Source | None = None) -> None:
         """Whatever a saved tree needs from databases, and then the tree."""
