@@ -101,6 +101,7 @@ async def test_it_comes_first_for_someone_new(tmp_path):
         async with touring(tmp_path / folder, then=None) as screen:
             assert screen.chosen.startswith("golf")
             screen.line_with("tour", "guided minutes")
+            screen.line_with("Type a table")
 
 
 async def test_escape_asks_before_ending_it_and_enter_then_does_what_it_used_to(tmp_path):

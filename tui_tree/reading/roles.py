@@ -257,7 +257,7 @@ def _as_cases(times: Floats | None) -> Ints | None:
     whole, exists = np.floor(times), times > 0
     if 2 * np.count_nonzero(exists & (whole == times)) < np.count_nonzero(exists):
         return None
-    return np.maximum(whole, exists).astype(np.intp)
+    return np.clip(whole, exists, 2**53).astype(np.intp)
 
 
 def _guess_task(column: Column, values: Floats, repeats: Ints | None) -> str:

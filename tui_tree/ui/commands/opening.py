@@ -65,15 +65,17 @@ def choose_data(app: ExplorerApp, start: Start | None = None) -> None:
     def chosen(name: str) -> None:
         open_data(app, replace(start, source=name), lambda: choose_data(app, start))
 
-    options = [Option(path.name, "", partial(chosen, str(path))) for path in app.access.offered()]
-    options += [Option(s.name, s.teaches, partial(chosen, s.name)) for s in BUNDLED.values()]
-
     def type_table() -> None:
         loaders.type_table(app, start, lambda: choose_data(app, start))
 
     def browse() -> None:
         app.show(FilePicker(app, "Open", chosen, cancelled=lambda: choose_data(app, start)))
 
+    options = [
+        Option(action.name, action.help, partial(action.run, app))
+        for action in app.actions.values()
+        if action.name.endswith("tour")
+    ]
     options.append(
         Option("Open a file…", "CSV, Excel, JSON, ARFF, Parquet or a saved tree", browse)
     )
@@ -83,14 +85,11 @@ def choose_data(app: ExplorerApp, start: Start | None = None) -> None:
     options.append(
         Option("Type a table…", "Or paste one, from an exam paper or a spreadsheet", type_table)
     )
-    tours = [
-        Option(action.name, action.help, partial(action.run, app))
-        for action in app.actions.values()
-        if action.name.endswith("tour")
-    ]
-    leading = 0 if app.opened else int(is_new(app.autosaver.autosave.folder))
-    options = [*tours[:leading], *options, *tours[leading:]]
-    picker = Picker("tui-tree", options, intro="" if app.opened else WELCOME)
+    # The tables come last, since a small screen can't show them all.
+    first = 0 if not app.opened and is_new(app.autosaver.autosave.folder) else len(options)
+    options += [Option(path.name, "", partial(chosen, str(path))) for path in app.access.offered()]
+    options += [Option(s.name, s.teaches, partial(chosen, s.name)) for s in BUNDLED.values()]
+    picker = Picker("tui-tree", options, first, intro="" if app.opened else WELCOME)
     if not app.opened:
         picker.add_class("start")
         picker.leaving = ("Esc", "quit")
