@@ -5,6 +5,7 @@ import duckdb
 import psycopg
 import pytest
 
+import tui_tree
 from tests.cli.running import run
 from tests.databases.making import file_database, files_in, golf_and_later
 from tui_tree.errors import UserError
@@ -103,3 +104,21 @@ def test_no_output_replaces_a_database(shop, tmp_path):
     before = files_in(tmp_path)
     assert run("grow", f"sqlite://{shop}", "--table", "golf", "-o", shop).status == 2
     assert files_in(tmp_path) == before
+
+
+def test_a_failed_read_leaves_no_lock(tmp_path):
+    rows = "(CAST(x'e9' AS text), 'n'), ('b', 'p')"
+    path = file_database(tmp_path / "t.db", f"CREATE TABLE t (a, y); INSERT INTO t VALUES {rows}")
+    with pytest.raises(UserError) as kept:  # As a notebook keeps its last error.
+        read(named(path))
+    with closing(sqlite3.connect(path, timeout=0)) as writer:
+        writer.executescript("DELETE FROM t")
+    assert "UTF-8" in str(kept.value)
+
+
+def test_a_duckdb_file_that_this_program_has_open(tmp_path):
+    path = file_database(tmp_path / "t.duckdb", golf_and_later())
+    with duckdb.connect(path) as own:
+        with pytest.raises(UserError, match="Close that connection, or give its rows"):
+            read(named(path, "golf"))
+        assert len(tui_tree.grow(own.sql("FROM golf"), "Play").predict(own.sql("FROM later"))) == 5

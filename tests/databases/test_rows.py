@@ -16,6 +16,7 @@ from tui_tree.reading import limits
 from tui_tree.reading.databases import connection, sqlite
 from tui_tree.reading.databases.address import named
 from tui_tree.reading.read import read
+from tui_tree.reading.roles import prepare
 from tui_tree.text import cell_text
 
 TYPED = {
@@ -54,7 +55,7 @@ def nodes(*arguments):
 def test_typed_columns_give_the_cells_and_the_tree_of_the_csv(make, kind):
     head, *lines = typed_lines()
     Path("t.csv").write_text("\n".join([head, *lines]))
-    sql = table_sql("t", [head, *lines[::-1]], ["integer", *(k for k, _ in TYPED.values())])
+    sql = table_sql("t", [head, *lines], ["integer", *(k for k, _ in TYPED.values())])
     database = make(sql.replace("'true'", "1").replace("'false'", "0") if kind == "sqlite" else sql)
     found = cells(database)
     assert found == cells("t.csv")
@@ -114,6 +115,25 @@ def test_rows_are_sorted_by_each_column_in_turn_with_gaps_first(tmp_path):
     sql = table_sql("t", ["a,b,c", *map(",".join, rows)], ["text", "real", "integer"])
     found = cells(file_database(tmp_path / "t.db", sql))
     assert list(zip(*(texts for _, texts in found.values()), strict=True)) == sorted(rows)
+
+
+def test_only_the_databases_own_order_shows_that_a_column_counts_the_rows(make):
+    ages = random.Random(0).sample(range(20, 60), 40)
+    lines = [f"{age},{n},{'old' if age > 40 else 'young'}" for n, age in enumerate(ages)]
+    database = make(table_sql("t", ["age,line,y", *lines], ["integer", "integer", "text"]))
+    assert prepare(read(named(database))).dataset.set_aside == {
+        "line": "identifier: counts the rows"
+    }
+    ages_last = read(named(database, query="SELECT y, age FROM t"))
+    assert prepare(ages_last).dataset.target.name == "age"
+
+
+@pytest.mark.parametrize("kind", ["duckdb", "postgres"])
+@pytest.mark.parametrize("far", ["infinity", "-infinity", "12000-01-01"])
+def test_a_far_date_is_not_changed_into_another(make, far):
+    lines = ["day,y", *(f"2020-01-{day:02},a" for day in range(1, 21)), f"{far},b"]
+    reading = read(named(make(table_sql("t", lines, ["date", "text"]))))
+    assert f"became missing: '{far}'" in reading.notes[0].text
 
 
 def test_predictions_keep_the_order_of_the_query(make):
@@ -185,6 +205,13 @@ def test_a_query_runs_as_it_was_written(make, kind):
     assert len(cells(database, query="SELECT * FROM golf a CROSS JOIN later b")) == 10
 
 
+def test_a_comment_may_follow_the_semicolon(make):
+    database = make(golf_and_later())
+    for ending in ("; -- note", " ; /* it's; */ ;\n-- more", ""):
+        found = cells(database, query="SELECT 'é; -- b' AS a" + ending)
+        assert found == {"a": ("categorical", ["é; -- b"])}
+
+
 @pytest.mark.parametrize(
     ("query", "said"),
     [
@@ -193,6 +220,7 @@ def test_a_query_runs_as_it_was_written(make, kind):
         ("SELECT * FROM golf WHERE 1 = 0", "no rows"),
         ('SELECT abs(-9223372036854775804 - length("Outlook")) FROM golf', "Can't read"),
         (" ; ", "empty"),
+        ("SELECT 'open; -- note", "Can't read"),
     ],
 )
 def test_a_bad_query(make, query, said):

@@ -85,6 +85,13 @@ class Reading:
     def database(self) -> Database | None:
         return self.fetched.database if self.fetched else None
 
+    @cached_property
+    def as_sent(self) -> Rows | None:
+        """A database's rows in the order that it sent them, before any sorting here."""
+        if self.fetched and isinstance(self._data, pd.DataFrame):
+            return self._data.index.argsort()
+        return None
+
     @property
     def source(self) -> Source:
         """What to read to get these cells again."""

@@ -52,12 +52,18 @@ def _guess(reading: Reading, roles: Roles) -> Guess:
         *(match_name(name, names) for name in roles.ignore),
     }
     times = names[count].values if count and changes_counts(names[count]) else None
-    return guess(reading, taken, *_cases(_filtered(times, reading), _as_cases(times)))
+    return guess(reading, taken, *_cases(reading, _filtered(times, reading), _as_cases(times)))
 
 
-def _cases(weights: Floats | None, counts: Ints | None) -> tuple[Rows | slice, Ints | None]:
-    """The rows that exist, and how many cases each stands for."""
-    existing = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
+def _cases(
+    reading: Reading, weights: Floats | None, counts: Ints | None
+) -> tuple[Rows | slice, Ints | None]:
+    """The rows that exist, in the source's own order, and how many cases each stands for."""
+    existing: Rows | slice
+    if (sent := reading.as_sent) is None:
+        existing = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
+    else:  # Once sorted, any whole numbers with no gaps would seem to count the rows.
+        existing = sent if weights is None else sent[weights[sent] != 0]
     return existing, None if counts is None else counts[existing]
 
 
@@ -99,10 +105,10 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     if weights is not None and not weights.any():
         raise UserError(f"In every row, '{weight}' or '{count}' is 0, so no rows are left.")
     # A column that counts the rows still does so when a filter leaves some out.
-    set_aside = _set_aside(reading, attributes, use, *_cases(weights, counts))
+    set_aside = _set_aside(reading, attributes, use, *_cases(reading, weights, counts))
     if (weights := _filtered(weights, reading)) is not None and not weights.any():
         raise UserError(f"No row has {' and '.join(roles.where)}.")
-    existing, repeats = _cases(weights, counts)
+    existing, repeats = _cases(reading, weights, counts)
     task = roles.task or _guess_task(table[target], table[target].values[existing], repeats)
     outcome = _target_column(table[target], task, weights)
     dataset = Dataset(table, outcome, attributes, weights, set_aside, counts, giveaways)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from sqlglot import exp
+from sqlglot import TokenType, exp, tokenize
+from sqlglot.errors import TokenError
 
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.cells import column_names
@@ -93,6 +94,7 @@ class Connection(ABC):
         query = (
             database.query or f"SELECT * FROM {self.tables()[database.table or ''].sql(dialect)}"
         )
+        query = _without_ending(query, dialect)
         columns = self.columns(query)
         names = [name for name, _ in columns]
         if len(set(names)) < len(names):  # As after a join.
@@ -136,6 +138,15 @@ def connected(login: Login) -> Iterator[Connection]:
         # The rest of a driver's message points into SQL that the user didn't write.
         reason = " ".join(str(error).partition("\nLINE ")[0].split())
         raise UserError(f"Can't read {database.address}: {reason}") from None
+
+
+def _without_ending(query: str, dialect: Any) -> str:
+    """Less its last semicolons and any comments after them, which a subquery can't have."""
+    with suppress(TokenError):  # The database will say what is wrong.
+        tokens = tokenize(query, dialect)
+        while tokens[1:] and tokens[-1].token_type is TokenType.SEMICOLON:
+            query = query[: tokens.pop().start]
+    return query
 
 
 def _leaving_queries_alone(compiler: Any) -> Any:

@@ -69,7 +69,7 @@ def _plain(column: pa.ChunkedArray, declared: ibis.DataType) -> pa.ChunkedArray:
             return column.cast(pa.int64())
     if pa.types.is_date(kind):
         return column.cast(pa.timestamp("s"))
-    if pa.types.is_timestamp(kind) and kind.unit != "ns":  # It may be 'infinity'.
+    if pa.types.is_timestamp(kind) and kind.unit != "ns":  # A float could round into year 10000.
         first, last = (pa.scalar(end, pa.timestamp("s")).cast(kind).value for end in _ENDS)
         from_first = pc.max_element_wise(column.cast(pa.int64()), first, skip_nulls=False)
         return pc.min_element_wise(from_first, last, skip_nulls=False).cast(kind)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import ibis
@@ -52,12 +52,14 @@ class ReadOnly(Connection):
 
     def rows(self, table: ibis.Table, arrived: Callable[[int], None]) -> pa.Table:
         """Ibis's own fetch rounds long integers beside a NULL, and fails on mixed types."""
-        cursor, count = self.backend.raw_sql(table.compile()), 0
+        count = 0
         pieces: list[list[pa.Array]] = [[] for _ in table.columns]
-        while rows := cursor.fetchmany(_CELLS_AT_ONCE // len(pieces) + 1):
-            for column, values in zip(pieces, zip(*rows, strict=True), strict=True):
-                column.append(_array(values))
-            arrived(count := count + len(rows))
+        # An unfinished cursor keeps its lock, even once the connection is closed.
+        with closing(self.backend.raw_sql(table.compile())) as cursor:
+            while rows := cursor.fetchmany(_CELLS_AT_ONCE // len(pieces) + 1):
+                for column, values in zip(pieces, zip(*rows, strict=True), strict=True):
+                    column.append(_array(values))
+                arrived(count := count + len(rows))
         if self._unlocked_at not in (None, self._path.stat().st_mtime_ns):
             raise UserError(f"{self._path} was written to while it was read. Try again.")
         return pa.table(list(map(_joined, pieces, table.schema().types)), table.columns)
