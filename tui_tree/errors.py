@@ -7,7 +7,9 @@ from difflib import get_close_matches
 NO_MEMORY = "There isn't enough memory. Use fewer rows or columns, or close other programs."
 SECRET_NAME = r"(?:ssl)?password|passwd|pwd|\w{0,20}(?:secret|token)|scram_\w{6}_key"
 """The settings of an address that hold one."""
-_AFTER_USER = re.compile(r"(://[^\s/:\[]*:)(?:(?!\d).*|\S*)@")
+ADDRESS_START = r"(?:://|(?<=\w\w):[/\\]+)"
+"""Also as a path or a slip of the hand leaves it. After one letter, :/ is a Windows drive."""
+_AFTER_USER = re.compile(rf"({ADDRESS_START}[^\s/:\[]*:)(?:(?!\d).*|\S*)@")
 _AS_SETTING = re.compile(rf"\b((?:{SECRET_NAME})=)(?:'[^']*'|\S*[^\s'.])", re.IGNORECASE)
 
 

@@ -5,14 +5,16 @@ import os
 import pickle
 import subprocess
 import sys
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pexpect
 import pytest
 
+import tui_tree
 from tests.cli.running import run, run_json
 from tests.databases.making import ENCODED, PASSWORD, golf_and_later
-from tui_tree.reading.databases.address import named
+from tui_tree.errors import UserError
+from tui_tree.reading.databases.address import may_show_password, named
 from tui_tree.ui.commands.opening import Start
 from tui_tree.web.checking import checked
 
@@ -73,6 +75,16 @@ def test_no_error_quotes_a_password(tmp_path):
             result = run(*arguments)
             assert result.status == 2
             assert "sesame" not in result.err
+
+
+def test_a_password_is_masked_in_an_address_that_became_a_path(tmp_path):
+    address = f"postgresql://ann:sesame@/shop?host={tmp_path}"
+    for spoiled in (Path(address), str(Path(address)), str(PureWindowsPath(address))):
+        with pytest.raises(UserError, match=r"ann:\*\*\*@"):
+            tui_tree.grow(spoiled)
+        assert may_show_password(str(spoiled).partition("@")[0])
+    assert "ann:***@" in run("mark", address).err
+    assert str(UserError("C:/a.csv: no @ here")) == "C:/a.csv: no @ here"
 
 
 def test_a_password_is_given_again_in_the_drivers_own_ways(server, monkeypatch):
@@ -149,11 +161,20 @@ def test_a_saved_path_never_leads_to_a_database(shop, tmp_path, connections):
 def test_marking_reads_only_the_database_that_the_lecturer_names(shop, connections):
     grown(shop)
     connections.clear()
-    assert "Name it with --data" in run("mark", ".").out
+    said = " ".join(run("mark", ".").out.split())
+    assert "is in a database" in said
+    assert "Name it with --data" in said
     assert not connections
     marks = run("mark", ".", "--data", shop, "--table", "golf")
     assert (marks.status, marks.err) == (0, "")
     assert "other data" not in marks.out
+
+
+def test_a_quiz_on_a_database_is_not_set_for_seats(shop):
+    Path("tables").mkdir()
+    result = run("quiz", str(Path(shop).rename("tables/shop.db")), "--table", "golf", "--set", ".")
+    assert result.status == 2
+    assert "The seats can't open a database" in result.err
 
 
 def test_a_browser_tab_gets_the_rows_and_not_the_password(server):

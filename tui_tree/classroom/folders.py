@@ -44,6 +44,10 @@ def find_data(source: Source, folder: Path | None) -> Path:
     """For marking: a bundled set, or a file directly inside `folder` or its tables."""
     if found := matching_data(source, lecturers_files(folder) if folder else []):
         return found
+    if source.database:
+        raise UserError(
+            f"The data, '{source.name}', is in a database, and marking opens none that work names."
+        )
     raise UserError(f"The data, '{source.name}', isn't in the folder, or has changed.")
 
 

@@ -50,6 +50,11 @@ def _write_worksheets(workspace: Workspace, options: Namespace) -> None:
 def _set(setup: Setup, questions: list[Question], folder: Path) -> None:
     if not folder.is_dir():
         raise UserError(f"There is no folder '{folder}'. Name the one that you serve.")
+    if setup.source.database:
+        raise UserError(
+            f"The seats can't open a database. Save its rows as a CSV file in {folder / TABLES}/, "
+            "and set the quiz on that."
+        )
     if not shared_data(setup.source, folder):
         raise UserError(
             f"The seats can't reach that data. They read only the tables in {folder / TABLES}/: "

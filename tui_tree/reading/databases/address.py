@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
-from tui_tree.errors import SECRET_NAME, UserError, without_passwords
+from tui_tree.errors import ADDRESS_START, SECRET_NAME, UserError, without_passwords
 from tui_tree.reading.formats import database_format
 
 T = TypeVar("T")
@@ -135,7 +135,7 @@ def is_address(name: str) -> bool:
 
 def may_show_password(typing: str) -> bool:
     """Whether an address has one, even if it is typed only part of the way."""
-    begun = re.search(r"://[^/:@\[]*:(?!\d+/)", typing)
+    begun = re.search(rf"{ADDRESS_START}[^/:@\[]*:(?!\d+/)", typing)
     return bool(begun) or without_passwords(typing) != typing
 
 
