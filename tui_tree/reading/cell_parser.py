@@ -30,8 +30,8 @@ def whole_number(text: str) -> str | None:
 
 def known_words(levels: Iterable[str], is_boolean: bool = False) -> dict[str, str]:
     """The levels that match in other spellings, under their lower case or their plain number."""
-    digits = dict(zip("01", BOOLEANS, strict=True)) if is_boolean else {}
-    return {whole_number(level) or level.lower(): level for level in levels} | digits
+    short = dict(zip("01ft", BOOLEANS * 2, strict=True)) if is_boolean else {}
+    return {whole_number(level) or level.lower(): level for level in levels} | short
 
 
 def read_category(text: str, words: Mapping[str, str]) -> str:

@@ -109,7 +109,7 @@ def _levels(database: Database, column: Tested) -> str:
     if column.minds_gaps or any(m.lower() in words or m in others for m in markers):
         choices.append((database.is_among("cell", markers), "NULL"))
     if column.format.boolean:
-        choices += [("cell = '0'", "'false'"), ("cell = '1'", "'true'")]
+        choices += [("cell IN ('0', 'f', 'F')", "'false'"), ("cell IN ('1', 't', 'T')", "'true'")]
     for level in column.levels:
         if tests := _other_spellings(database, column, level):
             written = level.lower() if column.is_lowered(level) else level

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from ipaddress import ip_address
 
 from tui_tree.engine.table import Kind
 from tui_tree.errors import UserError
@@ -58,8 +59,18 @@ def _escaped(string: str) -> str:
     return "E" + string.replace("\\", "\\\\") if "\\" in string else string
 
 
+def _is_host(level: str) -> bool:
+    try:
+        ip_address(level)
+    except ValueError:
+        return False
+    return True
+
+
 def _fields(column: Tested, is_typed: bool) -> str:
     name = quoted_name(column.heading)
     # JSON has dates in ISO 8601 whatever the DateStyle, and "C" takes the locale out of LOWER.
     text = f"(to_json({name}) #>> '{{}}')" if column.format.kind == Kind.DATE else f"{name}::text"
+    if any(map(_is_host, column.levels)):  # A cast would add /32 to an inet.
+        text = f"NULLIF(CONCAT({name}), '')"
     return (f"pg_typeof({name})::text, " if is_typed else "") + f'{text} COLLATE "C"'

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from decimal import Decimal
 
+from tui_tree.export.sql.columns import Tested
 from tui_tree.export.sql.database import SPACES, Database, Group, Stored, with_subqueries
 from tui_tree.export.sql.syntax import among, quoted_name, quoted_text
 from tui_tree.text import EPOCH, exact_number
@@ -21,12 +22,7 @@ class SQLite(Database):
     TRIMMED_NUMBER = f"IIF(TYPEOF(cell) = 'real', cell,\n  {TRIMMED})"
 
     def with_columns(self, tree: list[str], groups: Sequence[Group]) -> list[str]:
-        # In double quotes, a name that the table lacks would be a string. The plus keeps one
-        # column's affinity from changing another's cells.
-        cells = [
-            ("cell", ["+" + quoted_name(column.heading, "`") for column in group.columns])
-            for group in groups
-        ]
+        cells = [("cell", list(map(_cell, group.columns))) for group in groups]
         return with_subqueries(tree, groups, cells, self.FENCE)
 
     def stored_as(self, *sorts: Stored) -> str:
@@ -84,3 +80,10 @@ class SQLite(Database):
         fraction = "RTRIM(SUBSTR(PRINTF('%.6f', SUBSTR(cell, 20, 7)), 2), '.0')"
         value = f"IIF(SUBSTR(cell, 20, 1) <> '.', DATETIME(cell),\n    {whole}\n    || {fraction})"
         return [(is_date + "\n ", value)]
+
+
+def _cell(column: Tested) -> str:
+    """A blob is read as its hex. A function's result has no affinity to change other cells."""
+    # In double quotes, a name that the table lacks would be a string.
+    name = quoted_name(column.heading, "`")
+    return f"IIF(TYPEOF({name}) = 'blob', LOWER(HEX({name})), {name})"
