@@ -103,6 +103,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _frame(self, X: Any, is_training: bool) -> pd.DataFrame:
         """Checked as scikit-learn does, but not made into one array of one type."""
+        if hasattr(X, "collect"):  # A lazy frame has no shape.
+            X = as_frame(X)
         # Exactly a dict, as one kind of sparse matrix inherits from it.
         if type(X[0] if isinstance(X, list) and X else X) is dict:
             X = as_frame(X)

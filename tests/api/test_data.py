@@ -150,3 +150,43 @@ def test_what_is_no_table_is_refused(data, target, message):
 def test_an_array_must_be_as_wide_as_the_trees_data():
     with pytest.raises(UserError, match=r"needs 2 of them.* not 1"):
         tui_tree.grow(X, Y).predict(X[:, :1])
+
+
+@pytest.mark.parametrize(
+    "rows", [[{"id": 2**60 + 1}, {"id": None}], {"id": [2**60 + 1, None]}, [[2**60 + 1], [None]]]
+)
+def test_a_gap_leaves_long_numbers_in_other_records_alone(rows):
+    frame = pd.DataFrame({"id": [2**60, 2**60 + 1] * 5, "y": ["a", "b"] * 5})
+    assert tui_tree.grow(frame, "y", algorithm="id3").predict(rows)[0] == "b"
+
+
+def test_classes_come_back_as_the_frame_has_them():
+    for y in (["true", "false"] * 5, pd.Categorical([2**60, 2**60 + 1] * 5)):
+        frame = pd.DataFrame({"a": list("pq") * 5, "y": y})
+        assert tui_tree.grow(frame, "y").predict(frame).tolist() == list(y)
+
+
+def test_a_duckdb_interval_is_seconds():
+    rows = "values (interval 1 day, 'a'), (interval 2 day, 'b'), (interval 3 day, 'b')"
+    tree = tui_tree.grow(duckdb.sql(f"from ({rows}) v(d, y)"), "y", algorithm="id3")
+    assert f"d <= {1.5 * 86_400:.0f}" in str(tree)
+
+
+def test_a_row_of_a_frame_with_numbered_columns_is_one_row():
+    frame = pd.DataFrame([[0, 0], [0, 1]] * 5)
+    assert tui_tree.grow(frame, ("a", "b") * 5).predict(frame.iloc[1]).tolist() == ["b"]
+
+
+def test_a_column_of_arrow_lists_is_categories():
+    lists = pd.array([[1], [2]] * 5, pd.ArrowDtype(pa.list_(pa.int64())))
+    frame = pd.DataFrame({"a": lists, "y": ["p", "q"] * 5})
+    assert tui_tree.grow(frame, "y").predict(frame).tolist() == ["p", "q"] * 5
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [(pd.DataFrame, "the class"), (pa.table([[1], [2]], names=["a", "a"]), "the same name")],
+)
+def test_what_only_looks_like_a_frame_is_refused(data, message):
+    with pytest.raises(UserError, match=message):
+        tui_tree.grow(data)

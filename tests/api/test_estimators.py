@@ -146,3 +146,8 @@ def test_a_missing_extra_is_named():
     program = "import sys; sys.modules['sklearn'] = None; import tui_tree.sklearn"
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert 'pip install ".[sklearn]"' in result.stderr
+
+
+def test_a_lazy_frame_is_collected():
+    lazy, y = pl.LazyFrame({"a": [1, 2] * 5}), ["p", "q"] * 5
+    assert TreeClassifier().fit(lazy, y).predict(lazy).tolist() == y

@@ -110,6 +110,57 @@ def test_names_and_classes_are_kept(classes):
     assert tree.predict(frame.iloc[:, ::-1]).tolist() == classes
 
 
+@pytest.mark.filterwarnings("ignore:.*differ only in case")
+@pytest.mark.parametrize("is_counted", [False, True])
+@pytest.mark.parametrize(
+    "classes",
+    [["true", "false"], ["True", "False"], ["10%", "1.0"], ["N/A", "?"], [" <=50K", " >50K"]],
+)
+def test_classes_that_are_text_stay_that_text(classes, is_counted, tmp_path):
+    frame, y = pd.DataFrame({"a": [1, 2] * 5}), classes * 5
+    fitted = DecisionTreeClassifier().fit(frame, y)
+    from_sklearn(fitted, *([frame, y] if is_counted else [])).save(tmp_path / "t.json")
+    tree = tui_tree.load(tmp_path / "t.json")
+    assert tree.predict(frame).tolist() == y
+    figures = tree.evaluate(frame, y)
+    assert (figures["rows"], figures["accuracy"]) == (10, 1)
+
+
+def test_classes_that_would_merge_are_not_counted():
+    frame, y = pd.DataFrame({"a": [1, 2] * 5}), ["Yes", "yes"] * 5
+    fitted = DecisionTreeClassifier().fit(frame, y)
+    assert from_sklearn(fitted).evaluate(frame, y)["accuracy"] == 1
+    with pytest.raises(UserError, match="differ only in letter case"):
+        from_sklearn(fitted, frame, y)
+
+
+@pytest.mark.parametrize("is_file", [False, True])
+def test_an_array_is_read_in_the_order_that_fitted_it(is_file, tmp_path):
+    fitted, data = DecisionTreeClassifier().fit(FLOWERS, IRIS.species), IRIS.iloc[:, ::-1]
+    data.to_csv(tmp_path / "d.csv", index=False)
+    tree = from_sklearn(fitted, tmp_path / "d.csv" if is_file else data, "species")
+    assert list(tree.predict(FLOWERS.to_numpy())) == list(IRIS.species)
+
+
+def test_columns_numbered_from_1_are_taken_in_order_even_after_pickling():
+    fitted = DecisionTreeClassifier().fit(FLOWERS.to_numpy(), IRIS.species)
+    tree = pickle.loads(pickle.dumps(from_sklearn(fitted)))
+    frame = FLOWERS.set_axis(["x1", "x2", "x3", "x4"], axis=1)
+    assert list(tree.predict(frame)) == list(IRIS.species)
+
+
+def test_durations_are_refused_since_their_unit_is_lost():
+    frame, y = pd.DataFrame({"d": pd.to_timedelta([1, 2] * 5, "D")}), [0, 1] * 5
+    fitted = DecisionTreeClassifier().fit(frame, y)
+    for call in (
+        lambda: from_sklearn(fitted).predict(frame),
+        lambda: from_sklearn(fitted, frame, y),
+    ):
+        with pytest.raises(UserError, match="astype"):
+            call()
+    assert from_sklearn(fitted).predict(frame.astype("int64")).tolist() == y
+
+
 def test_fitted_on_an_array_it_takes_a_frame_in_order():
     fitted = DecisionTreeClassifier().fit(FLOWERS.to_numpy(), IRIS.species)
     assert list(from_sklearn(fitted).predict(FLOWERS)) == list(IRIS.species)
@@ -182,6 +233,12 @@ async def test_the_explorer_shows_what_a_split_gave_up(form, monkeypatch):
         assert "poor" in screen.text
 
 
+async def test_a_thresholds_long_tail_leaves_room_for_the_figures(monkeypatch):
+    fitted = DecisionTreeClassifier().fit(pd.DataFrame({"a": [1, 2]}), ["p", "q"])
+    async with opened(monkeypatch, pd.DataFrame({"a": [1, 2], "y": list("pq")}), tree=fitted) as s:
+        s.line_with("a <= 1.500…", " p")
+
+
 async def test_a_test_file_is_seen_until_the_tree_starts_again(monkeypatch):
     train, test = IRIS[::2], IRIS[1::2]
     fitted = DecisionTreeClassifier().fit(FLOWERS, IRIS.species)
@@ -198,6 +255,8 @@ def test_our_own_estimator_gives_its_tree():
     fitted = TreeClassifier().fit(FLOWERS, IRIS.species)
     assert from_sklearn(fitted) is fitted.tree_
     assert from_sklearn(fitted, FLOWERS, IRIS.species).cross_validate()["rows"] == 150
+    with pytest.raises(UserError, match="where can't change"):
+        from_sklearn(fitted, FLOWERS, IRIS.species, where="petal_width > 1")
 
 
 def stump():

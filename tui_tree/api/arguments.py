@@ -54,7 +54,8 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
     def call(*arguments: Any, **keywords: Any) -> R:
         keywords = {_option(name, hints, function): value for name, value in keywords.items()}
         for name, value in (*zip(hints, arguments, strict=False), *keywords.items()):
-            if name not in _LEFT_TO_SETTINGS:
+            is_add_one = name == "laplace" and isinstance(value, int) and value in (0, 1)
+            if name not in _LEFT_TO_SETTINGS and not is_add_one:
                 _check(name, value, hints[name])
         return function(*arguments, **keywords)
 
@@ -65,6 +66,8 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
 def _option(name: str, known: Mapping[str, Any], function: Callable[..., Any]) -> str:
     if name in CHOICES and name not in known:
         raise UserError(f"{function.__name__}() takes no {name}.")
+    if name == "random_state" and "seed" in known:
+        raise UserError("There is no option 'random_state'. Here it is called seed.")
     return match_name(name, known, "option")
 
 

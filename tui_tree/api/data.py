@@ -13,6 +13,7 @@ from pandas.api.types import is_list_like
 
 from tui_tree.api.arguments import described
 from tui_tree.errors import UserError
+from tui_tree.reading.cells import LARGEST_EXACT
 from tui_tree.reading.databases.address import named
 from tui_tree.reading.read import Piped, Source
 from tui_tree.reading.typed import Typed
@@ -49,15 +50,19 @@ def with_database(source: S, options: Mapping[str, Any]) -> S | Source:
 
 
 def as_frame(data: object, *layouts: Sequence[str]) -> pd.DataFrame:
+    if isinstance(data, type):
+        raise UserError(f"The data must be a table, not the class {data.__name__} itself.")
     if isinstance(data, pd.DataFrame):
         return data
     if isinstance(data, pd.Series):
-        is_row = data.index.inferred_type == "string"
+        known = {name for names in layouts for name in names}
+        is_named = 1 < len(data) <= len(known) and known.issuperset(map(str, data.index))
+        is_row = is_named or data.index.inferred_type == "string"
         return pd.DataFrame([data.to_dict()], [data.name]) if is_row else data.to_frame()
     try:
         if isinstance(data, Mapping):
             is_row = not any(map(is_list_like, data.values()))
-            return pd.DataFrame([data] if is_row else dict(data))
+            return _from_values([data] if is_row else dict(data))
         if isinstance(data, list | tuple | np.ndarray):
             return _from_rows(data, layouts)
     except UserError:
@@ -72,7 +77,7 @@ def _from_rows(rows: Any, layouts: Sequence[Sequence[str]]) -> pd.DataFrame:
         return pd.DataFrame(rows)
     is_array = isinstance(rows, np.ndarray)
     if not is_array and all(isinstance(row, Mapping) or hasattr(row, "_fields") for row in rows):
-        return pd.DataFrame(list(rows))
+        return _from_values(list(rows))
     if not (rows.ndim == 2 if is_array else all(map(is_list_like, rows))):
         raise UserError(
             "The data must have rows and columns. Write one row as [[1, 2]], "
@@ -80,7 +85,7 @@ def _from_rows(rows: Any, layouts: Sequence[Sequence[str]]) -> pd.DataFrame:
         )
     if not is_array and len(set(map(len, rows))) > 1:
         raise UserError("The data's rows differ in length. Write None for a gap.")
-    frame = pd.DataFrame(rows, copy=False).infer_objects()
+    frame = pd.DataFrame(rows, copy=False).infer_objects() if is_array else _from_values(rows)
     width = frame.shape[1]
     for names in layouts or [numbered(width)]:
         if len(names) == width:
@@ -89,6 +94,15 @@ def _from_rows(rows: Any, layouts: Sequence[Sequence[str]]) -> pd.DataFrame:
         f"The data's columns have no names, so the tree needs {len(layouts[0]):,} of them, "
         f"in the order that it was grown on, and not {width:,}."
     )
+
+
+def _from_values(values: Any) -> pd.DataFrame:
+    """Beside a gap, pandas makes floats of whole numbers, and long ones would merge."""
+    frame = pd.DataFrame(values)
+    floats = frame.select_dtypes(float)
+    if len(long := floats.columns[floats.abs().max() >= LARGEST_EXACT]):
+        frame[long] = pd.DataFrame(values, dtype=object)[long]
+    return frame
 
 
 def numbered(width: int) -> list[str]:
@@ -103,9 +117,16 @@ def unused(name: str, taken: Iterable[str]) -> str:
 def _from_other_library(data: Any) -> pd.DataFrame:
     import narwhals.stable.v2 as nw
 
-    frame = nw.from_native(data, pass_through=True)
+    try:
+        frame = nw.from_native(data, pass_through=True)
+    except nw.exceptions.DuplicateError:
+        raise UserError("Two of the data's columns have the same name. Rename one.") from None
     if isinstance(frame, nw.LazyFrame):
-        frame = frame.collect()
+        # By way of Arrow, DuckDB's durations would come as calendar offsets.
+        is_timed = (
+            frame.implementation.is_duckdb() and nw.Duration in frame.collect_schema().dtypes()
+        )
+        frame = frame.collect("pandas" if is_timed else None)
     elif not isinstance(frame, nw.DataFrame) and _is_arrow_table(data):
         if not find_spec("pyarrow"):
             raise UserError(f"Reading a {described(data)} needs pyarrow: pip install pyarrow")
@@ -150,7 +171,10 @@ def with_target(
 ) -> tuple[Source, object]:
     """The data and its target's name. Values become its last column, under any `name` given."""
     source = as_source(data, *layouts)
-    is_values = is_list_like(target) and not isinstance(target, tuple)
+    is_name = isinstance(target, tuple) and not (
+        isinstance(source, pd.DataFrame) and source.columns.nlevels == 1 and target not in source
+    )
+    is_values = is_list_like(target) and not is_name
     if not is_values and not hasattr(target, "__arrow_c_stream__"):
         if isinstance(data, np.ndarray) and isinstance(source, pd.DataFrame):
             is_place = isinstance(target, int) and -source.shape[1] <= target < source.shape[1]

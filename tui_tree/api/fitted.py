@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,10 @@ from tui_tree.engine.table import Column, Floats
 from tui_tree.engine.tree import Node, Tree, assemble
 from tui_tree.errors import UserError
 from tui_tree.model import Model, Source
+from tui_tree.reading.categories import MISSING
+from tui_tree.reading.cell_parser import clean_text
 from tui_tree.reading.cells import text_of
-from tui_tree.reading.options import ReadOptions, Roles
+from tui_tree.reading.options import GUESS_FORM, ColumnFormat, ReadOptions, Roles
 from tui_tree.reading.read import read
 from tui_tree.reading.roles import CLASSIFY, REGRESS
 
@@ -54,6 +57,20 @@ def has_variances(fitted: Any) -> bool:
     return fitted.criterion in ("squared_error", "friedman_mse")
 
 
+def has_text_labels(fitted: Any) -> bool:
+    return isinstance(getattr(fitted, "classes_", [0])[0], str)
+
+
+def label_options(fitted: Any, target: str, options: ReadOptions) -> ReadOptions:
+    """So that the reader takes no class that is text for a number or a gap."""
+    if not has_text_labels(fitted):
+        return options
+    labels = set(map(clean_text, fitted.classes_))
+    if options.missing is None and not labels.isdisjoint(MISSING):
+        options = replace(options, missing=tuple(text for text in MISSING if text not in labels))
+    return replace(options, categorical=(*options.categorical, target))
+
+
 def model_of(fitted: Any, names: Sequence[str], target: str) -> Model:
     """Its splits count as made by hand, so that nothing automatic replaces them."""
     labels = getattr(fitted, "classes_", None)
@@ -61,18 +78,23 @@ def model_of(fitted: Any, names: Sequence[str], target: str) -> Model:
     outcomes = np.zeros(1) if labels is None else labels.tolist()
     frame = pd.DataFrame(np.zeros((len(outcomes), len(names))), columns=list(names))
     frame.insert(len(names), target, outcomes, allow_duplicates=True)
-    is_text = isinstance(outcomes[0], str)
-    reading = read(frame.astype({target: "category"}) if is_text else frame)
+    if has_text_labels(fitted):
+        frame = frame.astype({target: "string"})
+    reading = read(frame, label_options(fitted, target, GUESS_FORM))
     *columns, outcome = reading.table.columns
-    classes = () if labels is None else tuple(map(text_of, outcomes))
+    classes, formats = () if labels is None else tuple(map(text_of, outcomes)), reading.formats
+    if has_text_labels(fitted) and len(outcome.levels) == len(classes):
+        classes = tuple(outcome.levels[code] for code in outcome.values)
+    elif has_text_labels(fitted):  # The reader would merge some, so they match only as written.
+        formats = (*formats[:-1], ColumnFormat(outcome.name, outcome.kind.value, stored_as="text"))
     tree = Tree(_root(fitted, columns), outcome.name, classes)
     criterion = _CRITERIA[fitted.criterion] if classes else Criterion.VARIANCE
     return Model(
         tree,
         Settings(Algorithm.CART, criterion, SplitStyle.BINARY),
         Roles(tree.target, "", CLASSIFY if classes else REGRESS, use=tree.columns, count=""),
-        ReadOptions(numeric=tree.columns),
-        reading.formats,
+        replace(reading.options, numeric=tree.columns),
+        formats,
         Source(type(fitted).__name__, None, ""),
         seen=Seen(unknown_rows=True),
     )

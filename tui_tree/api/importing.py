@@ -18,7 +18,13 @@ from tui_tree.api.data import (
     with_database,
     with_target,
 )
-from tui_tree.api.fitted import check_fitted, has_variances, model_of
+from tui_tree.api.fitted import (
+    check_fitted,
+    has_text_labels,
+    has_variances,
+    label_options,
+    model_of,
+)
 from tui_tree.api.notes import warn
 from tui_tree.api.options import TreeOptions, several, sorted_options
 from tui_tree.api.tree import DecisionTree
@@ -30,6 +36,7 @@ from tui_tree.reading.options import Roles
 from tui_tree.reading.read import Reading, Source, read
 from tui_tree.reading.roles import dataset_like
 from tui_tree.text import leaves_text
+from tui_tree.workspace.choices import CHOICES
 from tui_tree.workspace.reopening import reopened
 from tui_tree.workspace.state import Workspace
 from tui_tree.workspace.testing import with_choices
@@ -44,12 +51,19 @@ class ImportedTree(DecisionTree):
         target = target or unused(USUAL_TARGET, names)
         super().__init__(model_of(fitted, names, target))
 
+    def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
+        return ImportedTree, (self._fitted, self._names, self._target)
+
     def _source(self, data: Data) -> Source:
         """Fitted on an array, it takes a frame's columns in order, as the original does."""
         source, names = super()._source(data), numbered(self._fitted.n_features_in_)
-        if self._names or not isinstance(source, pd.DataFrame) or source.shape[1] != len(names):
+        if not isinstance(source, pd.DataFrame):
             return source
-        return source.set_axis(names, axis=1) if set(names).isdisjoint(source.columns) else source
+        is_named = self._names or self._tree.target in source or set(names) == set(source)
+        if not is_named and source.shape[1] == len(names):
+            source = source.set_axis(names, axis=1)
+        _refuse_times(source, self._tree)
+        return source
 
     def _with_data(self) -> Workspace:
         raise UserError("That needs the tree's data. Give it: from_sklearn(fitted, X, y).")
@@ -73,6 +87,11 @@ def from_sklearn(
         names: The columns' names, for a tree that was fitted on an array.
     """
     if isinstance(own := getattr(fitted, "tree_", None), DecisionTree):
+        allowed = () if data is None else (*CHOICES, "table", "query")
+        if given := [name for name, v in options.items() if v is not None and name not in allowed]:
+            raise UserError(f"{given[0]} can't change a tree that is grown. Fit it again.")
+        if data is None and target is not None:
+            raise UserError("This tree has its target already, so a target needs its rows.")
         if data is None:
             return own
         workspace = reopened(
@@ -127,6 +146,7 @@ def _counted(
     names, target = _columns(fitted, names, reading, roles)
     model = model_of(fitted, names, target)
     used = model.tree.columns
+    reading = _as_fitted(fitted, model.tree, names, reading)
     roles = replace(roles, target=target, task=model.roles.task, use=(*roles.use, *used))
     roles = replace(roles, weight=roles.weight or "", count=roles.count or "")
     if getattr(fitted, "class_weight", None) is not None:
@@ -163,12 +183,52 @@ def _columns(
     return names, rest.pop() if roles.target is None else match_name(roles.target, found)
 
 
+def _as_fitted(fitted: Any, tree: Tree, names: list[str], reading: Reading) -> Reading:
+    """With the original's classes, and its order of columns, by which an array is read."""
+    found, source = list(reading.table.by_name), reading.source
+    options = label_options(fitted, tree.target, reading.options)
+    if isinstance(source, pd.DataFrame) or [name for name in found if name in names] != names:
+        frame = _frame_of(reading)
+        _refuse_times(frame.set_axis(found, axis=1), tree)
+        in_order = iter(names)
+        frame = frame.iloc[:, [found.index(next(in_order) if n in names else n) for n in found]]
+        if has_text_labels(fitted):
+            place = found.index(tree.target)
+            frame.isetitem(place, frame.iloc[:, place].astype("string").array)
+        reading = replace(read(frame, options), name=reading.name)
+    elif options != reading.options:
+        reading = read(source, options)
+    if has_text_labels(fitted):
+        written = next(each for each in reading.formats if each.name == tree.target).spellings
+        if any(text in tree.classes and level in tree.classes for text, level in written):
+            raise UserError(
+                "Some of the tree's classes differ only in letter case or spaces, and would be "
+                "counted as one. Fit it on classes that differ more."
+            )
+    return reading
+
+
+def _frame_of(reading: Reading) -> pd.DataFrame:
+    if isinstance(source := reading.source, pd.DataFrame):
+        return source
+    return reading.cells()[list(reading.table.by_name)]
+
+
+def _refuse_times(frame: pd.DataFrame, tree: Tree) -> None:
+    """scikit-learn counted them in their own unit, which it doesn't keep."""
+    for name, kind in frame.dtypes.items():
+        if kind.kind in "mM" and name in tree.columns:
+            raise UserError(
+                f"'{name}' holds dates or durations, which scikit-learn took for whole numbers. "
+                "Give it as those, with astype('int64')."
+            )
+
+
 def _with_class_weights(
     fitted: Any, tree: Tree, reading: Reading, roles: Roles
 ) -> tuple[Reading, Roles]:
     """As a column, without which the same rows would give other predictions."""
-    table, source, known = reading.table, reading.source, len(tree.classes)
-    frame = source if isinstance(source, pd.DataFrame) else reading.cells()[list(table.by_name)]
+    table, frame, known = reading.table, _frame_of(reading), len(tree.classes)
     own = match_name(roles.weight, table.by_name) if roles.weight else None
     dataset = dataset_like(reading, tree.target, tree.classes, Roles(weight=own))
     outcome = dataset.target

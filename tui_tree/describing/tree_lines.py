@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from tui_tree.describing.outline import joints, node_label
 from tui_tree.describing.prediction import certainty, prediction
 from tui_tree.drawing.bars import class_bar, spread_bar
 from tui_tree.drawing.lines import Line, clipped, fit, line_width, shortened, width_of, wrapped
-from tui_tree.engine.conditions import Test
+from tui_tree.engine.conditions import Between, Test
 from tui_tree.engine.decisions import Estimate
 from tui_tree.engine.evaluate import Fit
 from tui_tree.engine.tree import Tree
@@ -27,10 +28,20 @@ GIVEN_UP = ("test size", "certainty", "bar", "test", "size", "prediction", "coun
 """The columns, in the order that they make way for the conditions."""
 KEPT_FOR_INDENT = 3
 """The last few of those go only after the indent has shrunk."""
+_LONG_TAIL = re.compile(r"(\b0\.0*\d{3}|\.\d{3})\d{9,}")
+
+
+def _brief_label(tree: Tree, number: int) -> str:
+    """A threshold from scikit-learn has some 16 digits, which would push every figure aside."""
+    text, condition = node_label(tree, number), tree.condition(number)
+    if not isinstance(condition, Between):
+        return text
+    name = quoted(condition.column)
+    return name.join(_LONG_TAIL.sub(r"\1…", part) for part in text.split(name, 1))
 
 
 def wanted_width(tree: Tree, numbers: Sequence[int]) -> int:
-    return 26 + max(2 * tree.depths[n] + width_of(node_label(tree, n)) for n in numbers)
+    return 26 + max(2 * tree.depths[n] + width_of(_brief_label(tree, n)) for n in numbers)
 
 
 def rate_legend(tree: Tree) -> Line:
@@ -50,7 +61,7 @@ def path_lines(tree: Tree, number: int, first_shown: int, width: int, most: int)
 def _path_lines(tree: Tree, number: int, width: int, most: int) -> list[Line]:
     if tree.depths[number] <= 4 * most:
         texts: list[str] = []
-        for step in (f"{node_label(tree, each)} ›" for each in tree.lineage(number)[1:]):
+        for step in (f"{_brief_label(tree, each)} ›" for each in tree.lineage(number)[1:]):
             if texts and width_of(joined := f"{texts[-1]} {step}") <= width:
                 texts[-1] = joined
             else:
@@ -92,7 +103,7 @@ class TreeLines:
         """
         cells, empty = self._cells(numbers), empty or {}
         numbers = [number + (at in empty) for at, number in enumerate(numbers)]
-        labels = [node_label(self.tree, number) for number in numbers]
+        labels = [_brief_label(self.tree, number) for number in numbers]
         widths = {name: max(map(line_width, each)) + 1 for name, each in cells.items()}
         if "test" in widths:
             widths["test"] = max(widths["test"], len(self.test_word) + 1)

@@ -16,7 +16,7 @@ from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Kind
 from tui_tree.engine.tree import Tree
 from tui_tree.model import Model
-from tui_tree.reading.cell_parser import typed_number
+from tui_tree.reading.cell_parser import typed_number, whole_number
 from tui_tree.reading.numbers import missing_codes
 from tui_tree.reading.options import ColumnFormat
 
@@ -173,14 +173,18 @@ def typed_classes(model: Model) -> list[str | float]:
     """The classes. Those that were numbers or booleans in the data are so again."""
     tree = model.tree
     target = next((column for column in model.formats if column.name == tree.target), None)
-    typed: dict[str, float] = {}
+    typed: dict[str, str | float] = {}
     if not target or target.stored_as == "text":
         return list(tree.classes)
-    if target.boolean:
+    if target.stored_as == "spelled":
+        typed = {level: text for text, level in target.spellings}
+    elif target.boolean:
         typed = {"False": False, "True": True}
     elif target.kind == Kind.NUMERIC or target.stored_as == "numbers":
         numbers = ((name, typed_number(name)) for name in tree.classes)
         typed = {name: int(n) if n == int(n) else n for name, n in numbers if n is not None}
+        # A float would merge long ones.
+        typed |= {name: int(whole) for name in typed if (whole := whole_number(name))}
     return [typed.get(name, name) for name in tree.classes]
 
 

@@ -43,7 +43,7 @@ class Texts:
     def of(cls, values: pd.Series[Any] | NDArray[Any]) -> Texts:
         try:
             codes, found = pd.factorize(values)
-        except TypeError:  # Lists and dicts have no hash.
+        except (TypeError, NotImplementedError):  # Lists and dicts have no hash.
             codes, found = pd.factorize(np.array([text_of(value) for value in values], object))
         listed = list(pd.Index(found)) if found.dtype.kind == "M" else found.tolist()
         # Only a column of mixed types is ever parsed.

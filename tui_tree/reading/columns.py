@@ -312,7 +312,7 @@ class ColumnReader:
                 levels if self.sheet.counts is None else set(compress(named, heard))
             ),
         )
-        return self._understood(column, format_)
+        return self._understood(column, format_, len(filled) - filled.count("") == len(levels))
 
     def _as_trained(self, texts: list[str], trained: ColumnFormat) -> list[str]:
         """A word that is new to this file stays as it is written, as it does in exports."""
@@ -353,12 +353,15 @@ class ColumnReader:
         ]
         return listed(shown, int(where.sum()))
 
-    def _understood(self, column: Column, format_: ColumnFormat) -> Understood:
+    def _understood(
+        self, column: Column, format_: ColumnFormat, is_one_to_one: bool = False
+    ) -> Understood:
         if not self.like and is_empty(column):
             self.remarks.append("has no values.")
         notes = tuple(Note(f"'{self.name}' {remark}", self.name) for remark in self.remarks)
         if stored_as := self.sheet.stored_as.get(self.sheet.names[self.index]):
-            format_ = replace(format_, stored_as=stored_as)
+            is_spelled = stored_as == "text" and format_.spellings and is_one_to_one
+            format_ = replace(format_, stored_as="spelled" if is_spelled else stored_as)
         if heading := self.sheet.untidy_heading(self.index):
             format_ = replace(format_, heading=heading)
         return Understood(column, format_, notes, self.guessed_order)

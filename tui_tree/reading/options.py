@@ -98,7 +98,8 @@ class ColumnFormat:
     unit: str = ""
     """What stood beside the numbers, such as '%' or 'kg'."""
     stored_as: str | None = None
-    """'numbers' for a frame's categories of numbers, and 'text' for a frame's strings."""
+    """'numbers' for a frame's categories of numbers, and 'text' for a frame's strings; or
+    'spelled', if those wrote each level in one way, and `spellings` gives it back."""
     heading: str | None = None
     """The name as the source has it, if that needed tidying. A database knows only this one."""
     numerals: tuple[str, ...] = ()

@@ -275,7 +275,9 @@ def _opening_text(workspace: Workspace) -> str:
 
 def _reopening_text(workspace: Workspace, model: Model, verb: str = "Opened") -> str:
     text = f"{verb} a tree with {leaves_text(len(workspace.tree.leaves))}."
-    if not model.is_from(workspace.reading.fingerprint):
+    if not model.source.fingerprint:
+        text += " Its nodes were counted on this data."
+    elif not model.is_from(workspace.reading.fingerprint):
         text += " The data has changed since, so its nodes were counted again."
     if len(workspace.tree.nodes) < len(model.tree.nodes):
         text += " Splits on columns that are gone, or of another kind, were left out."
