@@ -39,6 +39,8 @@ CLIENT_VARIABLES = ("TERM", "COLORTERM", "NO_COLOR", *LOCALE_VARIABLES)
 """All that a seat takes from its student's environment."""
 LONGEST_MESSAGE = 16_384
 _PRELOADED = ("ui", "views", "export", "reading", "classroom")
+_NOT_FOR_SEATS = (f"{__package__}.", "tui_tree.reading.databases.")
+"""The databases' drivers are an extra, which the server may not have."""
 
 
 class ForkServer:
@@ -72,7 +74,7 @@ def _preload(empty: Path) -> None:
     for name in _PRELOADED:
         package = import_module(f"tui_tree.{name}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.startswith(f"{__package__}."):
+            if not module.name.startswith(_NOT_FOR_SEATS):
                 import_module(module.name)
     # Libraries load more on first use, so one explorer is run here, unseen.
     app = ExplorerApp(Start("penguins"), SeatAccess(empty, empty), work_folder=empty)
