@@ -187,11 +187,14 @@ def _as_fitted(fitted: Any, tree: Tree, names: list[str], reading: Reading) -> R
     """With the original's classes, and its order of columns, by which an array is read."""
     found, source = list(reading.table.by_name), reading.source
     options = label_options(fitted, tree.target, reading.options)
-    if isinstance(source, pd.DataFrame) or [name for name in found if name in names] != names:
-        frame = _frame_of(reading)
-        _refuse_times(frame.set_axis(found, axis=1), tree)
+    is_remade = [name for name in found if name in names] != names
+    if isinstance(source, pd.DataFrame):
+        _refuse_times(source.set_axis(found, axis=1), tree)
+        is_remade |= has_text_labels(fitted)
+    if is_remade:
         in_order = iter(names)
-        frame = frame.iloc[:, [found.index(next(in_order) if n in names else n) for n in found]]
+        places = [found.index(next(in_order) if name in names else name) for name in found]
+        frame = _frame_of(reading).iloc[:, places]
         if has_text_labels(fitted):
             place = found.index(tree.target)
             frame.isetitem(place, frame.iloc[:, place].astype("string").array)

@@ -151,7 +151,7 @@ class DecisionTree:
             found = held_out_in(self.model, reading)
         ((name, cells),) = found.items()
         if reading.fetched and source is None and isinstance(origin, Workspace):
-            cells = cells[reading.fetched.in_order.index.argsort()]  # As the rows came.
+            cells = cells[reading.as_sent]
         return _indexed(pd.Series(cells, name=name), reading.source)
 
     def cross_validate(self) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from tui_tree.engine.best_first import grow_in_order
 from tui_tree.engine.brier import squared_errors
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.decisions import Policy
+from tui_tree.engine.grow import contending
 from tui_tree.engine.holdout import folds
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.settings import Algorithm, Pruning, Settings, SplitStyle
@@ -110,9 +111,9 @@ def _free(settings: Settings) -> set[str]:
 def _styles(dataset: Dataset) -> list[SplitStyle]:
     """The two differ only on a category with three or more branches."""
     differ = any(
-        len(column.levels) + column.is_missing(column.values).any() > 2
-        for column in dataset.attributes
-        if column.is_categorical and column.name not in dataset.set_aside
+        len(column.levels) + column.has_gaps > 2
+        for column in contending(dataset)
+        if column.is_categorical
     )
     return [SplitStyle.BINARY, SplitStyle.MULTIWAY] if differ else [SplitStyle.BINARY]
 

@@ -16,7 +16,7 @@ from tui_tree.export.steps import (
     typed_classes,
 )
 from tui_tree.model import Model
-from tui_tree.reading.cell_parser import known_words
+from tui_tree.reading.categories import words_of
 from tui_tree.reading.options import ColumnFormat
 from tui_tree.text import EPOCH, exact_number, visible
 
@@ -133,7 +133,7 @@ def _details(column: ColumnFormat) -> list[object]:
         ]
     if column.kind == Kind.DATE:
         return [column.date_order]
-    return [known_words((*column.any_case, *column.numerals), column.boolean)]
+    return [words_of(column)]
 
 
 class _Python(Dialect):

@@ -5,7 +5,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-from tui_tree.reading.cell_parser import whole_number
+from tui_tree.reading.cell_parser import known_words, whole_number
+from tui_tree.reading.options import ColumnFormat
 
 MISSING = (
     *("?", "NA", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "null", "NULL", "Null", "<NA>", "NaT"),
@@ -20,6 +21,11 @@ _GENOTYPE = re.compile(r"(?:(.)\1)+")
 
 def in_any_case(texts: Sequence[str], words: Mapping[str, str]) -> list[str]:
     return list(map(words.get, map(str.lower, texts), texts))
+
+
+def words_of(format_: ColumnFormat) -> dict[str, str]:
+    """What `read_category` needs, to read a text as an earlier column would have."""
+    return known_words((*format_.any_case, *format_.numerals), format_.boolean)
 
 
 def in_order(levels: Iterable[str]) -> list[str]:

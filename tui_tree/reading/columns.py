@@ -19,6 +19,7 @@ from tui_tree.reading.categories import (
     numerals_among,
     usual_missing,
     with_full_stops,
+    words_of,
 )
 from tui_tree.reading.cell_parser import (
     BOOLEANS,
@@ -316,7 +317,7 @@ class ColumnReader:
 
     def _as_trained(self, texts: list[str], trained: ColumnFormat) -> list[str]:
         """A word that is new to this file stays as it is written, as it does in exports."""
-        words = known_words((*trained.any_case, *trained.numerals), trained.boolean)
+        words = words_of(trained)
         named = [read_category(text, words) for text in texts]
         if stopped := with_full_stops(named, self.classes):
             changes = [f"'{text}' as '{name}'" for text, name in stopped.items()]

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from tui_tree.engine.table import Column
 from tui_tree.errors import UserError
-from tui_tree.reading.categories import commonest_spellings, numerals_among
-from tui_tree.reading.cell_parser import clean_text, known_words, read_category
+from tui_tree.reading.categories import commonest_spellings, numerals_among, words_of
+from tui_tree.reading.cell_parser import clean_text, read_category
 from tui_tree.reading.columns import Understood, listed
 from tui_tree.reading.options import ColumnFormat
 
@@ -24,7 +24,7 @@ def ordered(read: Understood, values: Sequence[str]) -> Understood:
 
 def in_order(column: Column, format_: ColumnFormat, values: Sequence[str]) -> tuple[str, ...]:
     """The values as the column spells them. Those that no row has keep their place."""
-    words = known_words((*format_.any_case, *format_.numerals), format_.boolean)
+    words = words_of(format_)
     texts = (text for text in map(clean_text, values) if text and text not in format_.missing)
     order = tuple(read_category(text, words) for text in texts)
     if len(set(order)) < len(order):

@@ -8,7 +8,8 @@ from dataclasses import replace
 from tui_tree.engine.conditions import AllOf, Condition, Not, OneOf
 from tui_tree.engine.table import Column, Table
 from tui_tree.engine.tree import Node, Tree, assemble
-from tui_tree.reading.cell_parser import known_words, read_category
+from tui_tree.reading.categories import words_of
+from tui_tree.reading.cell_parser import read_category
 from tui_tree.reading.options import ColumnFormat
 
 Spellings = Mapping[object, list[str]]
@@ -48,7 +49,7 @@ def _in_order(condition: Condition, table: Table) -> Condition:
 
 
 def _changed(before: ColumnFormat, column: Column) -> Spellings:
-    words = known_words((*before.any_case, *before.numerals), before.boolean)
+    words = words_of(before)
     now: dict[object, list[str]] = {}
     for level in column.levels:
         now.setdefault(read_category(level, words), []).append(level)

@@ -15,6 +15,7 @@ import numpy as np
 from tui_tree.engine.forest.growing import Recipe
 from tui_tree.engine.forest.out_of_bag import TestedTree, tested
 from tui_tree.engine.forest.votes import Votes
+from tui_tree.engine.intervals import ratios
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
@@ -48,7 +49,7 @@ class Forest:
     @cached_property
     def errors(self) -> Floats:
         """The out-of-bag error rate or mean squared error. NaN until a case has been left out."""
-        return self.losses / np.where(self.sizes > 0, self.sizes, np.nan)
+        return ratios(self.losses, self.sizes)
 
     def error_alone(self, count: int) -> float:
         """That of one of the trees, on average, without the others."""

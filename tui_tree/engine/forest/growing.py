@@ -57,8 +57,8 @@ class Recipe:
     @cached_property
     def weights(self) -> Floats:
         """Each case's. They count in the gains and the errors, and not in the draw."""
-        weights, counts = self.dataset.cases.weights, self.dataset.case_counts
-        return ((1.0 if weights is None else weights) / np.maximum(counts, 1)).repeat(counts)
+        weights, counts = self.dataset.cases.each_weight, self.dataset.case_counts
+        return (weights / np.maximum(counts, 1)).repeat(counts)
 
     @cached_property
     def actual(self) -> np.ndarray:

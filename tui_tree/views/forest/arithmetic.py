@@ -106,7 +106,10 @@ def _whole(value: object, name: str, most: int, otherwise: str = "") -> int:
 def single_tree_error(train: Dataset, settings: Settings, progress: Progress = unwatched) -> float:
     """That of one tree, grown and pruned as usual, on folds that it didn't see. NaN with none."""
     folds = cross_validate(train, method_alone(settings), progress)
-    return pooled(folds).error / pooled(folds).size if folds else math.nan
+    if not folds:
+        return math.nan
+    together = pooled(folds)
+    return together.error / together.size
 
 
 def next_wrong(forest: Forest, count: int, after: int) -> int | None:

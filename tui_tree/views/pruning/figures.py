@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from itertools import product
 
-from tui_tree.engine.impurity import impurities
+from tui_tree.engine.impurity import impurity
 from tui_tree.engine.pessimistic import MARGIN
 from tui_tree.views.pruning.arithmetic import Review, Rule
 from tui_tree.views.working.digits import FLOAT_DIGITS, least_places, rounded
@@ -34,8 +34,7 @@ def leaf_formula(review: Review, place: int) -> tuple[str, Formula, list[float]]
     judged = review.judged
     summary, estimates = judged.whole.nodes[place].summary, judged.estimates
     if judged.rule is Rule.ALPHA:
-        impurity = impurities([summary], judged.criterion).item()
-        values = [summary.size, judged.whole.root.summary.size, impurity]
+        values = [summary.size, judged.whole.root.summary.size, impurity(summary, judged.criterion)]
         return "{}/{} × {}", lambda rows, of, each: rows * each / of, values
     if not estimates:
         return "", lambda cost: cost, [judged.verdicts.as_leaf.item(place)]

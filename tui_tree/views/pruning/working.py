@@ -9,7 +9,7 @@ from typing import Any
 from tui_tree.describing.prediction import answer, prediction
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.drawing.lines import Line, clipped, columns, line_width, width_of, wrapped
-from tui_tree.engine.impurity import impurities
+from tui_tree.engine.impurity import impurity
 from tui_tree.engine.pessimistic import CONFIDENCE, MARGIN, Z
 from tui_tree.language.labels import label, rule
 from tui_tree.text import count, counted, leaves_text, plain_count, short_number
@@ -88,7 +88,7 @@ def _without_branch(judged: Judged, place: int) -> float:
 
 
 def _impurity(judged: Judged, place: int) -> float:
-    return float(impurities([judged.whole.nodes[place].summary], judged.criterion).item())
+    return impurity(judged.whole.nodes[place].summary, judged.criterion)
 
 
 def working_lines(review: Review, place: int, width: int) -> list[Line]:
