@@ -122,6 +122,8 @@ def test_classes_that_are_text_stay_that_text(classes, is_counted, tmp_path):
     from_sklearn(fitted, *([frame, y] if is_counted else [])).save(tmp_path / "t.json")
     tree = tui_tree.load(tmp_path / "t.json")
     assert tree.predict(frame).tolist() == y
+    records = frame.to_dict("records")
+    assert in_sqlite(tree.model, records) == in_python(tree.model, records) == y
     figures = tree.evaluate(frame, y)
     assert (figures["rows"], figures["accuracy"]) == (10, 1)
 

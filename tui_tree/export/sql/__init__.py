@@ -14,7 +14,7 @@ from tui_tree.export.sql.postgres import Postgres
 from tui_tree.export.sql.reading import reading_of
 from tui_tree.export.sql.sqlite import SQLite
 from tui_tree.export.sql.syntax import comment, finished, indented
-from tui_tree.export.steps import typed_answers
+from tui_tree.export.steps import typed_answers, typed_classes
 from tui_tree.model import Model
 
 _DATABASES = {
@@ -77,7 +77,9 @@ def _predictions(model: Model, predictions: np.ndarray) -> list[str | float]:
     if tree.classes and any(
         isinstance(each, str | bool) for each in typed_answers(model, possible)
     ):
-        return [tree.classes[index] for index in predictions]
+        pairs = zip(typed_classes(model), tree.classes, strict=True)
+        texts = [typed if isinstance(typed, str) else name for typed, name in pairs]
+        return [texts[index] for index in predictions]
     return typed_answers(model, predictions)
 
 
