@@ -1,4 +1,4 @@
-"""The arguments of the classroom's commands."""
+"""The arguments of the commands that set and mark exercises."""
 
 from argparse import ArgumentParser
 
@@ -34,15 +34,3 @@ def mark_options(parser: ArgumentParser) -> None:
         "Each tree is marked on its own target and settings, unless you give some: then yours, "
         "with the defaults above, hold for every tree."
     )
-
-
-def serve_options(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="FOLDER", help="holds the work; FOLDER/tables/ is shared")
-    parser.add_argument("--seats", type=int, default=30, metavar="N", help="default: 30")
-    parser.add_argument("--host", default="127.0.0.1", help="default: this machine alone")
-    parser.add_argument("--port", type=int, default=2222, help="default: 2222")
-    parser.add_argument("--light", action="store_true", help="seats start in the light theme")
-
-
-def seat_options(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="FOLDER", help="holds the work; FOLDER/tables/ is shared")

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from tui_tree import __version__
-from tui_tree.cli.classroom_options import mark_options, quiz_options, seat_options, serve_options
+from tui_tree.cli.classroom_options import mark_options, quiz_options
 from tui_tree.cli.learning_options import add_data, add_growing, add_learning, share
 from tui_tree.cli.reading_options import add_connect, add_reading_options
+from tui_tree.cli.serving_options import seat_options, serve_options
 from tui_tree.errors import UserError
 from tui_tree.export.formats import DIALECTS, FORMATS, GIVES
 
