@@ -20,6 +20,9 @@ from tui_tree.reading.read import Reading, read
 TABLES = "tables"
 WORK = "work"
 AUTOSAVE = "autosave"
+ASSIGNMENT = "assignment"
+PLACE = "place.json"
+"""In a student's ASSIGNMENT folder: their step, and whether they have handed in."""
 SEATS = "seats.csv"
 CLASS_QUIZ = "class.quiz"
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tui_tree.classroom.folders import AUTOSAVE, CLASS_QUIZ, SEATS, TABLES, WORK
+from tui_tree.classroom.folders import ASSIGNMENT, AUTOSAVE, CLASS_QUIZ, PLACE, SEATS, TABLES, WORK
 from tui_tree.errors import UserError
 
 _NOT_PEOPLE = (".", "__MACOSX")
@@ -21,13 +22,21 @@ class Work:
     is_automatic: bool = False
 
 
-def handed_in(folder: Path) -> dict[str, list[Work]]:
-    """A student is a folder's name or, for a loose file, the file's."""
+def students_folder(folder: Path) -> Path:
+    """`work` in a served class; else the folder itself."""
     try:
         is_served = (folder / WORK).is_dir() and (
             (folder / SEATS).exists() or any(path.is_dir() for path in _listed(folder / WORK))
         )
-        entries = _listed(folder / WORK if is_served else folder)
+    except OSError as error:
+        raise UserError(f"Can't open the folder {folder}: {error.strerror}.") from error
+    return folder / WORK if is_served else folder
+
+
+def handed_in(folder: Path) -> dict[str, list[Work]]:
+    """A student is a folder's name or, for a loose file, the file's."""
+    try:
+        entries = _listed(students_folder(folder))
     except OSError as error:
         raise UserError(f"Can't open the folder {folder}: {error.strerror}.") from error
     students: dict[str, list[Work]] = {}
@@ -43,8 +52,13 @@ def handed_in(folder: Path) -> dict[str, list[Work]]:
 
 
 def _in_own_folder(folder: Path) -> list[Work]:
-    """Saved files, and then those kept automatically, newest first."""
-    paths = list(_files_below(folder))
+    """Saved files, and then those kept automatically, newest first.
+
+    Work on an assignment is left to that assignment.
+    """
+    assigned = folder / ASSIGNMENT
+    has_steps = os.path.exists(assigned / PLACE)
+    paths = [path for path in _files_below(folder) if not (has_steps and assigned in path.parents)]
     kept = [path for path in paths if path.parent.name == AUTOSAVE]
     kept.sort(key=lambda path: -path.lstat().st_mtime_ns)
     saved = [Work(path, True) for path in paths if path.parent.name != AUTOSAVE]

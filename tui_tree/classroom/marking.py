@@ -7,7 +7,7 @@ from dataclasses import asdict, astuple, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from tui_tree.classroom.differences import Difference, compare_with_algorithm
+from tui_tree.classroom.differences import compare_with_algorithm, difference_text
 from tui_tree.classroom.folders import CLASS_QUIZ, find_data, read_data
 from tui_tree.classroom.handed_in import Work, handed_in
 from tui_tree.classroom.results import (
@@ -23,10 +23,8 @@ from tui_tree.engine.algorithms.auto import as_textbook
 from tui_tree.engine.decisions import Policy
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.settings import Criterion
-from tui_tree.engine.splits import Split
 from tui_tree.errors import UserError
 from tui_tree.export.spreadsheet import csv_line
-from tui_tree.language.labels import rule, split_summary
 from tui_tree.model import Model, Source
 from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.reading.read import Reading, read
@@ -52,7 +50,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Mark:
-    """A row of the gradebook. Work that doesn't count has no score, and a note that says why."""
+    """A row of the marks. Work that doesn't count has no score, and a note that says why."""
 
     student: str
     exercise: str = ""
@@ -77,7 +75,7 @@ class Mark:
         return replace(self, note=" ".join(filter(None, (self.note, *notes))))
 
 
-def gradebook(found: list[Mark]) -> str:
+def marks_csv(found: list[Mark]) -> str:
     rows = [[field.name for field in fields(Mark)], *map(astuple, found)]
     return "".join(csv_line(visible(c) if isinstance(c, str) else c for c in row) for row in rows)
 
@@ -209,8 +207,8 @@ class _Marker:
         mark = replace(
             mark,
             data=reading.name if self.task.data else mark.data,
-            method=_method(workspace),
-            first_difference="".join(map(_difference_text, comparison.differences[:1])),
+            method=method_of(workspace),
+            first_difference="".join(map(difference_text, comparison.differences[:1])),
         )
         return mark.scored(comparison.right, comparison.out_of).noted(
             note, f"{splits}, {by_hand} by hand."
@@ -242,7 +240,7 @@ def _check_fit(model: Model, workspace: Workspace) -> None:
             )
 
 
-def _method(workspace: Workspace) -> str:
+def method_of(workspace: Workspace) -> str:
     """The algorithm, and each way in which its task was narrowed."""
     settings, usual = workspace.settings, asdict(ALGORITHMS[workspace.settings.algorithm].defaults)
     changed = [
@@ -261,12 +259,3 @@ def _method(workspace: Workspace) -> str:
         *(f"where {condition}" for condition in workspace.roles.where),
     ]
     return ", ".join([settings.algorithm, *changed, *ignored, *used, *regrouped, *shaped])
-
-
-def _difference_text(difference: Difference) -> str:
-    def words(split: Split) -> str:
-        return f"splits on {' and '.join(split.columns)} ({split_summary(split)})"
-
-    made = words(difference.made) if difference.made else "stops"
-    wanted = words(difference.wanted) if difference.wanted else "stops"
-    return f"At {rule(difference.path)}: the tree {made}, where the algorithm {wanted}."

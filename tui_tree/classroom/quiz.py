@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
@@ -13,23 +13,13 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Label
 
 from tui_tree.classroom.answers import as_answer, choices, judge, takes_sums
-from tui_tree.classroom.folders import TABLES, class_folder_of
+from tui_tree.classroom.folders import class_folder_of
 from tui_tree.classroom.questions import USUAL_QUESTIONS, Question, make_questions
 from tui_tree.classroom.quiz_pages import answer_lines, question_lines, score_lines, sum_text
-from tui_tree.classroom.results import (
-    Answer,
-    Setup,
-    class_quiz,
-    load_attempt,
-    marks,
-    next_attempt,
-    questions_on,
-    save_attempt,
-)
-from tui_tree.classroom.sharing import shared_data
+from tui_tree.classroom.results import Attempt, Setup, class_quiz
+from tui_tree.classroom.sitting import LONGEST_ANSWER, Sitting, seed_from, set_questions
 from tui_tree.classroom.sums import is_like_sum, worked_out
 from tui_tree.drawing.lines import Line, clipped, indented, wrapped
-from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.text import visible
 from tui_tree.ui.app import ExplorerApp
@@ -40,7 +30,6 @@ from tui_tree.ui.modals.form import choice_line
 from tui_tree.ui.modals.prompt import Prompt
 from tui_tree.ui.modals.text import Scrolled
 
-LONGEST_ANSWER = 200
 WIDEST = 100
 PREPARING = "Writing the questions"
 
@@ -52,27 +41,17 @@ def offer_quiz(
     class_folder = class_folder or class_folder_of(folder)
 
     def show(setup: Setup, questions: list[Question]) -> None:
-        Quiz(setup, questions, folder, student, is_served=bool(class_folder)).open(app)
+        Quiz(Sitting(setup, questions, folder, student, is_served=bool(class_folder))).open(app)
 
     if given := class_quiz(class_folder):
-
-        def work(progress: Progress) -> list[Question]:
-            if not (data := shared_data(given.source, class_folder)):
-                raise UserError(
-                    f"The quiz's data, '{given.source.name}', isn't shared, or has changed. Ask "
-                    f"the lecturer to move it into {TABLES}/, or to set the quiz again."
-                )
-            return questions_on(data, given, progress)
-
+        work = partial(set_questions, given, class_folder)
         app.jobs.start("quiz", PREPARING, work, lambda questions: show(given, questions))
         return
     workspace = app.explorer.workspace
     dataset = workspace.prepared.dataset
 
     def accept(text: str) -> None:
-        if not (text.isdecimal() and len(text) < 10):
-            raise UserError("The seed is a whole number, such as 7.")
-        setup = Setup.of(workspace, int(text), USUAL_QUESTIONS)
+        setup = Setup.of(workspace, seed_from(text), USUAL_QUESTIONS)
         app.jobs.start(
             "quiz",
             PREPARING,
@@ -119,31 +98,21 @@ class Quiz(Dialog):
     ]
     covers_screen = True
 
-    def __init__(
-        self,
-        setup: Setup,
-        questions: list[Question],
-        folder: Path,
-        student: str | None,
-        is_served: bool = False,
-    ) -> None:
+    def __init__(self, sitting: Sitting) -> None:
         super().__init__("Quiz")
-        self.questions, self.folder, self.is_served = questions, folder, is_served
-        self.attempt = next_attempt(setup, questions, folder, student)
-        self.path = self.attempt.path_in(folder)
+        self.sitting, self.questions = sitting, sitting.questions
         self.index = len(self.attempt.answers)
         self.field, self.sheet = _AnswerField(), Scrolled(self._lines)
         self.answering = Horizontal(Label(" Your answer ›"), self.field, classes="line")
         self.under = Caption(self._under, 2)
         self._refused: tuple[str, str] | None = None
         self.with_working = self.with_hint = False
-        self.is_saved = False
 
     def open(self, app: ExplorerApp) -> None:
         app.show(self)
         if self.index:
             app.say("Carrying on where you left off.")
-        self._save()
+        self.sitting.save()
 
     def contents(self) -> ComposeResult:
         yield from (self.sheet, self.answering, self.under)
@@ -159,8 +128,8 @@ class Quiz(Dialog):
         super().follow()
 
     @property
-    def marks(self) -> list[bool]:
-        return marks(self.attempt, self.questions)
+    def attempt(self) -> Attempt:
+        return self.sitting.attempt
 
     @property
     def _is_over(self) -> bool:
@@ -179,7 +148,7 @@ class Quiz(Dialog):
         place = "done" if self._is_over else f"question {self.index + 1} of {len(self.questions)}"
         retake = " · retake, for practice" if self.attempt.number > 1 else ""
         name = clipped(setup.source.name, 20)
-        unsaved = "NOT SAVED · " if not self.is_saved else ""
+        unsaved = "NOT SAVED · " if not self.sitting.is_saved else ""
         return f"Quiz · {unsaved}{place} · {name}, seed {setup.settings.seed}{retake}"
 
     def hints(self) -> Iterable[tuple[str, str]]:
@@ -200,7 +169,9 @@ class Quiz(Dialog):
     def _lines(self, width: int) -> list[Line]:
         width = min(width, WIDEST)
         if self._is_over:
-            return score_lines(self.questions, self.marks, self.closing_text(), width)
+            return score_lines(
+                self.questions, self.sitting.marks, self.sitting.closing_text(), width
+            )
         question = self.questions[self.index]
         if self._is_asking:
             return question_lines(question, width, self.app.size.height - 5, self.with_hint)
@@ -215,15 +186,6 @@ class Quiz(Dialog):
             with suppress(UserError):  # It may be only half typed.
                 return [[(f" = {sum_text(worked_out(typed))}", "dim")]]
         return indented(wrapped(choice_line(self._choices, self.field.value), width - 2))
-
-    def closing_text(self) -> str:
-        if not self.is_saved:
-            return "These answers couldn't be saved."
-        if self.attempt.number > 1:
-            return "This was a retake, so the mark of your first attempt stands."
-        if self.is_served:
-            return "Your answers are saved for your lecturer."
-        return f"Your answers are saved. To hand them in, send this file: {self.path}"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """While a word is being typed, the arrows move in it."""
@@ -275,20 +237,8 @@ class Quiz(Dialog):
         return named.get(self.field.value, self.field.value)
 
     def _record(self, given: str, typed: str | None = None) -> None:
-        question = self.questions[self.index]
-        answers = (*self.attempt.answers, Answer(question.text, given, typed))
-        with suppress(UserError):
-            # An answer given in another window stands, as that window has shown the right one.
-            stored = load_attempt(self.path)
-            if len(marks(stored, self.questions)) > self.index:
-                answers = stored.answers
-        self.attempt = replace(self.attempt, answers=answers)
+        self.sitting.answer(self.index, given, typed)
         self.sheet.top, self._refused, self.with_hint = 0, None, False
-        self.with_working = not judge(question, answers[self.index].given).is_right
-        self._save()
-
-    def _save(self) -> None:
-        """If this fails the quiz goes on, and the next answer tries again."""
-        self.is_saved = False
-        save_attempt(self.attempt, self.path)
-        self.is_saved = True
+        standing = self.attempt.answers[self.index].given
+        self.with_working = not judge(self.questions[self.index], standing).is_right
+        self.sitting.save()

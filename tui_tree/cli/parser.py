@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from tui_tree import __version__
-from tui_tree.cli.classroom_options import mark_options, quiz_options
+from tui_tree.cli.classroom_options import add_plain, assignment_options, mark_options, quiz_options
 from tui_tree.cli.learning_options import add_data, add_growing, add_learning, share
 from tui_tree.cli.reading_options import add_connect, add_reading_options
 from tui_tree.cli.serving_options import seat_options, serve_options
@@ -50,6 +50,7 @@ def _explore(parser: ArgumentParser) -> None:
     parser.add_argument("--data", metavar="DATA", dest="tree_data", help="for a saved tree")
     add_connect(parser)
     parser.add_argument("--light", action="store_true", help="start in the light theme")
+    add_plain(parser)
     parser.add_argument("--web", action="store_true", help="print an address to open in a browser")
     parser.add_argument("--port", type=port, metavar="P", help="for --web; default: any free one")
     parser.add_argument("--version", action="version", version=f"tui-tree {__version__}")
@@ -169,6 +170,7 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "predict": ("add a saved tree's predictions to a file, as CSV", _predict),
     "export": ("write a saved tree as rules, SQL, Python or a picture", _export),
     "quiz": ("answer questions on some data, or write worksheets", quiz_options),
+    "assignment": ("write or check a class's assignment, or take it", assignment_options),
     "mark": ("mark a folder of trees and quiz results", mark_options),
     "serve": ("serve the explorer to a class over SSH", serve_options),
     "seat": ("run one confined explorer, for OpenSSH's ForceCommand", seat_options),
@@ -183,7 +185,7 @@ def parse(arguments: list[str]) -> Namespace:
         parser = _Parser(f"tui-tree {name}", description=summary[0].upper() + summary[1:] + ".")
     else:
         name, add_arguments = "explore", _explore
-        listed = "".join(f"\n  {each:<10}{summary}" for each, (summary, _) in COMMANDS.items())
+        listed = "".join(f"\n  {each:<12}{summary}" for each, (summary, _) in COMMANDS.items())
         parser = _Parser(
             "tui-tree",
             usage="tui-tree [DATA | TREE.json] [options]\n       tui-tree COMMAND --help",
@@ -192,4 +194,7 @@ def parse(arguments: list[str]) -> Namespace:
             formatter_class=RawDescriptionHelpFormatter,
         )
     add_arguments(parser)
-    return parser.parse_args(arguments, Namespace(command=name))
+    options = parser.parse_args(arguments, Namespace(command=name))
+    if name == "explore" and options.plain:
+        options.command = "plain"
+    return options

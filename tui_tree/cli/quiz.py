@@ -1,12 +1,14 @@
 """tui-tree quiz DATA: take a quiz, set it for a served class, or write worksheets."""
 
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from tui_tree.classroom.folders import CLASS_QUIZ, TABLES
 from tui_tree.classroom.questions import MOST_QUESTIONS, USUAL_QUESTIONS, Question, make_questions
 from tui_tree.classroom.results import Attempt, Setup, save_attempt
 from tui_tree.classroom.sharing import shared_data
+from tui_tree.classroom.sitting import Sitting
 from tui_tree.classroom.worksheets import MOST_ROWS, MOST_STUDENTS, worksheets, write_worksheets
 from tui_tree.cli.console import watching, workspace_from, write
 from tui_tree.errors import UserError
@@ -25,6 +27,8 @@ def run(options: Namespace) -> None:
         raise UserError("--students and --rows are for worksheets. Add --worksheets FOLDER.")
     if options.gaps == "fractions":
         raise UserError("Questions send a gap down one branch, so they take no --gaps fractions.")
+    if options.plain and options.data == "-":
+        raise UserError("--plain reads its answers from standard input, so name a file as DATA.")
     workspace = workspace_from(options)
     if options.worksheets:
         _write_worksheets(workspace, options)
@@ -70,6 +74,8 @@ def _set(setup: Setup, questions: list[Question], folder: Path) -> None:
 def _take(setup: Setup, questions: list[Question], options: Namespace) -> None:
     # Worksheets need none of the screen, which is slow to load.
     from tui_tree.classroom.actions import LEARN, own_name, own_results_folder
+    from tui_tree.classroom.plain.quiz import take_quiz
+    from tui_tree.classroom.plain.talk import Ended, Talk
     from tui_tree.classroom.quiz import Quiz
     from tui_tree.ui.actions import Action
     from tui_tree.ui.app import ExplorerApp
@@ -77,9 +83,13 @@ def _take(setup: Setup, questions: list[Question], options: Namespace) -> None:
     from tui_tree.ui.running import run as run_in_terminal
 
     folder = Path(options.results).expanduser() if options.results else own_results_folder()
-    quiz = Quiz(setup, questions, folder, options.student or own_name())
+    quiz = Sitting(setup, questions, folder, options.student or own_name())
+    if options.plain:
+        with suppress(Ended):
+            take_quiz(Talk(), quiz)
+        return
     # No data is opened behind the quiz, so leaving it ends the program.
-    action = Action("quiz", (), LEARN, "", quiz.open)
+    action = Action("quiz", (), LEARN, "", Quiz(quiz).open)
     run_in_terminal(ExplorerApp(Start(then="quiz"), more_actions=[action], light=options.light))
     marks = quiz.marks
     if len(marks) == len(questions):

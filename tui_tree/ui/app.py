@@ -29,6 +29,7 @@ from tui_tree.ui.keyboard import Keyboard, key_name, textual_names
 from tui_tree.ui.main_screen import MainScreen
 from tui_tree.ui.modals.dialog import Dialog, TooSmall
 from tui_tree.ui.theme import DARK, LIGHT, THEMES, Looks, looks_of
+from tui_tree.ui.widgets.ranking import RankingPane
 from tui_tree.workspace.state import Workspace
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def _palette() -> type[Provider]:
 
 class ExplorerApp(App[None], inherit_bindings=False):
     TITLE = "tui-tree"
-    CSS_PATH = "app.tcss"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
     COMMANDS = {_palette}
     AUTO_FOCUS = None
     # These work in dialogs too. The other keys come from the action table.
@@ -57,6 +58,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
         Binding("ctrl+z", "perform('suspend')", show=False, priority=True),
         Binding("ctrl+p", "command_palette", show=False),
     ]
+    ranking_pane = RankingPane
 
     def __init__(
         self,
@@ -89,6 +91,9 @@ class ExplorerApp(App[None], inherit_bindings=False):
         for theme in THEMES:
             self.register_theme(theme)
         self.use_light(light)
+        self._bind_keys()
+
+    def _bind_keys(self) -> None:
         for action in self.actions.values():
             for key, named in zip(action.keys, textual_names(action.keys), strict=True):
                 self.bind(
@@ -98,6 +103,29 @@ class ExplorerApp(App[None], inherit_bindings=False):
                     show=bool(action.footer) and key == action.keys[0],
                     key_display=key_name(key),
                 )
+        # A key whose action is off falls through to these, which the footer doesn't show.
+        for action in self.actions.values():
+            for named in textual_names(action.keys):
+                self.bind(named, f"refuse({action.name!r})", show=False)
+
+    def why_not(self, name: str) -> str | None:
+        """Why an action, or `export FORMAT`, is off. An assignment turns some off."""
+        return None
+
+    @property
+    def offered_actions(self) -> list[Action]:
+        return [action for action in self.actions.values() if not self.why_not(action.name)]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "perform" or not self.why_not(str(parameters[0]))
+
+    def action_refuse(self, name: str) -> None:
+        if reason := self.why_not(name):
+            raise UserError(reason)
+
+    def banner(self) -> Line:
+        """A lasting line under the header."""
+        return []
 
     def get_default_screen(self) -> MainScreen:
         return self.main
@@ -221,8 +249,13 @@ class ExplorerApp(App[None], inherit_bindings=False):
 
         self.autosaver.let_go()  # Whatever opens other data has asked first.
         self.guide = None
-        self.opened = explorer = Explorer(self.jobs, self.say, workspace, keep, check)
+        self.opened = explorer = self.new_explorer(workspace, keep, check)
         self.main.open(explorer)
+
+    def new_explorer(
+        self, workspace: Workspace, keep: Callable[[], None], check: Callable[[Workspace], None]
+    ) -> Explorer:
+        return Explorer(self.jobs, self.say, workspace, keep, check)
 
     def download(self, name: str, text: str, arrived: Callable[[], None]) -> None:
         data = io.BytesIO(text.encode(errors="backslashreplace"))
@@ -236,6 +269,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self.tell("Your browser didn't take the file. Please try again.")
 
     def action_perform(self, name: str) -> None:
+        self.action_refuse(name)
         action = self.actions[name]
         if self.opened or action.needs_no_data or name == self.start.then:
             action.run(self)

@@ -12,7 +12,9 @@ from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
 
+from tui_tree.drawing.lines import Line, indented
 from tui_tree.ui.explorer import Explorer
+from tui_tree.ui.widgets.lines import Lines, Page
 from tui_tree.ui.widgets.margins import Header, KeyFooter, Status
 from tui_tree.ui.widgets.pane import View
 from tui_tree.ui.widgets.ranking import RankingPane
@@ -23,6 +25,19 @@ if TYPE_CHECKING:
     from tui_tree.ui.app import ExplorerApp
 
 V = TypeVar("V", bound=View)
+
+
+class Banner(Lines):
+    _said: Line = []
+
+    def follow(self) -> None:
+        self._said = self.app.banner()
+        self.display = bool(self._said)
+        if self._said:
+            self.redraw()
+
+    def draw(self, width: int, height: int) -> Page:
+        return Page(indented([self._said]))
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
@@ -42,13 +57,14 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__()
         self.header, self.status, self.footer = Header(), Status(), KeyFooter()
+        self.banner = Banner()
         self.grid = Container(id="panes")
         self.is_zoomed = False
         self._views: dict[type[View], View] = {}
         self._shares = ("", "")
 
     def compose(self) -> ComposeResult:
-        yield from (self.header, self.grid, self.status, self.footer)
+        yield from (self.header, self.banner, self.grid, self.status, self.footer)
 
     def on_mount(self) -> None:
         self.app.post_message(self.Ready())
@@ -57,7 +73,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         for old in self.grid.children:
             old.display = False
         self.grid.remove_children()
-        self.tree_pane, self.ranking = TreePane(explorer), RankingPane(explorer)
+        self.tree_pane, self.ranking = TreePane(explorer), self.app.ranking_pane(explorer)
         self.grid.mount(self.tree_pane, self.ranking)
         self._views, self.is_zoomed = {}, False
         self.lower = self.rows = self.view(RowsPane)
@@ -123,6 +139,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def follow(self) -> None:
         explorer = self.app.opened
         self.header.follow()
+        self.banner.follow()
         self.footer.display = bool(explorer)
         if explorer:
             explorer.folding.follow(explorer.tree, explorer.number, self._upper_height(False) - 3)
@@ -139,7 +156,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def _upper_height(self, has_view: bool) -> int:
         """A view needs more room than the rows. A long message takes its room from below."""
-        room = self.app.size.height - self.header.line_count - 2
+        room = self.app.size.height - self.header.line_count - self.banner.display - 2
         return max(6, room * 36 // 100 if has_view else round(room * 0.62))
 
     def _share_room(self) -> None:

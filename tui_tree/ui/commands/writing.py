@@ -82,6 +82,7 @@ def export(app: ExplorerApp) -> None:
     options = [
         Option(each.name, each.description, partial(as_format, each))
         for each in formats.FORMATS.values()
+        if not app.why_not(f"export {each.name}")
     ]
     options += [
         Option(

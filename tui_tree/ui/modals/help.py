@@ -39,7 +39,7 @@ def sections(actions: Iterable[Action]) -> dict[str, list[Entry]]:
 
 
 def show_help(app: ExplorerApp) -> None:
-    groups = sections(app.actions.values())
+    groups = sections(app.offered_actions)
     moving = groups.pop(MOVE)
     groups = {"In this pane": pane_entries(type(app.main.active)), **groups, MOVE: moving}
 

@@ -26,7 +26,7 @@ class Actions(Provider):
         app = cast("ExplorerApp", self.app)
         options = [
             Option(action.name, action.help, partial(app.run_action, f"perform({action.name!r})"))
-            for action in app.actions.values()
+            for action in app.offered_actions
             if action.group != MOVE
         ]
         for place, option in enumerate(matching(options, query)):

@@ -46,5 +46,35 @@ class TextDialog(Dialog):
         return [("↑↓", "scroll"), BACK]
 
 
+class Sheet(Dialog):
+    """Text that fills the screen and scrolls. Enter, ← and → are left to the subclass."""
+
+    BINDINGS = [
+        Binding("enter", "enter", priority=True),
+        Binding("left", "sideways(-1)", priority=True),
+        Binding("right,tab", "sideways(1)", priority=True),
+        Binding("space", "focused.turn_page(1)", priority=True),
+    ]
+    covers_screen = True
+
+    def __init__(self, heading: str) -> None:
+        super().__init__(heading)
+        self.text = Scrolled(self.lines)
+
+    def lines(self, width: int) -> list[Line]:
+        raise NotImplementedError
+
+    def contents(self) -> ComposeResult:
+        yield self.text
+
+    def follow(self) -> None:
+        self.text.redraw()  # The hints depend on what is in sight.
+        super().follow()
+
+    def more(self) -> list[tuple[str, str]]:
+        page = self.text.page
+        return [("↓", "more")] if page.sight.stop < page.length else []
+
+
 def paragraphs(texts: Sequence[str]) -> Callable[[int], list[Line]]:
     return lambda width: [line for text in texts for line in wrapped(text, width)]

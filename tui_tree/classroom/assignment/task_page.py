@@ -1,0 +1,91 @@
+"""The task's page: its text, its steps, and the way to hand in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from tui_tree.classroom.assignment.plan import Step
+from tui_tree.classroom.assignment.wording import (
+    asked_text,
+    not_begun_text,
+    paragraphs,
+    progress_text,
+)
+from tui_tree.classroom.assignment.work import StudentWork
+from tui_tree.drawing.lines import Line, clipped, ruled, wrapped
+from tui_tree.errors import UserError
+from tui_tree.ui.keyboard import bound
+from tui_tree.ui.modals.picker import Option, Question
+from tui_tree.ui.modals.text import Sheet
+
+WIDEST = 90
+
+
+class TaskPage(Sheet):
+    BINDINGS = [
+        *(bound(str(number), f"pick({number})") for number in range(1, 10)),
+        bound("H", "hand_in"),
+        bound("t", "close"),
+        bound("q", "app.perform('quit')"),
+    ]
+
+    def __init__(self, work: StudentWork, step: Step, start: Callable[[Step], None]) -> None:
+        super().__init__(work.assignment.title)
+        self.work, self.step, self._start = work, step, start
+        self._progress = {each: progress_text(work, each) for each in work.assignment.steps}
+
+    def hints(self) -> Iterable[tuple[str, str]]:
+        steps = [("←→", "step")] if self.work.assignment.steps[1:] else []
+        hand_in = ("H", "take back" if self.work.handed_in else "hand in")
+        leave = ("Esc", "back") if self.app.opened else ("q", "quit")
+        return [*self.more(), *steps, ("Enter", "open"), hand_in, leave]
+
+    def lines(self, width: int) -> list[Line]:
+        width, assignment, step = min(width, WIDEST), self.work.assignment, self.step
+        lines = [*wrapped(state, width, "good bold"), []] if (state := self.work.state) else []
+        lines += [*_text(assignment.text, width), []] if assignment.text.strip() else []
+        for each, progress in self._progress.items():
+            name = clipped(f"{each.number}. {each.name}", width - len(progress) - 4)
+            marked = ("▸ ", "accent") if each is step else ("  ", "")
+            lines.append([marked, (name, "bold" if each is step else ""), (f"  {progress}", "dim")])
+        lines += [[], ruled([(clipped(step.name, width - 4) + " ", "heading")], width)]
+        lines += [*_text(step.text, width), []] if step.text.strip() else []
+        return lines + wrapped(asked_text(step), width, "dim")
+
+    def action_pick(self, number: int) -> None:
+        steps = self.work.assignment.steps
+        self.step = steps[max(1, min(number, len(steps))) - 1]
+
+    def action_sideways(self, step: int) -> None:
+        self.action_pick(self.step.number + step)
+
+    def action_enter(self) -> None:
+        self.dismiss()
+        self._start(self.step)
+
+    def action_close(self) -> None:
+        if self.app.opened:
+            super().action_close()
+
+    def action_hand_in(self) -> None:
+        work, app = self.work, self.app
+        if work.handed_in:
+            work.take_back()
+            return
+        work.require_unlocked()
+
+        def hand_in() -> None:
+            app.autosaver.flush()
+            if app.autosaver.problem:
+                raise UserError(f"Not handed in, as your tree isn't saved. {app.autosaver.problem}")
+            work.hand_in()
+
+        options = [
+            Option("Hand in", "You can take it back until the hand-in closes", hand_in),
+            Option("Not yet", "", lambda: None),
+        ]
+        app.show(Question("Hand in every step?", options, intro=not_begun_text(work)))
+
+
+def _text(text: str, width: int) -> list[Line]:
+    return [line for paragraph in paragraphs(text) for line in wrapped(paragraph, width)]
