@@ -35,6 +35,8 @@ def run(options: Namespace) -> None:
     if options.format == "gradebook":
         roster = roster_of(folder, marks)
         text, is_empty = gradebook(roster, marks, assignment), not roster.rows
+        if not assignment:
+            notes.append("With no assignment, each table and target that was used is a column.")
         others = {m.student for m in marks if m.out_of and m.student.lower() not in roster.rows}
         notes += [f"Left out, as not in {SEATS}: {', '.join(sorted(others))}."] if others else []
     else:

@@ -27,8 +27,9 @@ def run(options: Namespace) -> None:
         raise UserError("--students and --rows are for worksheets. Add --worksheets FOLDER.")
     if options.gaps == "fractions":
         raise UserError("Questions send a gap down one branch, so they take no --gaps fractions.")
-    if options.plain and options.data == "-":
-        raise UserError("--plain reads its answers from standard input, so name a file as DATA.")
+    if options.plain and not (options.set or options.worksheets):
+        _take_plainly(options)
+        return
     workspace = workspace_from(options)
     if options.worksheets:
         _write_worksheets(workspace, options)
@@ -71,23 +72,35 @@ def _set(setup: Setup, questions: list[Question], folder: Path) -> None:
     )
 
 
-def _take(setup: Setup, questions: list[Question], options: Namespace) -> None:
-    # Worksheets need none of the screen, which is slow to load.
-    from tui_tree.classroom.actions import LEARN, own_name, own_results_folder
+def _sitting(setup: Setup, questions: list[Question], options: Namespace) -> Sitting:
+    from tui_tree.classroom.actions import own_name, own_results_folder
+
+    folder = Path(options.results).expanduser() if options.results else own_results_folder()
+    return Sitting(setup, questions, folder, options.student or own_name())
+
+
+def _take_plainly(options: Namespace) -> None:
     from tui_tree.classroom.plain.quiz import take_quiz
     from tui_tree.classroom.plain.talk import Ended, Talk
+    from tui_tree.cli.plain import unwatched_workspace
+
+    workspace = unwatched_workspace(options)
+    setup = Setup.of(workspace, workspace.settings.seed, options.questions or USUAL_QUESTIONS)
+    questions = make_questions(workspace.train, setup.settings, setup.questions)
+    with suppress(Ended):
+        take_quiz(Talk(), _sitting(setup, questions, options))
+
+
+def _take(setup: Setup, questions: list[Question], options: Namespace) -> None:
+    # Worksheets need none of the screen, which is slow to load.
+    from tui_tree.classroom.actions import LEARN
     from tui_tree.classroom.quiz import Quiz
     from tui_tree.ui.actions import Action
     from tui_tree.ui.app import ExplorerApp
     from tui_tree.ui.commands.opening import Start
     from tui_tree.ui.running import run as run_in_terminal
 
-    folder = Path(options.results).expanduser() if options.results else own_results_folder()
-    quiz = Sitting(setup, questions, folder, options.student or own_name())
-    if options.plain:
-        with suppress(Ended):
-            take_quiz(Talk(), quiz)
-        return
+    quiz = _sitting(setup, questions, options)
     # No data is opened behind the quiz, so leaving it ends the program.
     action = Action("quiz", (), LEARN, "", Quiz(quiz).open)
     run_in_terminal(ExplorerApp(Start(then="quiz"), more_actions=[action], light=options.light))

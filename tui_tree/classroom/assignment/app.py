@@ -15,7 +15,7 @@ from tui_tree.classroom.assignment.task_page import TaskPage
 from tui_tree.classroom.assignment.work import StudentWork
 from tui_tree.classroom.quiz import Quiz
 from tui_tree.classroom.sitting import Sitting
-from tui_tree.drawing.lines import Line, clipped
+from tui_tree.drawing.lines import Line, clipped, line_width
 from tui_tree.errors import UserError
 from tui_tree.ui.access import Access
 from tui_tree.ui.actions import Action
@@ -64,7 +64,8 @@ class _AssignmentApp(ExplorerApp):
         self.exercise: Exercise | None = None
         self._next = work.step or work.assignment.steps[0]
         """The step that the task's page opens at."""
-        self._is_in_quiz = False
+        self._sitting: Sitting | None = None
+        """While a quiz is open."""
         text = "The task: read it, go to another step, or hand in"
         task = Action("task", ("t",), "The assignment", text, lambda _: self._show_task(), "task")
         # The tours and a quiz of one's own would show the scores on any table.
@@ -101,7 +102,7 @@ class _AssignmentApp(ExplorerApp):
         if self.opened and self.main.has_view and not self._may_keep_view():
             self.main.close_view()
         is_idle = not (self.dialog or self.jobs.running) and self.return_code is None
-        if is_idle and (self._is_in_quiz or not self.opened):
+        if is_idle and (self._sitting or not self.opened):
             self._show_task()
         super().update()
 
@@ -119,15 +120,26 @@ class _AssignmentApp(ExplorerApp):
             return []
         step, steps = self.exercise.step, self.work.assignment.steps
         place = [(f"Step {step.number} of {len(steps)} ", "accent bold")] if steps[1:] else []
-        state = [(f" {state}", "good bold")] if (state := self.work.state) else []
-        return [*place, (clipped(step.name, 30), "bold"), (" ·", "dim"), *state, *_TASK_KEY]
+        if state := self.work.state:
+            then = [(state, "good bold")]
+        elif self._may_see_scores:
+            then = [("t", "key"), (" shows the task, and hands in", "dim")]
+        else:
+            then = [("[ ]", "key"), (" pick, ", "dim"), ("s", "key"), (" splits. ", "dim")]
+            then += [("Your first choice counts.", "")]
+        room = self.size.width - line_width(place + then) - 5
+        return [*place, (clipped(step.name, max(room, 8)), "bold"), (" · ", "dim"), *then]
 
     def _show_task(self) -> None:
-        self._is_in_quiz = False
+        steps, sitting, self._sitting = self.work.assignment.steps, self._sitting, None
+        if sitting and len(sitting.attempt.answers) == len(sitting.questions):
+            self._next = steps[min(self._next.number, len(steps) - 1)]
         self.autosaver.flush()
         page = TaskPage(self.work, self._next, self._open)
         if self.exercise:
             page.cancelled = partial(self._note, self.exercise.step)
+        if self.exercise or sitting:
+            page.scroll_to_step(self.size.width)
         self.show(page)
         if self.message:  # The page would cover it.
             self.tell("".join(text for text, _ in self.message))
@@ -146,7 +158,7 @@ class _AssignmentApp(ExplorerApp):
             if isinstance(ready, Exercise):
                 self._build(ready)
             else:
-                self._is_in_quiz = True
+                self._sitting = ready
                 Quiz(ready).open(self)
 
         def begin(_: ExplorerApp) -> None:
@@ -174,6 +186,3 @@ class _AssignmentApp(ExplorerApp):
         explorer = _StepExplorer(self.jobs, self.say, workspace, keep, check_both)
         explorer.exercise = exercise
         return explorer
-
-
-_TASK_KEY = [(" t", "key"), (" shows the task", "dim")]

@@ -6,6 +6,7 @@ import codecs
 import os
 import re
 import tomllib
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from tui_tree.classroom.questions import MOST_QUESTIONS
 from tui_tree.errors import UserError, match_name
 
 LARGEST_FILE = 64_000
+MOST_STEPS = 50
 _ASKED = READING | ROLES | SETTINGS
 _SHARED: dict[str, type] = {"table": str, **_ASKED, "points": float}
 _SHARED |= {"automatic_growth": bool, "hide_scores": bool, "show_cuts": bool}
@@ -73,10 +75,14 @@ def _parsed(folder: Path, toml: Toml) -> Assignment:
         raise toml.at_line(
             toml.text.rstrip().count("\n") + 1, "There is no step. Begin one with [[step]]."
         )
+    if len(listed) > MOST_STEPS:
+        raise toml.mistake(f"An assignment has at most {MOST_STEPS} steps.", MOST_STEPS + 1)
     shared = {key: value for key, value in top.items() if key in _SHARED}
     steps: dict[str, Step] = {}
     for number, each in enumerate(listed, 1):
         step = _step(toml, shared | _checked(toml, each, number), number)
+        while step.key in [other.key for other in steps.values()]:
+            step = replace(step, repeat=step.repeat + 1)
         if steps.setdefault(step.name.casefold(), step) is not step:
             problem = f"Two steps are named '{step.name}'. Each is a column of the gradebook."
             raise toml.mistake(problem, number, "name")

@@ -39,9 +39,9 @@ class FirstChoices:
         """Each new choice is on the disk before its scores can be shown."""
         tree, train, made = workspace.tree, workspace.train, dict(self._made)
         for number, cases in tree.flow(train.table, train.cases):
-            if split := tree.nodes[number].split:
+            if (split := tree.nodes[number].split) and (mark := mark_of(cases)) not in made:
                 branches = list(map(condition_record, split.branches))
-                made.setdefault(mark_of(cases), {"if": branches, "spreads": split.spreads_gaps})
+                made[mark] = {"if": branches, "spreads": split.spreads_gaps}
         if len(made) > len(self._made):
             keep(self.path, json.dumps(made) + "\n")
             self._made = made

@@ -10,6 +10,7 @@ from tui_tree.classroom.assignment.marks import StepMark, mark_quiz, mark_step, 
 from tui_tree.classroom.assignment.plan import Assignment, Step
 from tui_tree.classroom.assignment.starts import shared_start
 from tui_tree.classroom.assignment.work import StudentWork
+from tui_tree.classroom.folders import files_in
 from tui_tree.classroom.handed_in import Work, handed_in, students_folder
 from tui_tree.classroom.marking import NOT_MARKED, Mark, method_of
 from tui_tree.classroom.results import load_attempt
@@ -22,12 +23,14 @@ NOT_BEGUN = "Not begun."
 
 
 def work_of(assignment: Assignment, student: str) -> StudentWork:
-    return StudentWork(assignment, students_folder(assignment.folder) / student)
+    """A name from inside a file may be any text, so it is never taken for a path."""
+    name = student if Path(student).name == student and student != ".." else "_"
+    return StudentWork(assignment, students_folder(assignment.folder) / name)
 
 
 def mark_assignment(assignment: Assignment, progress: Progress = unwatched) -> list[Mark]:
     folder, found = assignment.folder, []
-    students, is_served = handed_in(folder), students_folder(folder) != folder
+    students, is_served = _by_student(folder), students_folder(folder) != folder
     starters = {folder / step.starter for step in assignment.steps if step.starter}
     for done, (student, works) in enumerate(sorted(students.items(), key=_by_name)):
         progress(done / len(students))
@@ -36,6 +39,20 @@ def mark_assignment(assignment: Assignment, progress: Progress = unwatched) -> l
         if others or is_served or (folder / student).is_dir():
             found += [_row(assignment, student, step, others) for step in assignment.steps]
     return found
+
+
+def _by_student(folder: Path) -> dict[str, list[Work]]:
+    """A loose quiz's results say whose they are."""
+    students: dict[str, list[Work]] = {}
+    for name, works in handed_in(folder).items():
+        students.setdefault(name, [])
+        for work in works:
+            owner = name
+            if not (work.is_in_own_folder or work.path.is_symlink() or looks_like_tree(work.path)):
+                with suppress(UserError):
+                    owner = load_attempt(work.path).student or name
+            students.setdefault(owner, []).append(work)
+    return students
 
 
 def _by_name(student: tuple[str, list[Work]]) -> str:
@@ -51,10 +68,17 @@ def _row(assignment: Assignment, student: str, step: Step, others: list[Work]) -
     except UserError as error:
         return row.noted(NOT_MARKED, str(error))
     if not mark:
-        return row.noted(NOT_BEGUN, "None of their files is for this step." if others else "")
+        return row.noted(NOT_BEGUN, _what_else(work, others))
     file = str(mark.path.relative_to(assignment.folder)) if mark.path else ""
     row = replace(row, first_difference=mark.first_difference, file=file)
     return row.scored(mark.right, mark.out_of).noted(mark.note)
+
+
+def _what_else(work: StudentWork, others: list[Work]) -> str:
+    keys = work.assignment.keys
+    if stray := [p.name for p in files_in(work.folder) if p.is_dir() and p.name not in keys]:
+        return f"They have work on steps that the assignment doesn't have: {', '.join(stray)}."
+    return "None of their files is for this step." if others else ""
 
 
 def _stand_in(step: Step, start: Workspace, others: list[Work]) -> StepMark | None:

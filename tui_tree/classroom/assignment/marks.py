@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from tui_tree.classroom.answers import judge
+from tui_tree.classroom.answers import choices, judge
 from tui_tree.classroom.assignment.first_choices import FirstChoices
 from tui_tree.classroom.assignment.plan import Step
 from tui_tree.classroom.assignment.starts import (
@@ -16,6 +16,8 @@ from tui_tree.classroom.assignment.starts import (
 )
 from tui_tree.classroom.assignment.work import CHOICES, TREE, StudentWork, is_kept
 from tui_tree.classroom.differences import compare_with_algorithm, difference_text, is_best
+from tui_tree.classroom.mistakes import mistakes
+from tui_tree.classroom.questions import Question, Topic
 from tui_tree.classroom.results import SUFFIX, Attempt, load_attempt, marks
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.splits import Split
@@ -53,14 +55,16 @@ def mark_step(work: StudentWork, step: Step) -> StepMark | None:
     """None if the student hasn't begun it."""
     start, files = shared_start(work.assignment, step), files_of_step(work, step)
     if step.quiz:
-        found = (
-            mark_quiz(step, start, load_attempt(path), path) for path in files if is_kept(path)
-        )
-        return next(filter(None, found), None)
-    tree, choices = files
+        for path in filter(is_kept, files):
+            if mark := mark_quiz(step, start, load_attempt(path), path):
+                return mark
+        if files:
+            raise UserError("The quiz was taken before its table, or a setting, was changed.")
+        return None
+    tree, firsts = files
     if not is_kept(tree):
         return None
-    return mark_tree(step, start, load_model(tree), tree, FirstChoices(choices))
+    return mark_tree(step, start, load_model(tree), tree, FirstChoices(firsts))
 
 
 def mark_quiz(step: Step, start: Workspace, attempt: Attempt, path: Path) -> StepMark | None:
@@ -70,21 +74,31 @@ def mark_quiz(step: Step, start: Workspace, attempt: Attempt, path: Path) -> Ste
         return None
     right = marks(attempt, questions)
     wrong = [number for number, is_right in enumerate(right) if not is_right]
-
-    def mistake(at: int) -> str:
-        given = attempt.answers[at].given
-        slip = judge(questions[at], given).remark if given else "Asked to be shown."
-        return f"{step.name}, question {at + 1}: {slip.split('. ')[0].rstrip('.') or 'Wrong'}"
-
     notes = [f"Answered {len(right)} of {len(questions)}."] if len(right) < len(questions) else []
     notes += [f"Taken in {attempt.sittings} sittings."] if attempt.sittings > 1 else []
     first = f"{wrong[0] + 1}. {questions[wrong[0]].text}" if wrong else ""
-    mistakes = tuple(map(mistake, wrong))
-    return StepMark(sum(right), len(questions), len(right), first, mistakes, " ".join(notes), path)
+    slips = tuple(
+        f"{step.name}, question {at + 1}: {_slip(questions[at], attempt.answers[at].given)}"
+        for at in wrong
+    )
+    return StepMark(sum(right), len(questions), len(right), first, slips, " ".join(notes), path)
+
+
+def _slip(question: Question, given: str) -> str:
+    if not given:
+        return "asked to be shown"
+    if question.topic is Topic.CUT:
+        return "a wrong cut"
+    if question.topic not in (Topic.IMPURITY, Topic.GAIN):
+        named = (each for each in choices(question) if each.casefold().startswith(given.casefold()))
+        return f"answered {next(named, given)}"
+    remark = judge(question, given).remark
+    is_known = remark in [slip for _, slip in mistakes(question)]
+    return remark.split(". ")[0].rstrip(".") if is_known else "a wrong number"
 
 
 def mark_tree(
-    step: Step, start: Workspace, model: Model, path: Path, choices: FirstChoices | None = None
+    step: Step, start: Workspace, model: Model, path: Path, firsts: FirstChoices | None = None
 ) -> StepMark:
     """A starter's splits earn nothing, nor does one that was automatic or a second choice."""
     workspace = carried_on(start, model)
@@ -95,7 +109,7 @@ def mark_tree(
     found = compare_with_algorithm(tree, train, start.settings, start.validation, given)
     own = set(found.matched) - given
     automatic = {at for at in own if not (step.automatic_growth or tree.nodes[at].by_hand)}
-    slips = _wrong_at_first(workspace, own, choices) if choices and step.hide_scores else {}
+    slips = _wrong_at_first(workspace, own, firsts) if firsts and step.hide_scores else {}
     wrong = [(tree.path(number), split) for number, split in slips.items()]
     wrong += [(each.path, each.made) for each in found.differences if each.made]
     texts = [
@@ -119,12 +133,12 @@ def mark_tree(
 
 
 def _wrong_at_first(
-    workspace: Workspace, right: set[int], choices: FirstChoices
+    workspace: Workspace, right: set[int], firsts: FirstChoices
 ) -> dict[int, Split]:
     tree, train, settings = workspace.tree, workspace.train, workspace.settings
     slips = {}
     for number, cases in tree.flow(train.table, train.cases):
-        first = choices.at(cases, workspace) if number in right else None
+        first = firsts.at(cases, workspace) if number in right else None
         if first and first != tree.nodes[number].split:
             view = NodeView(train, (), cases, rank(train, cases, settings.scoring))
             if not is_best(first, view, settings):

@@ -13,6 +13,7 @@ from typing import Any
 from tui_tree.classroom.assignment.places import Toml
 from tui_tree.classroom.folders import TABLES
 from tui_tree.classroom.sharing import class_tables
+from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.errors import UserError, match_name
 from tui_tree.language.shape import named_formula, named_order
 from tui_tree.reading.bundled import BUNDLED
@@ -27,6 +28,7 @@ SETTINGS: dict[str, type] = {"algorithm": str, "criterion": str, "splits": str, 
 SETTINGS |= {"min_leaf": float, "max_depth": int, "max_leaves": int, "min_gain": float}
 SETTINGS |= {"prune": str, "test": float, "test_where": str, "seed": int}
 """Each of these keys is named as its command-line option is. A list holds texts."""
+_METHOD = ("algorithm", "criterion", "splits")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,8 @@ class Step:
     automatic_growth: bool = False
     hide_scores: bool = False
     show_cuts: bool = False
+    repeat: int = 0
+    """How many earlier steps ask the same question."""
 
     @property
     def target(self) -> str:
@@ -72,10 +76,15 @@ class Step:
 
     @cached_property
     def key(self) -> str:
-        """What its work is kept under. Mending its text or its settings leaves this as it is."""
-        asked = (self.name, self.table, self.target.casefold(), self.starter, self.quiz)
+        """What its work is kept under: the question, and not its name, text, points or limits."""
+        choices, table = self.choices, self.table.removeprefix(f"{TABLES}/").casefold()
+        usual = ALGORITHMS[choices["algorithm"]].defaults
+        method = [str(choices.get(name, getattr(usual, name))).lower() for name in _METHOD]
+        seed = choices.get("seed", 0) if self.quiz else None
+        asked = (table, self.target.casefold(), method, self.starter, self.quiz, seed, self.repeat)
         mark = hashlib.sha256(ascii(asked).encode()).hexdigest()[:8]
-        return f"{re.sub(r'[^a-z0-9]+', '-', self.name.lower())[:30]}-{mark}".lstrip("-")
+        name = re.sub("[^a-z0-9]+", "_", table)[:30]
+        return f"{'quiz' if self.quiz else 'tree'}-{name}-{mark}"
 
 
 @dataclass(frozen=True, eq=False)

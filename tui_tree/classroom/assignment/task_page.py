@@ -19,6 +19,7 @@ from tui_tree.ui.modals.picker import Option, Question
 from tui_tree.ui.modals.text import Sheet
 
 WIDEST = 90
+FRAME = 4
 
 
 class TaskPage(Sheet):
@@ -40,21 +41,33 @@ class TaskPage(Sheet):
         leave = ("Esc", "back") if self.app.opened else ("q", "quit")
         return [*self.more(), *steps, ("Enter", "open"), hand_in, leave]
 
+    def follow(self) -> None:
+        title, state = self.work.assignment.title, self.work.state
+        self.heading = f"{clipped(title, 30)} · {state}" if state else title
+        super().follow()
+
+    def _introduction(self, width: int) -> list[Line]:
+        text = self.work.assignment.text
+        return [*_text(text, min(width, WIDEST)), []] if text.strip() else []
+
     def lines(self, width: int) -> list[Line]:
-        width, assignment, step = min(width, WIDEST), self.work.assignment, self.step
-        lines = [*wrapped(state, width, "good bold"), []] if (state := self.work.state) else []
-        lines += [*_text(assignment.text, width), []] if assignment.text.strip() else []
+        lines, width, step = self._introduction(width), min(width, WIDEST), self.step
         for each, progress in self._progress.items():
             name = clipped(f"{each.number}. {each.name}", width - len(progress) - 4)
             marked = ("▸ ", "accent") if each is step else ("  ", "")
             lines.append([marked, (name, "bold" if each is step else ""), (f"  {progress}", "dim")])
         lines += [[], ruled([(clipped(step.name, width - 4) + " ", "heading")], width)]
         lines += [*_text(step.text, width), []] if step.text.strip() else []
-        return lines + wrapped(asked_text(step), width, "dim")
+        return lines + wrapped(asked_text(step), width)
+
+    def scroll_to_step(self, width: int) -> None:
+        """Past a long introduction. What fits on the screen doesn't move."""
+        self.text.top = len(self._introduction(width - FRAME)) + max(self.step.number - 3, 0)
 
     def action_pick(self, number: int) -> None:
         steps = self.work.assignment.steps
         self.step = steps[max(1, min(number, len(steps))) - 1]
+        self.scroll_to_step(self.app.size.width)
 
     def action_sideways(self, step: int) -> None:
         self.action_pick(self.step.number + step)
@@ -71,6 +84,7 @@ class TaskPage(Sheet):
         work, app = self.work, self.app
         if work.handed_in:
             work.take_back()
+            app.say("Taken back. Hand in again when you are ready.")
             return
         work.require_unlocked()
 
@@ -79,6 +93,7 @@ class TaskPage(Sheet):
             if app.autosaver.problem:
                 raise UserError(f"Not handed in, as your tree isn't saved. {app.autosaver.problem}")
             work.hand_in()
+            app.say("Handed in. You can quit, with q.")
 
         options = [
             Option("Hand in", "You can take it back until the hand-in closes", hand_in),

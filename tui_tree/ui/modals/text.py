@@ -73,7 +73,8 @@ class Sheet(Dialog):
 
     def more(self) -> list[tuple[str, str]]:
         page = self.text.page
-        return [("↓", "more")] if page.sight.stop < page.length else []
+        ways = "↑" * bool(page.sight.start) + "↓" * (page.sight.stop < page.length)
+        return [(ways, "more")] if ways else []
 
 
 def paragraphs(texts: Sequence[str]) -> Callable[[int], list[Line]]:
