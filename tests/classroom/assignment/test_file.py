@@ -23,6 +23,7 @@ def test_a_folder_with_no_assignment(tmp_path):
     [
         (f"{TEXT}title = Lab{HERE}\n{STEP}", '"quotes"'),
         (f"title = “Lab”{HERE}\n{STEP}", "curly"),
+        (f'title =\xa0"Lab"{HERE}\n{STEP}', "no-break space"),
         (f'title = "Lab"\ntext = """never closed{HERE}\n\nmore\n', "Unterminated"),
         (f'{STEP}target = "Wind"{HERE}\n', "twice"),
         (f"{STEP}max_depth = 1\nmax-depth = 2\n".replace("= 1", f"= 1{HERE}"), "twice"),

@@ -13,10 +13,15 @@ from tests.classroom.assignment.classes import (
 )
 from tests.classroom.talking import talked
 from tests.cli.running import run
+from tui_tree.classroom.assignment.exercise import opened
 from tui_tree.classroom.assignment.hand_in import is_closed, set_closed
 from tui_tree.classroom.assignment.standing import commonest_mistake, standing_of
+from tui_tree.classroom.assignment.work import StudentWork
 from tui_tree.classroom.server.confinement import SeatAccess
 from tui_tree.errors import UserError
+from tui_tree.storage.saved import load_model
+from tui_tree.ui.access import Access
+from tui_tree.workspace.edits import with_split
 
 ROSTER = (
     "Student ID,User,Password,Name,old password,total\n"
@@ -86,6 +91,35 @@ def test_a_starter_is_given_stays_and_earns_nothing_even_if_the_algorithm_differ
     assert said.count("That split came with the task") == 2
     # Under High, Outlook gains 0.70. Under Normal there is one more split to make.
     assert scores(tmp_path) == [("", ""), ("1", "2")]
+
+
+@pytest.mark.parametrize(
+    ("table", "target", "settings"),
+    [
+        ("watermelon", "ripe", {"algorithm": "c45"}),
+        ("titanic", "Survived", {"criterion": "gini", "splits": "binary"}),
+        ("penguins", "species", {"algorithm": "cart", "test": 0.3, "seed": 2}),
+        ("carseats", "High", {"prune": "reduced-error", "max_depth": 3}),
+        ("cars", "mpg", {"max_leaves": 6}),
+    ],
+)
+def test_making_the_splits_that_grow_makes_earns_full_marks(tmp_path, table, target, settings):
+    asked = {"target": target, "algorithm": "id3", **settings}
+    toml = "".join(f"{key} = {value!r}\n" for key, value in {"table": table, **asked}.items())
+    assignment = assigned(tmp_path, f"[[step]]\nhide_scores = true\n{toml}")
+    options = [f"--{key.replace('_', '-')}={value}" for key, value in asked.items()]
+    assert run("grow", table, *options, "-o", tmp_path / "answer.json").status == 0
+    answer = load_model(tmp_path / "answer.json").tree
+    work = StudentWork(assignment, tmp_path / "work" / "seat01")
+    exercise = opened(work, assignment.steps[0], Access(), "seat01")
+    workspace = exercise.start
+    for number, node in enumerate(answer.nodes):
+        if node.split:
+            workspace = with_split(workspace, number, node.split)
+            exercise.check(workspace)
+    exercise.autosave.save(workspace.model)
+    splits = str(len(answer.nodes) - len(answer.leaves))
+    assert scores(tmp_path) == [(splits, splits)] and splits != "0"
 
 
 def test_a_tie_is_a_right_first_choice_and_an_extra_split_costs(tmp_path):

@@ -126,7 +126,7 @@ class _AssignmentApp(ExplorerApp):
             then = [("t", "key"), (" shows the task, and hands in", "dim")]
         else:
             then = [("[ ]", "key"), (" pick, ", "dim"), ("s", "key"), (" splits. ", "dim")]
-            then += [("Your first choice counts.", "")]
+            then += [("Your first choice counts.", "")] if self.size.width >= 72 else []
         room = self.size.width - line_width(place + then) - 5
         return [*place, (clipped(step.name, max(room, 8)), "bold"), (" · ", "dim"), *then]
 

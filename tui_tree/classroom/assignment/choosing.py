@@ -12,7 +12,6 @@ from tui_tree.drawing.lines import (
     columns,
     fit,
     indented,
-    restyled,
     width_of,
     wrapped,
 )
@@ -27,6 +26,8 @@ from tui_tree.ui.widgets.ranking import RankingPane
 
 HOW_TO_TYPE = "Such as NAME <= 70, or NAME in A, B. Its counts show here, and its score once made."
 PREVIEWED = 6
+SHORTEST = 7
+"""The lines that it takes to show any counts under the attributes."""
 
 
 class ChoosingPane(RankingPane):
@@ -37,16 +38,18 @@ class ChoosingPane(RankingPane):
         return "Choose an attribute" if is_hidden else super().title()
 
     def legend(self) -> Line:
-        if isinstance(self.explorer.view, HiddenView):
-            return [("scores show once you split", "dim")]
-        return super().legend()
+        if not isinstance(self.explorer.view, HiddenView):
+            return super().legend()
+        if 0 < self.size.height < SHORTEST:
+            return [("2 z", "key"), (" shows the counts", "dim")]
+        return [("scores show once you split", "dim")]
 
     def draw(self, width: int, height: int) -> Page:
         view, entry = self.explorer.view, self.explorer.highlighted
         if not (isinstance(view, HiddenView) and entry):
             return super().draw(width, height)
         entries = view.ranking.entries
-        listed = min(len(entries), max(height // 2, height - 16)) if height >= 7 else height
+        listed = min(len(entries), max(height // 2, height - 16)) if height >= SHORTEST else height
         sight = self.in_sight(listed)
         shown = entries[sight.start : sight.stop]
         room = min(max(width_of(each.name) for each in shown), width * 3 // 5)
@@ -68,11 +71,10 @@ class ChoosingPane(RankingPane):
         if not found:
             return []
         (headings, *grid), rest = found
-        more = [[(f"and {rest + 1:,} more: z makes room", "dim")]] if rest else []
-        heading, *lines = _table(
-            [[entry.name, *headings[1:]], *grid[: len(grid) - bool(rest)]], width
-        )
-        return [restyled(heading, "heading"), *lines, *more]
+        more = [[(f"and {rest + 1:,} more: 2 z makes room", "dim")]] if rest else []
+        shown = [[entry.name, *headings[1:]], *grid[: len(grid) - bool(rest)]]
+        gap: list[Line] = [[]] if len(grid) < height else []
+        return gap + _table(shown, width) + more
 
 
 def _detail(entry: Entry) -> str:
@@ -84,11 +86,24 @@ def _detail(entry: Entry) -> str:
 
 
 def _table(grid: Grid, width: int) -> list[Line]:
+    """Headings and names give way, as the figures are what a score is worked out from."""
+    headings, *rows = grid
+    least = [max(3, *(len(row[at]) for row in rows)) for at in range(1, len(headings))]
+    longest = min(max(width_of(row[0]) for row in grid), 40)
+    for most, gap in ((16, 2), (8, 2), (6, 1), (4, 1), (3, 1)):
+        rooms = [
+            max(need, min(width_of(h), most)) for need, h in zip(least, headings[1:], strict=True)
+        ]
+        if (room := width - sum(rooms) - gap * len(rooms)) >= min(longest, 14):
+            break
     cells = [
-        [(clipped(name, width // 2), ""), *((clipped(f, 10), "" if at else "dim") for f in figures)]
-        for at, (name, *figures) in enumerate(grid)
+        [
+            (clipped(text, each), "" if at else "heading")
+            for text, each in zip(row, [max(room, 6), *rooms], strict=True)
+        ]
+        for at, row in enumerate(grid)
     ]
-    return columns(cells, right=range(1, len(grid[0])))
+    return columns(cells, right=range(1, len(headings)), gap=gap)
 
 
 def choose(app: ExplorerApp, view: HiddenView) -> None:

@@ -101,6 +101,8 @@ def _not_toml(toml: Toml, error: str) -> UserError:
     advice = ""
     if re.search("[“”‘’]", lines[line - 1]):
         advice = ' Use straight "quotes", not curly ones.'
+    elif "\xa0" in lines[line - 1]:
+        advice = " It has a no-break space, as text from a web page does. Type the line again."
     elif what == "Invalid value":
         advice = ' Text goes in "quotes", and true and false are in small letters.'
     elif what == "Cannot overwrite a value":
