@@ -16,10 +16,10 @@ from tui_tree.errors import UserError
 def run(options: Namespace) -> None:
     folder = Path(options.folder).expanduser()
     is_taken = options.take or options.plain
-    if options.plain and (options.new or options.close or options.reopen):
+    if options.plain and (options.new or options.example or options.close or options.reopen):
         raise UserError("--plain is a way to take the assignment, so it goes with --take alone.")
-    if options.new:
-        written = write_assignment(folder, START if options.new is True else options.new)
+    if options.new or options.example:
+        written = write_assignment(folder, options.example or START)
         write(f"Wrote {' and '.join(map(str, written))}.\n")
     if not (assignment := load_assignment(folder)):
         raise UserError(f"There is no {folder / FILE}. To write a starting point, add --new.")

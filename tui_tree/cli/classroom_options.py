@@ -12,13 +12,8 @@ def add_plain(parser: ArgumentParser) -> None:
 def assignment_options(parser: ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", help="the class's folder")
     add = parser.add_mutually_exclusive_group().add_argument
-    add(
-        "--new",
-        nargs="?",
-        const=True,
-        choices=("id3", "cuts"),
-        help="write a commented starting point, or one of the examples",
-    )
+    add("--new", action="store_true", help="write a commented starting point")
+    add("--example", choices=("id3", "cuts"), help="write one of the examples")
     add("--take", action="store_true", help="work on it here, as a student would")
     add("--close", action="store_true", help="close the hand-in: no work changes after this")
     add("--reopen", action="store_true", help="open the hand-in again")

@@ -77,13 +77,13 @@ def test_the_top_holds_for_each_step_and_the_defaults_are_by_hand_with_id3(tmp_p
     assert first.key != second.key
 
 
-@pytest.mark.parametrize("example", [[], ["id3"], ["cuts"]])
+@pytest.mark.parametrize("example", ["--new", "--example=id3", "--example=cuts"])
 def test_what_is_shipped_checks_cleanly_and_is_never_written_over(tmp_path, example):
     folder = tmp_path / "class"
-    result = run("assignment", folder, "--new", *example)
+    result = run("assignment", example, folder)
     assert (result.status, result.err) == (0, "")
     (folder / "assignment.toml").write_text("mine")
-    assert "is there already" in run("assignment", folder, "--new", *example).err
+    assert "is there already" in run("assignment", example, folder).err
     assert (folder / "assignment.toml").read_text() == "mine"
 
 
