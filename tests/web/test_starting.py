@@ -118,5 +118,5 @@ async def test_names_stay_text_and_no_file_beside_the_data_is_run(tmp_path):
         async with served.tab() as tab, aiohttp.request("GET", served.address) as response:
             await tab.sees(target)
             page = await response.text()
-    assert "<title>&lt;b&gt;&#x27;&quot;; touch a; $(touch b) $title.csv" in page
+    assert "<title>&lt;b&gt;&#39;&#34;; touch a; $(touch b) $title.csv" in page
     assert {path.name for path in tmp_path.iterdir()} == {name, "pandas.py"}

@@ -8,6 +8,16 @@ from aiohttp import web
 from textual_serve.download_manager import DownloadManager
 
 
+def as_attachment(name: str) -> dict[str, str]:
+    """Headers. Whatever its name, an SVG or HTML file never runs in our origin."""
+    return {
+        "Content-Type": "application/octet-stream",
+        "Content-Disposition": "attachment; filename*=UTF-8''"
+        + quote(name, safe="", errors="replace"),
+        "Content-Security-Policy": "default-src 'none'; sandbox",
+    }
+
+
 class Downloads(DownloadManager):
     def __init__(self) -> None:
         super().__init__()
@@ -30,13 +40,4 @@ class Downloads(DownloadManager):
         chunks = [chunk async for chunk in self.download(key)]
         if not self._is_whole.pop(key):
             raise web.HTTPBadGateway(text="The explorer didn't send the whole file.\n")
-        return web.Response(
-            body=b"".join(chunks),
-            # Whatever its name, so that an SVG or HTML file never runs in our origin.
-            content_type="application/octet-stream",
-            headers={
-                "Content-Disposition": "attachment; filename*=UTF-8''"
-                + quote(name, safe="", errors="replace"),
-                "Content-Security-Policy": "default-src 'none'; sandbox",
-            },
-        )
+        return web.Response(body=b"".join(chunks), headers=as_attachment(name))

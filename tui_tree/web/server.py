@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-import html
 import secrets
 from pathlib import Path
-from string import Template
 
 from aiohttp import web
 from textual_serve.server import Server, to_int
@@ -14,9 +12,9 @@ from textual_serve.server import Server, to_int
 from tui_tree.ui.commands.opening import Start
 from tui_tree.web import guards, handover
 from tui_tree.web.downloads import Downloads
+from tui_tree.web.pages import FILES, PAGE, page, static_files
 from tui_tree.web.tab_service import COMMAND, TabService
 
-PAGE = Path(__file__).with_name("page")
 SECONDS_FOR_SAVING = 10
 
 
@@ -34,14 +32,6 @@ class ExplorerServer(Server):
         self.websockets: set[web.WebSocketResponse] = set()
         self.endings: set[asyncio.Task[None]] = set()
         """Of explorers whose tabs have closed."""
-        self.files = {
-            "textual.js": (self.statics_path / "js/textual.js", "text/javascript"),
-            "xterm.css": (self.statics_path / "css/xterm.css", "text/css"),
-            "font.ttf": (self.statics_path / "fonts/RobotoMono-VariableFont_wght.ttf", "font/ttf"),
-            "page.js": (PAGE / "page.js", "text/javascript"),
-            "page.css": (PAGE / "page.css", "text/css"),
-            "icon.svg": (PAGE / "icon.svg", "image/svg+xml"),
-        }
 
     @property
     def address(self) -> str:
@@ -51,14 +41,14 @@ class ExplorerServer(Server):
         """In place of textual-serve's own, whose routes are open to all."""
         token_only = guards.requiring_token(self.token)
         app = web.Application(
-            middlewares=[guards.loopback_only, guards.same_origin_only, token_only]
+            middlewares=[guards.loopback_only, guards.same_origin_only(), token_only]
         )
         app.router.add_get("/{token}", self.handle_missing_slash)
         app.router.add_get("/{token}/", self.handle_page)
-        app.router.add_get("/{token}/static/{name}", self.handle_file)
+        app.router.add_get("/{token}/static/{name}", static_files(FILES))
         app.router.add_get("/{token}/ws", self.handle_websocket)
         app.router.add_get("/{token}/download/{key}", self.handle_download, allow_head=False)
-        app.on_response_prepare.append(guards.add_headers)
+        app.on_response_prepare.append(guards.adding(guards.HEADERS))
         app.on_shutdown.append(self.on_shutdown)
         return app
 
@@ -66,19 +56,7 @@ class ExplorerServer(Server):
         raise web.HTTPFound(f"/{self.token}/")
 
     async def handle_page(self, request: web.Request) -> web.Response:
-        template = Template((self.templates_path / "index.html").read_text("utf-8"))
-        page = template.substitute(
-            title=html.escape(self.title), theme="light" if self.light else "dark"
-        )
-        # A file's name need not be valid text.
-        body = page.encode(errors="replace")
-        return web.Response(body=body, content_type="text/html", charset="utf-8")
-
-    async def handle_file(self, request: web.Request) -> web.FileResponse:
-        if request.match_info["name"] not in self.files:
-            raise web.HTTPNotFound
-        path, content_type = self.files[request.match_info["name"]]
-        return web.FileResponse(path, headers={"Content-Type": content_type})
+        return page(PAGE / "index.html", self.light, title=self.title)
 
     async def handle_download(self, request: web.Request) -> web.Response:
         return await self.download_manager.response(request.match_info["key"])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import logging
 import os
 import signal
 import socket
@@ -14,11 +13,11 @@ from concurrent.futures import Future
 from contextlib import asynccontextmanager, suppress
 
 from aiohttp import web
-from aiohttp.http import HttpProcessingError
 
 from tui_tree.errors import UserError
 from tui_tree.ui.commands.opening import Start
 from tui_tree.web.checking import checked
+from tui_tree.web.guards import log_only_our_faults
 from tui_tree.web.server import ExplorerServer
 
 HOST = "127.0.0.1"
@@ -71,8 +70,7 @@ async def _run(server: ExplorerServer, listener: socket.socket) -> None:
 
 @asynccontextmanager
 async def _serving(server: ExplorerServer, listener: socket.socket) -> AsyncIterator[None]:
-    # The logs would quote requests, and with them the token.
-    logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
+    log_only_our_faults()
     runner = web.AppRunner(server.application(), access_log=None)
     await runner.setup()
     try:
@@ -80,10 +78,6 @@ async def _serving(server: ExplorerServer, listener: socket.socket) -> AsyncIter
         yield
     finally:
         await runner.cleanup()
-
-
-def _is_our_fault(record: logging.LogRecord) -> bool:
-    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
 def _stopping_on_signals() -> asyncio.Event:

@@ -4,12 +4,18 @@ import csv
 import re
 import subprocess
 import tempfile
+from contextlib import asynccontextmanager
 from pathlib import Path
+
+import aiohttp
+import asyncssh
 
 from tests.ui.terminal.openssh import ssh
 from tests.ui.terminal.session import PROGRAM, Session, is_running, wait_until
+from tests.web.served import COLUMNS, LINES, Tab
 
 READY = "q quit"
+WEB = ("--web", "--web-port", "0")
 
 
 def children_of(pid):
@@ -17,7 +23,64 @@ def children_of(pid):
     return [child for child in map(int, found) if is_running(child)]
 
 
-class Server:
+class Class:
+    """What students can do with a running server, given its folder and what it has printed."""
+
+    def _read_welcome(self, printed):
+        self.port = int(re.search(r"ssh -p (\d+)", printed)[1])
+        found = re.search(r"Browser.* (https?://127\S+)", printed)
+        self.address = found and found[1]
+
+    @property
+    def passwords(self):
+        with (self.folder / "seats.csv").open() as file:
+            return {row["user"]: row["password"] for row in csv.DictReader(file)}
+
+    def knock(self, user, command=(), **options):
+        """A client that is being asked for its password."""
+        session = Session([*ssh(self.port, user), *command], **options)
+        session.wait_for("password:")
+        return session
+
+    def join(self, user, expected=READY, **options):
+        session = self.knock(user, **options)
+        session.press(self.passwords[user] + "\r", expected)
+        return session
+
+    def connect(self, user, password=None):
+        """A client that can ask for what OpenSSH's won't."""
+        return asyncssh.connect(
+            "127.0.0.1",
+            self.port,
+            username=user,
+            password=password or self.passwords[user],
+            known_hosts=None,
+            client_keys=None,
+            agent_path=None,
+            config=None,
+        )
+
+    @asynccontextmanager
+    async def browser(self, user=None, **options):
+        """An HTTP client that keeps its cookies, logged in if there is a user."""
+        jar = aiohttp.CookieJar(unsafe=True)
+        async with aiohttp.ClientSession(self.address, cookie_jar=jar, **options) as client:
+            if user:
+                form = {"user": user, "password": self.passwords[user]}
+                async with client.post("/", data=form) as response:
+                    assert response.status == 200
+            yield client
+
+    @asynccontextmanager
+    async def tab(self, client):
+        address = f"/ws?width={COLUMNS}&height={LINES}"
+        async with client.ws_connect(address, origin=self.address.rstrip("/")) as websocket:
+            yield Tab(websocket)
+
+
+class Server(Class):
+    """With its output sent to a file."""
+
     def __init__(self, folder, *options, program=PROGRAM, environment=None):
         self.folder = folder
         self._output = tempfile.NamedTemporaryFile("w")  # noqa: SIM115
@@ -30,10 +93,8 @@ class Server:
         except AssertionError:
             self.process.kill()
             raise
-        self.port = int(re.search(r"ssh -p (\d+)", self.printed)[1])
+        self._read_welcome(self.printed)
         (self.fork_server,) = children_of(self.process.pid)
-        with (folder / "seats.csv").open() as file:
-            self.passwords = {row["user"]: row["password"] for row in csv.DictReader(file)}
 
     def __enter__(self):
         return self
@@ -55,13 +116,22 @@ class Server:
     def wait_for(self, text):
         wait_until(lambda: text in self.printed, lambda: f"{text!r} in:\n{self.printed}")
 
-    def knock(self, user, **options):
-        """A client that is being asked for its password."""
-        session = Session(ssh(self.port, user), **options)
-        session.wait_for("password:")
-        return session
 
-    def join(self, user, expected=READY, **options):
-        session = self.knock(user, **options)
-        session.press(self.passwords[user] + "\r", expected)
-        return session
+class Console(Class, Session):
+    """On a terminal."""
+
+    def __init__(self, folder, *options, program=PROGRAM, **terminal):
+        super().__init__([*program, "serve", folder, "--port", "0", *options], **terminal)
+        self.folder = folder
+        self.wait_for("connected", "j hides this", "q end")
+        self._read_welcome(self.text)
+
+    def row(self, user, *parts):
+        """Waits for a seat's row in the table to have all of these."""
+
+        def found():
+            self.settle(0.01)
+            rows = re.findall(rf"^ [●○!] {user} .*", self.text, re.M)
+            return next((row for row in rows if all(part in row for part in parts)), None)
+
+        return wait_until(found, lambda: f"{user} with {parts} in:\n{self.text}")

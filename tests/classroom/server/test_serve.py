@@ -1,21 +1,22 @@
 import asyncio
 import os
-import re
 import shutil
 import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import asyncssh
 import pytest
 
-from tests.classroom.server.served import READY, Server
-from tests.ui.terminal.openssh import needs_ssh, ssh
-from tests.ui.terminal.session import DOWN, PROGRAM, Session, is_running, wait_until
-from tui_tree.classroom.server import sessions
-from tui_tree.classroom.server.board import table_text
+from tests.classroom.server.served import Server
+from tests.ui.terminal.openssh import needs_ssh
+from tests.ui.terminal.session import DOWN, PROGRAM, is_running, wait_until
+from tui_tree.classroom.server import admission
+from tui_tree.classroom.server.ssh import Connection
 from tui_tree.cli import serve
 from tui_tree.cli.main import main
 
@@ -27,19 +28,6 @@ def server(folder):
     with Server(folder, "--seats", "3") as running:
         yield running
     assert not is_running(running.fork_server)
-
-
-def connect(server, user, password=None):
-    return asyncssh.connect(
-        "127.0.0.1",
-        server.port,
-        username=user,
-        password=password or server.passwords[user],
-        known_hosts=None,
-        client_keys=None,
-        agent_path=None,
-        config=None,
-    )
 
 
 def test_a_student_joins_works_and_rejoins(server, folder):
@@ -141,7 +129,7 @@ def test_a_seat_holds_nothing_of_the_server_or_another_seat(server):
             held.append({target for target in targets if not target.startswith("anon_inode")})
         of_server, first, second = held
         assert not first & second
-        assert [target[:4] for target in second & of_server] == ["pipe"]  # Its own reports.
+        assert not second & of_server
 
 
 async def test_there_is_no_command_sftp_or_forwarding(server, tmp_path):
@@ -156,16 +144,16 @@ async def test_there_is_no_command_sftp_or_forwarding(server, tmp_path):
             lambda link: link.forward_remote_path(str(tmp_path / "a"), str(tmp_path / "b")),
         ]
         for request in requests:
-            async with connect(server, "seat01") as link:
+            async with server.connect("seat01") as link:
                 with pytest.raises(
                     (asyncssh.ChannelOpenError, asyncssh.ChannelListenError),
                     match=r"request failed|refused|Failed to create",
                 ):
                     await request(link)
-    async with connect(server, "seat01") as link:
+    async with server.connect("seat01") as link:
         result = await link.run()
         assert result.exit_status == 2 and "ssh -t" in result.stdout
-    async with connect(server, "seat01") as link:
+    async with server.connect("seat01") as link:
         result = await link.run(term_type="dumb")
         assert result.exit_status == 2 and "TERM" in result.stdout
     assert not (tmp_path / "ran").exists()
@@ -174,11 +162,11 @@ async def test_there_is_no_command_sftp_or_forwarding(server, tmp_path):
 async def test_wrong_passwords_lock_nobody_out(server):
     async def mistype(user, password):
         with pytest.raises(asyncssh.PermissionDenied):
-            await connect(server, user, password)
+            await server.connect(user, password)
 
     wrong = [("seat01", "wröng"), ("seat01", server.passwords["seat02"]), ("nobody", "wrong")]
     await asyncio.gather(*(mistype(*pair) for pair in wrong * 4))
-    async with connect(server, "seat01") as link:
+    async with server.connect("seat01") as link:
         assert link.get_extra_info("username") == "seat01"
 
 
@@ -190,7 +178,7 @@ async def test_a_whole_class_can_be_at_the_password_prompt_at_once(folder):
             await everyone_asked.wait()
             return server.passwords[user]
 
-        async with connect(server, user, password) as link:
+        async with server.connect(user, password) as link:
             return link.get_extra_info("username")
 
     with Server(folder) as server:
@@ -200,46 +188,25 @@ async def test_a_whole_class_can_be_at_the_password_prompt_at_once(folder):
 async def test_each_wrong_password_waits_longer_until_the_connection_is_cut(monkeypatch):
     happened = []
 
-    class Connection:
-        def abort(self):
-            happened.append("cut")
-
     async def sleep(seconds):
         happened.append(seconds)
 
-    door = sessions.Door(sessions.Room({"ann": "right"}, None))
-    door.connection_made(Connection())
-    monkeypatch.setattr(sessions.asyncio, "sleep", sleep)
+    door = Connection(SimpleNamespace(passwords={"seat01": "right"}), admission.Strangers(1))
+    door.connection_made(SimpleNamespace(abort=lambda: happened.append("cut")))
+    monkeypatch.setattr(admission.asyncio, "sleep", sleep)
     for password in ("a", "b", "", "right"):
-        assert not await door.validate_password("ann", password)
+        assert not await door.validate_password("seat01", password)
     assert happened == [1, 2, 4, "cut"]
 
 
-def test_the_lecturer_sees_a_live_table_with_quiz_scores(folder):
-    with Session([*PROGRAM, "serve", folder, "--port", "0"], size=(120, 30)) as lecturer:
-        lecturer.wait_for("0 of 30 seats connected", "weather.csv")
-        port = re.search(r"ssh -p (\d+)", lecturer.text)[1]
-        password = (folder / "seats.csv").read_text().split()[1].partition(",")[2]
-        with Session(ssh(port, "seat01")) as student:
-            student.wait_for("password:")
-            student.press(password + "\r", READY)
-            student.press("s", "3 leaves")
-            lecturer.wait_for("1 of 30 seats connected", "71.4%")
-            student.press("Q\r", "question 1 of")
-            length = re.search(r"question 1 of (\d+)", student.text)[1]
-            student.send("\t")
-            lecturer.wait_for(f"0/{length}")
-        lecturer.wait_for("0 of 30 seats connected", "seat01 ○")
-        lecturer.send("\x03")
-        assert lecturer.status() == 0
-
-
-def test_a_whole_class_fits_80_columns():
-    rows = {str(n): [f"seat{n:02}", "●", "mushroom", "24", "100.0%", "10/10"] for n in range(29)}
-    lines = table_text(rows, 30, 80).splitlines()
-    assert lines[0] == "29 of 30 seats connected (●)"
-    assert len(lines) == 17 and max(map(len, lines)) <= 80
-    assert lines[2].split()[::6] == ["seat00", "seat15"]
+def test_the_oldest_connection_without_a_password_makes_way():
+    strangers, cut = admission.Strangers(seats=2), []
+    cuts = [partial(cut.append, number) for number in range(205)]
+    strangers.add(cuts[0])
+    strangers.forget(cuts[0])
+    for each in cuts[1:]:
+        strangers.add(each)
+    assert cut == [1, 2]
 
 
 def test_a_port_in_use_gets_a_message(folder):
@@ -256,3 +223,17 @@ def test_a_missing_folder_or_extra_gets_a_message(folder, monkeypatch, capsys):
     monkeypatch.setattr(serve, "find_spec", lambda _: None)
     assert main(["serve", str(folder)]) == 2
     assert 'pip install ".[serve]"' in capsys.readouterr().err
+
+
+def test_serving_needs_no_other_extra(folder):
+    script = """
+import sys
+sys.modules.update(dict.fromkeys(["aiohttp", "jinja2", "textual_serve", "yarl", "ibis", "sklearn"]))
+from tui_tree.cli.main import main
+raise SystemExit(main())
+"""
+    program = [sys.executable, "-c", script]
+    with Server(folder, program=program) as server, server.join("seat01"):
+        assert "Browser" not in server.printed
+    refused = subprocess.run([*program, "serve", folder, "--web"], capture_output=True, text=True)
+    assert refused.returncode == 2 and 'pip install ".[serve,web]"' in refused.stderr

@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from tui_tree.classroom.folders import AUTOSAVE, TABLES
+from tui_tree.classroom.folders import ASSIGNMENT, AUTOSAVE, TABLES
 from tui_tree.classroom.results import SUFFIX as QUIZ_SUFFIX
 from tui_tree.classroom.sharing import class_tables, plain_files
 from tui_tree.engine.progress import Progress
@@ -46,6 +46,13 @@ def _version(name: str) -> tuple[str, int, int]:
     return name, status.st_ctime_ns, status.st_size
 
 
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_mtime_ns
+    return None
+
+
 class SeatAccess(Access):
     """A name is looked up among the files that are allowed, and is never followed on the disk."""
 
@@ -56,6 +63,8 @@ class SeatAccess(Access):
     def __init__(self, class_folder: Path, own_folder: Path, shared: Shared | None = None) -> None:
         self.class_folder, self.own_folder = class_folder, own_folder
         self._shared = shared or {}
+        self._expected: dict[Path, tuple[int, int] | None] = {}
+        """Files that may be about to be written, and how each was before."""
 
     def offered(self) -> list[Path]:
         return class_tables(self.class_folder)
@@ -64,8 +73,10 @@ class SeatAccess(Access):
         return self.own_folder
 
     def listing(self, folder: Path) -> list[Path]:
-        own = [path for path in plain_files(self.own_folder) if self._is_own(path)]
-        return own + self.offered()
+        return self.own_files() + self.offered()
+
+    def own_files(self) -> list[Path]:
+        return [path for path in plain_files(self.own_folder) if self._is_own(path)]
 
     def to_read(self, name: str) -> str:
         if name in BUNDLED:
@@ -107,12 +118,21 @@ class SeatAccess(Access):
         others = [other.stat().st_size for other in files if other != path]
         if len(others) >= MOST_FILES or sum(others) >= MOST_BYTES:
             raise UserError("Your folder is full. Replace one of your files instead.")
+        self._expected[path] = _stamp(path)
         return path
+
+    def newly_written(self) -> list[Path]:
+        """Each is given once. A file is replaced in one step, so one that has changed is whole."""
+        written = [path for path, before in self._expected.items() if _stamp(path) != before]
+        for path in written:
+            del self._expected[path]
+        return written
 
     def _placed(self, name: str) -> Path:
         return Path(os.path.normpath(self.own_folder / name))
 
     def _is_own(self, path: Path) -> bool:
-        is_kept_by_us = path.name.lower().endswith(QUIZ_SUFFIX) or path.name.lower() == AUTOSAVE
+        name = path.name.lower()
+        is_kept_by_us = name.endswith(QUIZ_SUFFIX) or name in (AUTOSAVE, ASSIGNMENT)
         is_inside = path.parent == self.own_folder and bool(_OWN_NAME.fullmatch(path.name))
         return is_inside and not is_kept_by_us

@@ -5,6 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
+from tui_tree.classroom.assignment.checking import check_assignment, summary_lines
+from tui_tree.classroom.assignment.file import load_assignment
 from tui_tree.classroom.folders import TABLES
 from tui_tree.classroom.results import class_quiz
 from tui_tree.classroom.sharing import class_tables, loose_tables, passed_over, shared_data
@@ -33,6 +35,16 @@ def offer_lines(folder: Path) -> list[str]:
         if (quiz := class_quiz(folder)) and not shared_data(quiz.source, folder):
             lines += [f"Quiz       can't start: its data, {quiz.source.name}, isn't shared."]
     return lines
+
+
+def assignment_lines(folder: Path) -> list[str]:
+    """A mistake in the assignment is raised."""
+    if not (assignment := load_assignment(folder)):
+        return []
+    warnings = check_assignment(assignment)
+    _, *steps = summary_lines(assignment)  # The first says what may soon be out of date.
+    lines = [f"Assignment {assignment.title}", *(f"           {step}" for step in steps)]
+    return lines + [f"Note       {warning}" for warning in warnings]
 
 
 def _names(paths: list[Path]) -> str:

@@ -21,6 +21,7 @@ HOST_KEY = "host_key"
 MOST_SEATS = 500
 SHORTEST_PASSWORD = 8
 _USER = re.compile(r"[a-z0-9][a-z0-9_.-]{0,31}")
+_NAME = re.compile(r"(full|first|last|given|family|student|fore|sur)?[ _]?name|student")
 _LETTERS = "abcdefghjkmnpqrstuvwxyz"
 """Without those that look like digits on a slip of paper."""
 _AS_WRITTEN = ReadOptions(header=True, totals="keep", units="keep", missing=())
@@ -31,25 +32,55 @@ def passwords(folder: Path, seats: int) -> dict[str, str]:
     if not 1 <= seats <= MOST_SEATS:
         raise UserError(f"--seats must be from 1 to {MOST_SEATS}.")
     path = folder / SEATS
-    written = _read_seats(path) if path.exists() else pd.DataFrame(columns=["user", "password"])
+    empty = pd.DataFrame(columns=["user", "password"])
+    written, headings = _read_seats(path) if path.exists() else (empty, list(empty.columns))
     taken = set(written["user"].str.lower())
     unused = (name for number in count(1) if (name := f"seat{number:02}") not in taken)
     added = pd.DataFrame({"user": list(islice(unused, max(seats - len(written), 0)))}, dtype=object)
     table = pd.concat([written, added], ignore_index=True).fillna("")
     if "" in set(table["password"]):
         table["password"] = [password or _new_password() for password in table["password"]]
-        write_atomically(path, table.to_csv(index=False), private=True)
-    _keep_private(path)
+        _write_seats(path, table, headings)
+    keep_private(path)
     return dict(zip(table["user"].str.lower(), table["password"], strict=True))
 
 
-def _read_seats(path: Path) -> pd.DataFrame:
-    """The lecturer may have renamed seats or added columns, in any editor or spreadsheet."""
+def reset_password(folder: Path, user: str) -> str:
+    table, headings = _read_seats(path := folder / SEATS)
+    is_theirs, password = table["user"].str.lower() == user, _new_password()
+    if not is_theirs.any():
+        raise UserError(f"'{user}' is no longer in {path}.")
+    table.loc[is_theirs, "password"] = password
+    _write_seats(path, table, headings)
+    return password
+
+
+def names(folder: Path) -> dict[str, str]:
+    """By user, from whichever columns the lecturer has added for them."""
+    try:
+        table, _ = _read_seats(folder / SEATS)
+    except UserError:
+        return {}
+    parts = table[[heading for heading in table.columns if _NAME.fullmatch(heading)]]
+    whole = (" ".join(row).strip() for row in parts.to_numpy())
+    return {user: name for user, name in zip(table["user"].str.lower(), whole, strict=True) if name}
+
+
+def _write_seats(path: Path, table: pd.DataFrame, headings: list[str]) -> None:
+    write_atomically(path, table.to_csv(index=False, header=headings), private=True)
+
+
+def _read_seats(path: Path) -> tuple[pd.DataFrame, list[str]]:
+    """The lecturer may have renamed seats or added columns, in any editor or spreadsheet.
+
+    The headings are also given as they were written, which a learning system may insist on.
+    """
     mend = "Mend it, or delete it to get new seats."
     try:
         table = read(path, _AS_WRITTEN).cells().fillna("").map(str.strip)
     except UserError as error:
         raise UserError(f"{path} can't be read. {error} {mend}") from error
+    headings = list(table.columns)
     table = table.rename(columns=lambda name: name.strip().lower())
     if not {"user", "password"} <= set(table.columns):
         raise UserError(f"{path} needs the columns user and password. {mend}")
@@ -65,7 +96,7 @@ def _read_seats(path: Path) -> pd.DataFrame:
                 "Leave it empty to get a random one."
             )
         seen.add(user)
-    return table
+    return table, headings
 
 
 def _new_password() -> str:
@@ -77,7 +108,7 @@ def host_key(folder: Path) -> asyncssh.SSHKey:
     if not path.exists():
         new = asyncssh.generate_private_key("ssh-ed25519")
         write_atomically(path, new.export_private_key().decode(), private=True)
-    _keep_private(path)
+    keep_private(path)
     try:
         return asyncssh.read_private_key(path)
     except (OSError, asyncssh.KeyImportError) as error:
@@ -86,7 +117,7 @@ def host_key(folder: Path) -> asyncssh.SSHKey:
         ) from error
 
 
-def _keep_private(path: Path) -> None:
+def keep_private(path: Path) -> None:
     """Editors and copies widen a file's permissions. Some disks have none to narrow."""
     with suppress(OSError):
         path.chmod(0o600)

@@ -9,11 +9,13 @@ import signal
 import socket
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tui_tree.classroom.actions import classroom_actions
+from tui_tree.classroom.assignment.app import assignment_app
+from tui_tree.classroom.assignment.file import load_assignment
 from tui_tree.classroom.folders import AUTOSAVE, TABLES
 from tui_tree.classroom.server.confinement import MOST_BYTES, SeatAccess
 from tui_tree.engine.evaluate import Fit, fit
@@ -21,10 +23,14 @@ from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.storage.saved import load_model
 from tui_tree.text import percent, short_number
+from tui_tree.ui.access import Access
+from tui_tree.ui.actions import Action
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
 from tui_tree.workspace.outputs import files_of
 
+PLAIN = "plain"
+"""The one command that a seat takes over SSH."""
 LEAST_MEMORY = 2 * 2**30
 NICENESS = 5
 TAKEOVER_WAIT = 5.0
@@ -50,11 +56,15 @@ def claim_folder(folder: Path) -> bool:
     return is_ours and os.access(folder, os.W_OK)
 
 
-def seat_app(access: SeatAccess, user: str, light: bool = False) -> ExplorerApp:
-    actions = classroom_actions(access.own_folder, user, access.class_folder)
-    last = _last_work(access.own_folder)
+def seat_app(
+    access: SeatAccess, user: str, light: bool = False, more_actions: Sequence[Action] = ()
+) -> ExplorerApp:
+    if assignment := load_assignment(access.class_folder):
+        return assignment_app(assignment, access, user, access.own_folder, more_actions, light)
+    actions = (*more_actions, *classroom_actions(access.own_folder, user, access.class_folder))
+    last = last_work(access.own_folder)
     missing = _out_of_reach(access, last[0]) if last else []
-    start = Start(None if missing else _first_data(access, last))
+    start = Start(None if missing else first_data(access, last))
     app = ExplorerApp(start, access, actions, access.own_folder / AUTOSAVE, light)
     if missing:
         app.say(
@@ -65,22 +75,23 @@ def seat_app(access: SeatAccess, user: str, light: bool = False) -> ExplorerApp:
     return app
 
 
-def tree_facts(data: str, on_training: Fit) -> list[str]:
-    """A tree's data, leaves and accuracy, for the lecturer's table."""
+def tree_facts(data: str, on_training: Fit) -> dict[str, str]:
+    """For the lecturer's table."""
     tree, figure = on_training.counted, on_training.figure() or 0
     written = percent(figure, 1) if tree.classes else f"±{short_number(figure)}"
-    return [data[:100], f"{len(tree.leaves):,}", written]
+    names = {"data": data[:100], "target": tree.target[:100]}
+    return names | {"leaves": f"{len(tree.leaves):,}", "accuracy": written}
 
 
-def last_facts(own_folder: Path) -> list[str] | None:
+def last_facts(own_folder: Path) -> dict[str, str] | None:
     """Those of the tree that a seat last worked on."""
-    if last := _last_work(own_folder):
+    if last := last_work(own_folder):
         model, _ = last
         return tree_facts(model.source.name, fit(model.tree, model.tree))
     return None
 
 
-def _last_work(own_folder: Path) -> tuple[Model, int] | None:
+def last_work(own_folder: Path) -> tuple[Model, int] | None:
     """The tree that was last kept, and when."""
     with suppress(OSError, UserError):
         kept = [(path.stat().st_mtime_ns, path) for path in (own_folder / AUTOSAVE).glob("*.json")]
@@ -101,7 +112,7 @@ def _out_of_reach(access: SeatAccess, model: Model) -> list[str]:
     return missing
 
 
-def _first_data(access: SeatAccess, last: tuple[Model, int] | None) -> str | None:
+def first_data(access: Access, last: tuple[Model, int] | None) -> str | None:
     """What the student last worked on, unless a table has come since; else the only table."""
     tables = access.offered()
     with suppress(OSError, UserError):

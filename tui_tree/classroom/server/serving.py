@@ -1,112 +1,86 @@
-"""Listening for a class, until the lecturer stops it."""
+"""Serving a class, until the lecturer stops it."""
 
 from __future__ import annotations
 
 import asyncio
-import errno
-import ipaddress
 import os
 import resource
 import signal
-import socket
+import sys
 import threading
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from pathlib import Path
 
-import asyncssh
-
 from tui_tree.classroom.folders import SEATS, TABLES
-from tui_tree.classroom.server.board import show_board
 from tui_tree.classroom.server.fork_server import ForkServer
-from tui_tree.classroom.server.offer import offer_lines
-from tui_tree.classroom.server.roster import host_key, passwords
-from tui_tree.classroom.server.sessions import Door, Room
-from tui_tree.errors import UserError
+from tui_tree.classroom.server.offer import assignment_lines, offer_lines
+from tui_tree.classroom.server.room import Room
+from tui_tree.classroom.server.roster import passwords
 from tui_tree.text import counted, visible
 
-LOGIN_WAIT = 120
-KEEPALIVE_EVERY = 30
-"""Seconds. After three go unanswered, a link that died silently is hung up."""
-CLOSING_WAIT = 2.0
+Door = Callable[[Room], AbstractAsyncContextManager[list[str]]]
+"""It listens while it is open, and gives the lines that say how to join."""
+Front = Callable[[Room, list[str]], None]
+"""What the lecturer sees, given those lines. It returns when it or the room has ended."""
+FRONT_WAIT = 3.0
+SWITCH_EVERY = 0.001
+"""Seconds for which the lecturer's thread can keep a student's key waiting."""
 
 
-async def serve(folder: Path, seats: int, host: str, port: int, fork_server: ForkServer) -> None:
-    room, key = Room(passwords(folder, seats), fork_server), host_key(folder)
+def serve(
+    folder: Path, seats: int, doors: Sequence[Door], fork_server: ForkServer, front: Front
+) -> None:
+    """The class has a thread of its own, so a stalled terminal here holds up no student."""
+    assignment = assignment_lines(folder)
+    room = Room(folder, passwords(folder, seats), fork_server)
     with suppress(OSError):  # If something else has its name, the welcome says so.
         (folder / TABLES).mkdir()
-    with suppress(ValueError, OSError):  # Each seat takes three descriptors.
+    with suppress(ValueError, OSError):  # Each seat takes three descriptors, or nine in a browser.
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 4096) if most > 0 else 4096, most))
-    listener = await _listen(room, key, host, port)
-    loop, stop, is_over = asyncio.get_running_loop(), asyncio.Event(), threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is not signal.SIG_IGN:  # As under nohup.
-            loop.add_signal_handler(number, stop.set)
-    print(_welcome(folder, room, key, host, listener), flush=True)
-    board = threading.Thread(target=show_board, args=(room, folder, is_over), daemon=True)
-    board.start()
-    await stop.wait()
-    listener.close()
-    sessions = list(room.sessions.values())
-    for session in sessions:
-        session.dismiss("The class is over.")
-    with suppress(TimeoutError):
-        async with asyncio.timeout(CLOSING_WAIT):
-            for session in sessions:
-                await session.ended.wait()
-    is_over.set()
-    board.join(CLOSING_WAIT)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 8192) if most > 0 else 8192, most))
+    sys.setswitchinterval(SWITCH_EVERY)
+    joining: Future[list[str]] = Future()
+    front_ended = threading.Event()
 
+    def run() -> None:
+        try:
+            with asyncio.Runner(loop_factory=lambda: room.loop) as runner:
+                runner.run(_run(room, doors, joining))
+        except Exception as error:
+            if joining.done():
+                raise
+            joining.set_exception(error)
+        if not front_ended.wait(FRONT_WAIT):  # Its terminal has stalled, or gone.
+            os._exit(0)
 
-async def _listen(room: Room, key: asyncssh.SSHKey, host: str, port: int) -> asyncssh.SSHAcceptor:
-    if not 0 <= port < 2**16:
-        raise UserError("--port must be from 0 to 65535.")
+    server = threading.Thread(target=run, daemon=True)
+    server.start()
     try:
-        return await asyncssh.listen(
-            host,
-            port,
-            server_factory=lambda: Door(room),
-            server_host_keys=[key],
-            config=None,
-            encoding=None,
-            line_editor=False,
-            public_key_auth=False,
-            kbdint_auth=False,
-            host_based_auth=False,
-            gss_host=None,
-            agent_forwarding=False,
-            x11_forwarding=False,
-            allow_scp=False,
-            max_startups=None,  # The default turns away a class that is typing its passwords.
-            max_sessions=1,
-            login_timeout=LOGIN_WAIT,
-            keepalive_interval=KEEPALIVE_EVERY,
-        )
-    except (OSError, UnicodeError) as error:
-        number = getattr(error, "errno", None) or 0
-        if number in (errno.EADDRINUSE, errno.EACCES):
-            advice = f"{os.strerror(number).lower()}. Choose another with --port"
-            raise UserError(f"Can't listen on port {port}: {advice}.") from error
-        raise UserError(
-            f"Can't listen on '{host}'. Give --host an address of this machine, or 0.0.0.0."
-        ) from error
+        welcome = _welcome(room, joining.result(), assignment)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) is not signal.SIG_IGN:  # As under nohup.
+                signal.signal(number, lambda *_: room.end())
+        front(room, welcome)
+    finally:
+        front_ended.set()
+        room.end()
+        server.join()
 
 
-def _welcome(
-    folder: Path, room: Room, key: asyncssh.SSHKey, host: str, listener: asyncssh.SSHAcceptor
-) -> str:
-    addresses = [ipaddress.ip_address(each.getsockname()[0]) for each in listener.sockets]
-    if all(address.is_loopback for address in addresses):
-        reach = "on loopback, for this machine only. For a class: --host 0.0.0.0"
-    else:
-        reach = "where anyone who can reach this machine can try to join."
-    name = socket.gethostname() if any(address.is_unspecified for address in addresses) else host
+async def _run(room: Room, doors: Sequence[Door], joining: Future[list[str]]) -> None:
+    async with AsyncExitStack() as stack:
+        opened = [await stack.enter_async_context(door(room)) for door in doors]
+        joining.set_result([line for lines in opened for line in lines])
+        await room.until_over()
+
+
+def _welcome(room: Room, joining: list[str], assignment: list[str]) -> list[str]:
     lines = [
-        f"Listening {reach}",
-        f"Join       ssh -p {listener.get_port()} {next(iter(room.passwords))}@{name}",
-        f"Host key   {key.get_fingerprint()}",
-        f"Passwords  {counted(len(room.passwords), 'seat')} in {folder / SEATS}",
-        *offer_lines(folder),
-        "Ctrl-C ends the class. Everyone's work is kept.",
+        *joining,
+        f"Passwords  {counted(len(room.passwords), 'seat')} in {room.folder / SEATS}",
+        *offer_lines(room.folder),
+        *assignment,
     ]
-    return "\n".join(map(visible, lines))
+    return list(map(visible, lines))

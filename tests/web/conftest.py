@@ -1,0 +1,3 @@
+from tests.web.chromium import page
+
+__all__ = ["page"]
