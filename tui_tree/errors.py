@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
-NO_MEMORY = "There isn't enough memory. Use fewer rows or columns, or close other programs."
+NO_MEMORY = "There isn't enough memory. Use fewer rows or columns, or --in-database."
 SECRET_NAME = r"(?:ssl)?password|passwd|pwd|\w{0,20}(?:secret|token)|scram_\w{6}_key"
 """The settings of an address that hold one."""
 ADDRESS_START = r"(?:://|(?<=\w\w):[/\\]+)"

@@ -12,7 +12,7 @@ AGE, _, KIND = DATA.attributes
 
 
 def typed(text):
-    return parse_split(text, DATA.table, DATA.cases.rows)
+    return parse_split(text, DATA.table, lambda column: column.has_gaps)
 
 
 @pytest.mark.parametrize(

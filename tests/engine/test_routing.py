@@ -20,7 +20,7 @@ BOTH = AllOf((Between("x", low=1), OneOf("w", ("b", "e"))))
         (by_cuts(DATA.table["x"], [2.5]), [[0, 1], [2, 4, 5]]),
         (by_cuts(DATA.table["x"], [2.5], 0), [[0, 1, 3], [2, 4, 5]]),
         (by_groups(DATA.table["w"], [[4], [0, 5], [1], [2]]), [[4], [0, 5], [1], [2]]),
-        (by_condition(BOTH, DATA.table, DATA.rows), [[1, 4], [0, 2, 3, 5]]),
+        (by_condition(BOTH, DATA.table, lambda column: column.has_gaps), [[1, 4], [0, 2, 3, 5]]),
     ],
 )
 def test_a_row_takes_its_weight_down_its_branch(split, expected):

@@ -1,6 +1,7 @@
 """Models for the tests of exports and storage."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,9 @@ def grown(source, roles=None, options=None, **limits):
 
 def split_by_hand(model, dataset, number, text):
     cases = model.tree.cases_at(number, dataset)
-    node = split_node(dataset, cases, parse_split(text, dataset.table, cases.rows))
+    node = split_node(
+        dataset, cases, parse_split(text, dataset.table, partial(dataset.has_gaps, cases))
+    )
     return replace(model, tree=model.tree.with_nodes({number: node}))
 
 

@@ -168,7 +168,7 @@ def test_forms_that_have_no_label_of_their_own(typed, rows):
 )
 def test_a_mistake_is_named(typed, message):
     with pytest.raises(UserError, match=re.escape(message)):
-        parse_split(typed, TABLE, ROWS)
+        parse_split(typed, TABLE, lambda column: column.has_gaps)
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_a_mistake_is_named(typed, message):
     ],
 )
 def test_a_bare_attribute_is_its_exact_name(typed, name):
-    assert parse_split(typed, TABLE, ROWS) == name
+    assert parse_split(typed, TABLE, lambda column: column.has_gaps) == name
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,8 @@ def test_a_bare_attribute_is_its_exact_name(typed, name):
     ],
 )
 def test_a_typed_split_has_these_branches(typed, rows, labels):
-    assert [label(branch) for branch in parse_split(typed, TABLE, rows).branches] == labels
+    split = parse_split(typed, TABLE, lambda column: None in map(column.cell, rows))
+    assert list(map(label, split.branches)) == labels
 
 
 def test_a_rule_merges_each_columns_conditions():

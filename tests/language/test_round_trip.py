@@ -73,7 +73,7 @@ def test_a_label_pastes_back(data, table):
 def test_a_name_pastes_back_as_a_split(table):
     for name in table.by_name:
         if quoted(name) == name or quoted(name) not in table.by_name:
-            assert parse_split(quoted(name), table, np.arange(1)) == name
+            assert parse_split(quoted(name), table, lambda column: column.cell(0) is None) == name
 
 
 @settings(max_examples=300)
@@ -82,7 +82,7 @@ def test_any_typing_gives_a_split_or_a_message(data, table):
     pieces = [*PIECES, *table.by_name, " = ", " < ", " at ", " or missing", "2020-01-01"]
     text = "".join(data.draw(st.lists(st.sampled_from(pieces), max_size=7)))
     try:
-        split = parse_split(text, table, np.arange(1))
+        split = parse_split(text, table, lambda column: column.cell(0) is None)
     except UserError as error:
         assert str(error)
     else:

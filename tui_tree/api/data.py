@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -14,7 +15,7 @@ from pandas.api.types import is_list_like
 from tui_tree.api.arguments import described
 from tui_tree.errors import UserError
 from tui_tree.reading.cells import LARGEST_EXACT
-from tui_tree.reading.databases.address import named
+from tui_tree.reading.databases.address import Kept, named
 from tui_tree.reading.read import Piped, Source
 from tui_tree.reading.typed import Typed
 from tui_tree.workspace.predictions import unused_ending
@@ -39,14 +40,35 @@ S = TypeVar("S", bound=Source | None)
 
 def as_source(data: object, *layouts: Sequence[str]) -> Source:
     """Columns with no names take those of the layout that is as wide; with none, x0, x1 and on."""
-    if isinstance(data, str | os.PathLike | Piped | Typed):
+    if isinstance(data, str | os.PathLike | Piped | Typed | Kept):
         return data
     return as_frame(data, *layouts)
 
 
 def with_database(source: S, options: Mapping[str, Any]) -> S | Source:
     """If it names a database, the table or the query that the options choose there."""
-    return named(source, options.get("table"), options.get("query"))
+    return named(
+        source, options.get("table"), options.get("query"), bool(options.get("in_database"))
+    )
+
+
+def to_learn_from(data: object, options: Mapping[str, Any]) -> object:
+    """An Ibis table's rows stay where they are, unless `in_database` is False."""
+    wanted = options.get("in_database")
+    if (
+        "ibis" in sys.modules
+        and isinstance(data, sys.modules["ibis"].Table)
+        and wanted is not False
+    ):
+        from tui_tree.reading.databases.counting.opening import of_ibis
+
+        return of_ibis(data)
+    if wanted and not isinstance(data, str | os.PathLike):
+        raise UserError(
+            "in_database needs a file, a folder, a database or an Ibis table, "
+            f"not {described(data)}."
+        )
+    return data
 
 
 def as_frame(data: object, *layouts: Sequence[str]) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from typing import Any, Literal, Unpack
 import pandas as pd
 
 from tui_tree.api.arguments import checked
-from tui_tree.api.data import Data, Target, as_source, with_database, with_target
+from tui_tree.api.data import Data, Target, as_source, to_learn_from, with_database, with_target
 from tui_tree.api.importing import opened_on
 from tui_tree.api.notebook import Explanation, explore_in_browser, is_notebook
 from tui_tree.api.notes import warn
@@ -63,7 +63,9 @@ def explore(
     tested = None if test_file is None else as_source(test_file)
     tested = named_test(tested, data, test_table, test_query)
     if tree is None:
-        source, name = (None, target) if data is None else with_target(data, target)
+        source, name = (
+            (None, target) if data is None else with_target(to_learn_from(data, options), target)
+        )
         start = Start(with_database(source, options), *sorted_options(options, name), tested)
     else:
         model, source = opened_on(tree, data, target, options)
@@ -183,7 +185,7 @@ def _node(data: Data, target: Target, options: Mapping[str, Any]) -> tuple[Works
 
 
 def _workspace(data: Data, target: Target, options: Mapping[str, Any]) -> Workspace:
-    source, name = with_target(data, target)
+    source, name = with_target(to_learn_from(data, options), target)
     reading, roles, choices = sorted_options(options, name)
     workspace = begin(read(with_database(source, options), reading), roles, choices)
     warn(note.text for note in workspace.notes)

@@ -57,6 +57,7 @@ class FileOptions(TypedDict, total=False):
 class LearningOptions(FileOptions, total=False):
     """Those of a forest and of a single tree alike."""
 
+    in_database: Annotated[bool | None, "Leave the rows where they are, as an Ibis table's are."]
     count: Annotated[Name | None, "The column of how many cases each row stands for, or 'none'."]
     weight: Annotated[Name | None, "The column of how much each row matters, as one case."]
     task: Annotated[Literal["classify", "regress"] | None, "By default, the target's values say."]

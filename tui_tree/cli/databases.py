@@ -15,14 +15,15 @@ from tui_tree.reading.databases.address import (
     named_test,
     unagreed,
 )
-from tui_tree.reading.databases.fetched import Fetched
+from tui_tree.reading.databases.fetched import reached
 from tui_tree.reading.read import Source
 from tui_tree.text import visible
 from tui_tree.workspace.reopening import Agree
 
 
 def data_from(options: Namespace, progress: Progress) -> Source:
-    return _fetched(named(options.data, options.table, options.query), progress)
+    in_database = bool(getattr(options, "in_database", False))
+    return _fetched(named(options.data, options.table, options.query, in_database), progress)
 
 
 def test_from(options: Namespace, progress: Progress) -> Source:
@@ -53,11 +54,11 @@ def _fetched(source: Source, progress: Progress) -> Source:
     if not isinstance(source, Login):
         return source
     try:
-        return Fetched.by(source, progress)
+        return reached(source, progress)
     except NeedsPassword:
         if not _can_ask() or "password" in source.secrets:
             raise
-    return Fetched.by(source.with_password(_password_for(source.database.address)), progress)
+    return reached(source.with_password(_password_for(source.database.address)), progress)
 
 
 @cache  # The test rows are often on the same server.

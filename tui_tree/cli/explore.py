@@ -21,7 +21,7 @@ from tui_tree.ui.running import run as run_in_terminal
 def start_from(options: Namespace) -> Start:
     tree_data = getattr(options, "tree_data", None)
     data = tree_data or options.data
-    source = named(data, options.table, options.query)
+    source = named(data, options.table, options.query, bool(options.in_database))
     if (
         isinstance(source, str)
         and source != "-"

@@ -49,6 +49,12 @@ def add_learning(parser: ArgumentParser, has_filter: bool = True) -> None:
         help="missing values go down one branch, or down all in part, as under c45",
     )
     add("--min-leaf", type=float, metavar="N", help="the fewest rows in a branch")
+    add(
+        "--in-database",
+        action="store_const",
+        const=True,
+        help="for a table that doesn't fit: leave the rows where they are, and count there",
+    )
     add_reading_options(parser)
 
 

@@ -6,8 +6,7 @@ from typing import Any
 from tui_tree.cli.console import watching, workspace_from, write, write_json
 from tui_tree.describing.ranking import entry_record, ranking_lines
 from tui_tree.drawing.lines import plain
-from tui_tree.engine.ranking import Entry
-from tui_tree.engine.routing import route
+from tui_tree.engine.ranking import Entry, branch_summaries
 from tui_tree.export.spreadsheet import csv_table
 from tui_tree.language.labels import label, rule
 from tui_tree.text import plain_count
@@ -50,8 +49,8 @@ def run(options: Namespace) -> None:
 def _branches(view: NodeView, entry: Entry) -> list[dict[str, Any]]:
     if not entry.split:
         return []
-    parts = route(entry.split, view.dataset.table, view.cases)
+    parts = branch_summaries(view.dataset, view.cases, entry.split)
     return [
-        {"label": label(condition), "rows": plain_count(cases.size)}
-        for condition, cases in zip(entry.split.branches, parts, strict=True)
+        {"label": label(condition), "rows": plain_count(part.size)}
+        for condition, part in zip(entry.split.branches, parts, strict=True)
     ]

@@ -10,7 +10,7 @@ from tui_tree.engine.cases import Cases
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.grow import choose, grow_below, is_open, open_leaves, urgency
 from tui_tree.engine.progress import Progress, portion, unwatched
-from tui_tree.engine.routing import route
+from tui_tree.engine.routing import NO_CASES
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Address, Node, Tree, check_size
@@ -65,8 +65,8 @@ def grow_in_order(
             continue
         check_size(len(tree.nodes) + 2 * (whole_room - room + bud.more_leaves), dataset)
         if not bud.children:
-            buds = [bud, *_ahead(waiting, room - bud.more_leaves)]
-            children = [child for each in buds for child in _open(dataset, each)]
+            ahead = _in_reach if dataset.is_in_database else _ahead
+            children = _open(dataset, [bud, *ahead(waiting, room - bud.more_leaves)])
             _find_splits(dataset, children, settings, watch(whole_room - room + 1))
         made.append(bud)
         room -= bud.more_leaves
@@ -91,14 +91,25 @@ def _ahead(waiting: list[_Bud], room: int) -> list[_Bud]:
     return ahead
 
 
-def _open(dataset: Dataset, bud: _Bud) -> list[_Bud]:
-    assert bud.split
-    bud.children = [
-        _Bud(0.0, (*bud.address, branch), part, dataset.summarize(part))
-        for branch, part in enumerate(route(bud.split, dataset.table, bud.cases))
-    ]
-    bud.cases = Cases(bud.cases.rows[:0].copy())  # Or every level would keep all the rows.
-    return bud.children
+def _in_reach(waiting: list[_Bud], room: int) -> list[_Bud]:
+    """Every leaf whose turn could come, since a database counts them all in one scan."""
+    waiting, found = waiting.copy(), []
+    while waiting and room:
+        if (bud := heapq.heappop(waiting)).more_leaves <= room:
+            room -= bud.more_leaves
+            found += [] if bud.children else [bud]
+            for child in bud.children:
+                if child.split:
+                    heapq.heappush(waiting, child)
+    return found
+
+
+def _open(dataset: Dataset, buds: Sequence[_Bud]) -> list[_Bud]:
+    divided = dataset.divide((bud.cases, bud.split) for bud in buds if bud.split)
+    for bud, parts in zip(buds, divided, strict=True):
+        bud.children = [_Bud(0.0, (*bud.address, at), *part) for at, part in enumerate(parts)]
+        bud.cases = NO_CASES  # Or every level would keep all the rows.
+    return [child for bud in buds for child in bud.children]
 
 
 def _find_splits(

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_tree.engine.cases import Cases
-from tui_tree.engine.dataset import Dataset, Summary, case_weight
+from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.impurity import entropy, impurity
 from tui_tree.engine.settings import Criterion, Scoring, SplitStyle
 from tui_tree.engine.table import Floats
@@ -36,9 +36,8 @@ class Shuffle:
 
     @classmethod
     def of(cls, dataset: Dataset, cases: Cases, summary: Summary, scoring: Scoring) -> Shuffle:
-        counts = None if dataset.counts is None else dataset.counts[cases.rows]
-        number = len(cases) if counts is None else int(counts.sum())
-        return cls(summary, scoring, number, summary.size / case_weight(cases.weights, counts))
+        number, case_weight = dataset.worth(cases)
+        return cls(summary, scoring, number, summary.size / case_weight)
 
     def gain(self, sizes: Floats) -> float:
         """The expected gain of the best split on a category whose values have these sizes."""

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tui_tree.engine.cases import Cases
+from tui_tree.engine.routing import Step, follow, route
+from tui_tree.engine.splits import Split, by_presence
 from tui_tree.engine.table import Column, Floats, Ints, Rows, Table
+
+if TYPE_CHECKING:
+    from tui_tree.engine.tree import Tree
 
 
 def case_weight(weights: Floats | None, counts: Ints | None) -> float:
@@ -44,6 +49,9 @@ class Summary:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """Its rows are in memory. in_database.py has the other kind, with the same methods."""
+
+    is_in_database: ClassVar[bool] = False
     table: Table
     target: Column
     """Categorical for classes, even where the table holds them as numbers; else numeric."""
@@ -81,6 +89,11 @@ class Dataset:
         return Cases(rows, None if (weights == 1).all() else weights)
 
     @property
+    def sample(self) -> Dataset:
+        """The rows that are at hand: here, all of them."""
+        return self
+
+    @property
     def rows(self) -> Rows:
         return self.cases.rows
 
@@ -95,13 +108,40 @@ class Dataset:
 
     @cached_property
     def case_weight(self) -> float:
-        counts = None if self.counts is None else self.counts[self.rows]
-        return case_weight(self.cases.weights, counts)
+        return self.worth(self.cases)[1]
 
     @cached_property
     def lightest_case(self) -> float:
         weights = self.cases.weights
         return 1.0 if weights is None else float((weights / self.case_counts.clip(1)).min())
+
+    def worth(self, cases: Cases) -> tuple[int, float]:
+        """How many separate cases these are, and their `case_weight`."""
+        counts = None if self.counts is None else self.counts[cases.rows]
+        separate = len(cases) if counts is None else int(counts.sum())
+        return separate, case_weight(cases.weights, counts)
+
+    def follow(self, steps: Sequence[Step]) -> Cases:
+        """The cases at a node."""
+        return follow(steps, self.table, self.cases)
+
+    def divide(self, nodes: Iterable[tuple[Cases, Split]]) -> Iterator[list[tuple[Cases, Summary]]]:
+        """Each node's branches, for nodes of which none is under another."""
+        for cases, split in nodes:
+            yield [(part, self.summarize(part)) for part in route(split, self.table, cases)]
+
+    def for_split(self, cases: Cases, split: Split) -> tuple[Dataset, Cases]:
+        """Rows in memory that count as these do under a split. Its categories stay apart."""
+        return self, cases
+
+    def for_tree(self, tree: Tree) -> Dataset:
+        """Rows in memory that count as these do in a tree, or in any pruning of it."""
+        return self
+
+    def has_gaps(self, cases: Cases, column: Column) -> bool:
+        rows, cases = self.for_split(cases, by_presence(column))
+        own = rows.table[column.name]
+        return bool(own.is_missing(own.values[cases.rows]).any())
 
     def size_of(self, rows: Rows) -> float:
         return float(len(rows) if self.weights is None else self.weights[rows].sum())

@@ -119,6 +119,7 @@ def _share(part: float, whole: float) -> float | None:
 
 def evaluate(tree: Tree, dataset: Dataset) -> Evaluation:
     """The dataset's classes must begin with the tree's."""
+    dataset = dataset.for_tree(tree)
     rows, weights = dataset.rows, dataset.cases.each_weight
     ends = ends_of(tree, dataset.table, rows)
     actual, outcomes = dataset.target.values[rows], ends.outcomes[rows]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -10,14 +11,14 @@ import numpy as np
 
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.cases import Cases
-from tui_tree.engine.counting.batch import Batch
-from tui_tree.engine.counting.counter import RowCounter
+from tui_tree.engine.counting.counter import counter_for
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.drawn import NOT_DRAWN, DrawnScores
 from tui_tree.engine.impurity import lowest_tie
+from tui_tree.engine.in_database import DatabaseDataset
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import Entry, Obstacle, Ranking
-from tui_tree.engine.routing import check_parts, route
+from tui_tree.engine.routing import check_parts
 from tui_tree.engine.search.scores import Scores
 from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
@@ -128,18 +129,21 @@ def choose(
     choices: list[BestSplit | None] = [None] * len(nodes)
     if not columns:
         return choices
-    lengths = [len(cases.rows) for cases, _ in nodes]
+    lengths = [len(cases) for cases, _ in nodes]
     done, total = 0, sum(lengths)
     takes_any = _splits_without_gain(settings)
     counted = len(columns) if turns is None else int((turns[:, 0] != NOT_DRAWN).sum())
-    for members in _batches(
-        lengths, min(BATCH_ROWS, BATCH_CELLS // max(counted, len(dataset.classes) // 2))
-    ):
+    if isinstance(dataset, DatabaseDataset):
+        batches = dataset.batches([cases for cases, _ in nodes], counted)
+    else:
+        widest = max(counted, len(dataset.classes) // 2)
+        batches = _batches(lengths, min(BATCH_ROWS, BATCH_CELLS // widest))
+    for members in batches:
         some, rows = [nodes[member] for member in members], sum(lengths[m] for m in members)
         watch = portion(progress, done / total, (done := done + rows) / total)
         scores: Scores | DrawnScores
         if counted == len(columns):
-            counter = RowCounter(Batch(dataset, some, settings.scoring))
+            counter = counter_for(dataset, some, settings.scoring)
             scores = Scores(counter, columns, watch, only_best=True)
         else:
             assert turns is not None
@@ -183,12 +187,15 @@ def _batches(lengths: list[int], most_rows: int) -> Iterator[list[int]]:
 def open_leaves(
     dataset: Dataset, tree: Tree, below: int, settings: Settings
 ) -> list[tuple[int, Cases]]:
-    return [
-        (number, cases)
-        for number, cases in tree.flow(dataset.table, tree.cases_at(below, dataset), below)
-        if not tree.nodes[number].split
-        and is_open(tree.nodes[number].summary, tree.depths[number], settings)
-    ]
+    def is_open_leaf(number: int) -> bool:
+        node = tree.nodes[number]
+        return not node.split and is_open(node.summary, tree.depths[number], settings)
+
+    if isinstance(dataset, DatabaseDataset):
+        numbers = list(filter(is_open_leaf, range(below, tree.ends[below])))
+        return list(zip(numbers, dataset.follow_each(list(map(tree.steps, numbers))), strict=True))
+    reached = tree.flow(dataset.table, tree.cases_at(below, dataset), below)
+    return [(number, cases) for number, cases in reached if is_open_leaf(number)]
 
 
 def next_splits(
@@ -246,25 +253,24 @@ def grow_together(
         for top, (cases, summary, depth) in enumerate(tops)
         if is_open(summary, depth, settings)
     ]
-    done, held = 0.0, sum(len(cases) for cases, _, _ in tops)
+    # A database holds no parts of rows, so it has no limit on them.
+    done, held = 0.0, math.inf if dataset.is_in_database else sum(len(top[0]) for top in tops)
     while level:
         # The depth to come is unknown, so each level takes its share of what is left.
-        levels_left = 2 * max(len(cases.rows) for _, _, cases, _ in level).bit_length()
+        levels_left = 2 * max(len(cases) for _, _, cases, _ in level).bit_length()
         if settings.max_depth is not None:
             levels_left = min(levels_left, settings.max_depth - min(d for _, _, _, d in level))
         watch = portion(progress, done, done := done + (1 - done) / levels_left)
         nodes = [(cases, summaries[index]) for index, _, cases, _ in level]
         choices = chooser(nodes, [top for _, top, _, _ in level], watch)
         deeper, parted = [], 0
-        for (index, top, cases, depth), choice in zip(level, choices, strict=True):
-            if not choice:
-                continue
-            parts = route(choice.split, dataset.table, cases)
+        chosen = [(node, best.split) for node, best in zip(level, choices, strict=True) if best]
+        divided = dataset.divide((cases, each) for (_, _, cases, _), each in chosen)
+        for ((index, top, _, depth), each), parts in zip(chosen, divided, strict=True):
             check_size(len(summaries) + len(parts), dataset)
-            check_parts(parted := parted + sum(map(len, parts)), held)
-            made.append((index, choice.split, range(len(summaries), len(summaries) + len(parts))))
-            for part in parts:
-                summary = dataset.summarize(part)
+            check_parts(parted := parted + sum([len(part) for part, _ in parts]), held)
+            made.append((index, each, range(len(summaries), len(summaries) + len(parts))))
+            for part, summary in parts:
                 if is_open(summary, depth + 1, settings):
                     deeper.append((len(summaries), top, part, depth + 1))
                 summaries.append(summary)

@@ -108,6 +108,10 @@ def grow_unpruned(
     if settings.algorithm is not Algorithm.LOOKAHEAD:
         return Found(grow_in_order(train, start, below, settings, progress)[0], False)
     losses = start.policy.losses(start.classes) if start.classes else None
+    if train.is_in_database:
+        sample = train.sample
+        found = look_ahead(sample, start.refitted(sample), below, settings, losses, progress)
+        return Found(found.tree.refitted(train), False)
     found = look_ahead(train, start, below, settings, losses, progress)
     return replace(found, is_proven=found.is_proven and start.policy.loses_least(start.classes))
 
@@ -205,5 +209,5 @@ def cross_validate(
 def _watched_folds(
     dataset: Dataset, settings: Settings, progress: Progress
 ) -> Iterator[tuple[Dataset, Dataset, Progress]]:
-    for index, (fold, held) in enumerate(folds(dataset, FOLDS, settings.seed)):
+    for index, (fold, held) in enumerate(folds(dataset.sample, FOLDS, settings.seed)):
         yield fold, held, portion(progress, index / FOLDS, (index + 1) / FOLDS)

@@ -11,11 +11,11 @@ import numpy as np
 
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.chance import Shuffle
-from tui_tree.engine.counting.batch import Batch
+from tui_tree.engine.counting.counter import counter_for
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.impurity import ROUNDING, impurity, lowest_tie
+from tui_tree.engine.in_database import DatabaseDataset
 from tui_tree.engine.progress import Progress, unwatched
-from tui_tree.engine.routing import route
 from tui_tree.engine.search.scores import Scores
 from tui_tree.engine.settings import Criterion, Scoring
 from tui_tree.engine.splits import Split
@@ -107,10 +107,12 @@ def rank(
     before = impurity(summary, scoring.criterion)
     if not len(cases):
         return Ranking(summary, before, scoring, ())
-    counter = SizeKeeper(Batch(dataset, [(cases, summary)], scoring))
+    counter = SizeKeeper(counter_for(dataset, [(cases, summary)], scoring))
     scores = Scores(counter, columns, progress)
     nodes, shuffle = scores.nodes, Shuffle.of(dataset, cases, summary, scoring)
     barred = nodes.rules.barred(dataset, columns, scores.gain, scores.possible)[:, 0].tolist()
+    stuck = [c for c, is_possible in zip(columns, scores.possible, strict=True) if not is_possible]
+    varying = _varying(dataset, cases, stuck, scoring)
     entries = []
     for index, column in enumerate(columns):
         found, place = scores.found(index)
@@ -123,8 +125,7 @@ def rank(
         if column.name in dataset.set_aside:
             obstacle = Obstacle.SET_ASIDE
         elif not possible:
-            varies = _varies(column, cases.rows, scoring)
-            obstacle = Obstacle.TOO_SMALL if varies else Obstacle.ONE_VALUE
+            obstacle = Obstacle.TOO_SMALL if column in varying else Obstacle.ONE_VALUE
         elif barred[index]:
             obstacle = Obstacle.BELOW_AVERAGE
         entries.append(
@@ -148,6 +149,14 @@ def rank(
 def _chance(shuffle: Shuffle, sizes: Floats, information: float) -> float:
     by_ratio = shuffle.scoring.criterion is Criterion.GAIN_RATIO
     return shuffle.gain(sizes) / (max(information, ROUNDING) if by_ratio else 1)
+
+
+def _varying(
+    dataset: Dataset, cases: Cases, columns: Sequence[Column], scoring: Scoring
+) -> set[Column]:
+    if isinstance(dataset, DatabaseDataset):
+        return dataset.varying(cases, columns, scoring)
+    return {column for column in columns if _varies(column, cases.rows, scoring)}
 
 
 def _varies(column: Column, rows: Rows, scoring: Scoring) -> bool:
@@ -179,4 +188,4 @@ def _in_order(entries: list[Entry], scores: np.ndarray) -> tuple[Entry, ...]:
 
 def branch_summaries(dataset: Dataset, cases: Cases, split: Split) -> list[Summary]:
     """A split's count table: the target in each branch."""
-    return [dataset.summarize(part) for part in route(split, dataset.table, cases)]
+    return [summary for _, summary in next(dataset.divide([(cases, split)]))]

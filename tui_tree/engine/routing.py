@@ -15,7 +15,7 @@ from tui_tree.engine.table import Column, Table
 from tui_tree.errors import UserError
 
 MOST_MORE_PARTS = 30_000_000
-_NO_CASES = Cases(np.zeros(0, np.intp))
+NO_CASES = Cases(np.zeros(0, np.intp))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ def route(
     return [_with_share(part, gaps, share) for part, share in zip(parts, shares, strict=True)]
 
 
-def check_parts(parts: int, rows: int) -> None:
+def check_parts(parts: int, rows: float) -> None:
     """Spreading copies a row into every branch, so rows with many gaps multiply at each level."""
     if parts > rows + MOST_MORE_PARTS:
         raise UserError(
@@ -74,7 +74,7 @@ def shares_of(sizes: Sequence[float]) -> list[float]:
 def known_in(split: Split, table: Table, cases: Cases) -> tuple[Cases, Cases]:
     """The cases that a split can answer for, and those that it spreads."""
     if not split.spreads_gaps or not (column := table[split.column]).has_gaps:
-        return cases, _NO_CASES
+        return cases, NO_CASES
     is_gap = column.is_missing(column.values.take(cases.rows))
     return cases.where(~is_gap), cases.where(is_gap)
 

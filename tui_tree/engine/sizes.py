@@ -87,7 +87,8 @@ def errors_along(
     path: PruningPath, rows: Dataset, alphas: Floats, is_brier: bool = False
 ) -> Floats:
     """The mean error on some rows of the tree at each alpha."""
-    tree, whole = path.tree, rows
+    tree = path.tree
+    whole = rows = rows.for_tree(tree)
     blended: Floats = np.zeros(len(alphas))
     if could_blend(tree, rows.table):
         whole, blended = blends_along(path, rows, alphas, is_brier)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from tui_tree.engine.conditions import Between, Condition, OneOf, Test, opposite, tests_in
-from tui_tree.engine.table import Column, Kind, Rows, Table
+from tui_tree.engine.table import Column, Kind, Table
 
 SIGNIFICANT_DIGITS = 6
 MICROSECONDS_IN = (86_400_000_000, 3_600_000_000, 60_000_000, 1_000_000, 1_000, 1)
@@ -87,16 +87,15 @@ def by_presence(column: Column) -> Split:
     return Split((OneOf(column.name, (), negated=True), OneOf(column.name, (), or_missing=True)))
 
 
-def by_condition(condition: Condition, table: Table, rows: Rows) -> Split:
-    """The rows that meet a condition, and the rest."""
+def by_condition(condition: Condition, table: Table, has_gaps: Callable[[Column], bool]) -> Split:
+    """The rows that meet a condition, and the rest. `has_gaps` is asked of the node's rows."""
     rest = opposite(condition)
     if isinstance(condition, OneOf) and isinstance(rest, OneOf) and condition.cut:
         others = tuple(value for value in condition.order if value not in condition.values)
         rest = replace(rest, values=others, negated=False) if others else rest
-    if isinstance(rest, Test) and rest.or_missing:
-        column = table[rest.column]
-        if not _asks_only_of_gaps(rest) and not column.is_missing(column.values[rows]).any():
-            rest = replace(rest, or_missing=False)
+    takes_gaps = isinstance(rest, Test) and rest.or_missing and not _asks_only_of_gaps(rest)
+    if isinstance(rest, Test) and takes_gaps and not has_gaps(table[rest.column]):
+        rest = replace(rest, or_missing=False)
     return Split((condition, rest))
 
 

@@ -18,7 +18,7 @@ from tui_tree.engine.conditions import Condition
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.decisions import Estimate, Policy, rarer
 from tui_tree.engine.parallel import THREADS, for_each
-from tui_tree.engine.routing import Step, conditions_of, follow, matched, route, shares_of
+from tui_tree.engine.routing import Step, conditions_of, matched, route, shares_of
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Floats, Ints, Mask, Rows, Table
 from tui_tree.errors import UserError
@@ -254,7 +254,7 @@ class Tree:
         return replace(self, root=assemble(self.children, marked))
 
     def cases_at(self, number: int, dataset: Dataset) -> Cases:
-        return follow(self.steps(number), dataset.table, dataset.cases)
+        return dataset.follow(self.steps(number))
 
     def flow(
         self, table: Table, cases: Cases, start: int = 0, are_training: bool = False
@@ -298,17 +298,18 @@ class Tree:
 
     def recounted(self, dataset: Dataset) -> Tree:
         """The same splits, with the counts of other data. A node that no row reaches has size 0."""
+        dataset = dataset.for_tree(self)
         counted = self._counting(dataset, are_training=False)
         outcomes = blended_outcomes(self, dataset)
         return replace(counted, outcomes=outcomes) if outcomes else counted
 
     def refitted(self, dataset: Dataset) -> Tree:
         """The same splits, predicting from other training data."""
-        return self._counting(dataset, are_training=True)
+        return self._counting(dataset.for_tree(self), are_training=True)
 
     def with_outcomes(self, train: Dataset) -> Tree:
         """What `recounted` gives for its own training data."""
-        outcomes = blended_outcomes(self, train)
+        outcomes = blended_outcomes(self, train.for_tree(self)) if self.spread_columns else None
         return replace(self, outcomes=outcomes) if outcomes else self
 
     def _counting(self, dataset: Dataset, are_training: bool) -> Tree:
@@ -342,7 +343,8 @@ def check_size(nodes: int, dataset: Dataset) -> None:
 
 def split_node(dataset: Dataset, cases: Cases, split: Split, by_hand: bool = True) -> Node:
     check_size(len(split.branches), dataset)
-    children = tuple(Node(dataset.summarize(part)) for part in route(split, dataset.table, cases))
+    (branches,) = dataset.divide([(cases, split)])
+    children = tuple(Node(summary) for _, summary in branches)
     return Node(dataset.summarize(cases), split, children, by_hand)
 
 

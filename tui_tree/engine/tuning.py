@@ -39,7 +39,7 @@ MULTIWAY_MARGIN = 0.02
 
 
 def is_too_small(dataset: Dataset) -> bool:
-    return bool(dataset.case_counts.sum() < FEWEST_CASES)
+    return bool(dataset.sample.case_counts.sum() < FEWEST_CASES)
 
 
 def tuned(
@@ -50,6 +50,7 @@ def tuned(
     below: int = 0,
 ) -> Settings:
     """The settings with auto's choices made afresh, for growing `start` under a node."""
+    dataset = dataset.sample
     if settings.algorithm is not Algorithm.AUTO or is_too_small(dataset):
         return unchosen(settings)
     start = start or stump(dataset)

@@ -7,22 +7,26 @@ from functools import partial
 
 import numpy as np
 
-from tui_tree.engine.counting.batch import Batch
-from tui_tree.engine.counting.counter import RowCounter
+from tui_tree.engine.progress import Progress
 from tui_tree.engine.runs import run_starts
-from tui_tree.engine.search.counts import CategoryCounts
+from tui_tree.engine.search.counts import CategoryCounts, Counter, RangeCounts
 from tui_tree.engine.table import Column, Floats
 
 
-class SizeKeeper(RowCounter):
-    """A counter for one node."""
+class SizeKeeper:
+    """Stands in front of a counter for one node."""
 
-    def __init__(self, batch: Batch) -> None:
-        super().__init__(batch)
+    def __init__(self, counter: Counter) -> None:
+        self.counter, self.nodes, self.is_threaded = counter, counter.nodes, counter.is_threaded
         self.value_sizes: dict[Column, Floats] = {}
 
     def categories(self, columns: Sequence[Column]) -> list[Callable[[], CategoryCounts]]:
-        return [partial(self._keep, count) for count in super().categories(columns)]
+        return [partial(self._keep, count) for count in self.counter.categories(columns)]
+
+    def numbers(
+        self, columns: Sequence[Column], shares_floor: bool, progress: Progress
+    ) -> list[Callable[[], RangeCounts]]:
+        return self.counter.numbers(columns, shares_floor, progress)
 
     def _keep(self, count: Callable[[], CategoryCounts]) -> CategoryCounts:
         counts = count()

@@ -13,7 +13,7 @@ from itertools import islice
 
 from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, merged, opposite
 from tui_tree.engine.splits import Split, by_condition, by_cuts
-from tui_tree.engine.table import Column, Kind, Rows, Table
+from tui_tree.engine.table import Column, Kind, Table
 from tui_tree.errors import UserError, match_name
 from tui_tree.language import words
 from tui_tree.language.labels import ALL_ROWS, quoted
@@ -51,8 +51,8 @@ def parse_condition(text: str, table: Table) -> Condition:
     return condition
 
 
-def parse_split(text: str, table: Table, rows: Rows) -> Split | str:
-    """A split of `rows`, or the exact name of an attribute whose best split is wanted."""
+def parse_split(text: str, table: Table, has_gaps: Callable[[Column], bool]) -> Split | str:
+    """A split of a node, or the exact name of an attribute whose best split is wanted."""
     if text in table.by_name:
         return text
     parser = Parser(text, table)
@@ -60,11 +60,11 @@ def parse_split(text: str, table: Table, rows: Rows) -> Split | str:
         if parser.take("$"):
             return column.name
         if parser.take(r"at\b"):
-            return _ranges(column, parser.rest, rows)
-    return by_condition(parse_condition(text, table), table, rows)
+            return _ranges(column, parser.rest, has_gaps)
+    return by_condition(parse_condition(text, table), table, has_gaps)
 
 
-def _ranges(column: Column, text: str, rows: Rows) -> Split:
+def _ranges(column: Column, text: str, has_gaps: Callable[[Column], bool]) -> Split:
     if column.order:
         parser = Parser(text, Table((), 0))
         cuts = {float(column.order.index(level)) for level in parser.level_list(column)}
@@ -74,7 +74,7 @@ def _ranges(column: Column, text: str, rows: Rows) -> Split:
         listed = words.listed_dates if column.kind is Kind.DATE else words.listed_numbers
         cuts = {quantity(column, item.strip()) for item in listed(text)}
     branches = by_cuts(column, sorted(cuts)).branches
-    if column.is_missing(column.values[rows]).any():
+    if has_gaps(column):
         branches += (OneOf(column.name, (), or_missing=True),)
     return Split(branches)
 

@@ -84,6 +84,19 @@ Cells = Texts | NDArray[Any]
 """Text, or else an array of float64 or datetime64 where the source has real numbers or dates."""
 
 
+@dataclass(frozen=True)
+class Form:
+    """How a text file was cut into cells, for a database to do the same."""
+
+    lines_above: int
+    separator: str
+    quote: str
+    escape: str | None
+    headings: Sequence[str]
+    columns: Sequence[int] = field(default=(), compare=False)
+    """Those that aren't blank."""
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """Named columns of cells, from any source."""
@@ -121,6 +134,7 @@ class Sheet:
     """How many rows at the top of a text file have a say in `decimal`."""
     counts: Floats | None = None
     """How many cases each row stands for, if not one."""
+    form: Form | None = None
 
     @property
     def likeliest_decimal(self) -> str:

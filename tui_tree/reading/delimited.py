@@ -14,7 +14,7 @@ from tui_tree.engine.table import Kind
 from tui_tree.errors import UserError
 from tui_tree.reading.blocks import Body, Hint, OddLine, RaggedError, records
 from tui_tree.reading.categories import MISSING
-from tui_tree.reading.cells import Sheet
+from tui_tree.reading.cells import Form, Sheet
 from tui_tree.reading.layout import Expected, find_layout
 from tui_tree.reading.numbers import reads_either_way, shown_decimal
 from tui_tree.reading.options import Note, ReadOptions
@@ -96,7 +96,8 @@ def read_delimited(
     notes = (*layout.notes, *sheet.notes)
     head_rows = 0 if options.decimal else _head_rows(lines, sample)
     sheet = replace(sheet, notes=notes, decimal=decimal, usual_decimal=usual, head_rows=head_rows)
-    return trimmed(sheet, layout, options, expected)
+    form = Form(body.lines_above, separator, quote, escape, layout.headings)
+    return trimmed(replace(sheet, form=form), layout, options, expected)
 
 
 def read_body(

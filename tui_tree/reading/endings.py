@@ -80,19 +80,17 @@ class Ending:
         if not all(_occurs_once(cells, self.rows[-1]) for _, cells in words):
             return False
         is_labelled = bool(words and _TOTAL.fullmatch(next(filter(None, last))))
-        says_total = any(
-            text.lower().rstrip(":") in ("total", "totals", "grand total") for text, _ in words
-        )
+        is_called_so = any(says_total(text) for text, _ in words)
         if not is_labelled and (len(words) > 1 or len(self.rows) <= 5):
             return False
         numeric = [cells for text, cells in pairs if is_value(text)]
         columns = (self._numbers(cells) for cells in numeric)
         if self.old_rules and is_labelled:
-            return says_total or not all(last) or any(_is_sum(each, 1e-6) for each in columns)
+            return is_called_so or not all(last) or any(_is_sum(each, 1e-6) for each in columns)
         if is_labelled:
             if not numeric:
-                return says_total and len(words) == 1
-            return any(_sums_up(each) if says_total else _is_sum(each, 1e-6) for each in columns)
+                return is_called_so and len(words) == 1
+            return any(_sums_up(each) if is_called_so else _is_sum(each, 1e-6) for each in columns)
         # One sum may be chance, unless nothing else is in the row.
         is_alone = not all(last) and not words
         needed = 1 if is_alone or (self.old_rules and (words or not all(last))) else 2
@@ -115,6 +113,10 @@ class Ending:
                     kept = f"'{text}' in {self.sheet.row_name(row)} was kept as data."
                     self.notes.append(Note(f"{kept} If it is a total, {advice}."))
                     return
+
+
+def says_total(text: str) -> bool:
+    return text.lower().rstrip(":") in ("total", "totals", "grand total")
 
 
 def _occurs_once(cells: Cells, row: int) -> bool:

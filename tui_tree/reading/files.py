@@ -6,6 +6,8 @@ import re
 import zipfile
 import zlib
 from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
 from lzma import LZMAError
@@ -18,9 +20,9 @@ from tui_tree.reading import formats
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.cells import Sheet
 from tui_tree.reading.delimited import read_delimited
-from tui_tree.reading.frames import read_parquet
+from tui_tree.reading.frames import parquet_cells, read_parquet
 from tui_tree.reading.layout import Expected
-from tui_tree.reading.limits import check_unpacked
+from tui_tree.reading.limits import check_fits, check_unpacked
 from tui_tree.reading.options import Note, ReadOptions
 from tui_tree.reading.records import read_json
 from tui_tree.reading.statistical import read_statistical
@@ -30,17 +32,32 @@ _OLD_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1
 _GLANCE = 100_000
 
 
-def file_bytes(path: Path, typed: str) -> bytes:
+@contextmanager
+def opened(path: Path, typed: str) -> Iterator[IO[bytes]]:
     if re.match(r"[a-z]+://", typed):
         raise UserError(f"'{typed}' is an address. Download the file first, then open that.")
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            yield file
+    except UserError:
+        raise
     except FileNotFoundError:
         raise UserError(f"There is no file '{typed}'.{_suggestion(path)}") from None
     except IsADirectoryError:
-        raise UserError(f"'{typed}' is a folder. Name a file inside it.") from None
+        raise UserError(
+            f"'{typed}' is a folder. Name a file inside it, or add --in-database for them all."
+        ) from None
     except (OSError, ValueError) as error:
         raise UserError(f"'{typed}' can't be read: {getattr(error, 'strerror', error)}.") from error
+
+
+def file_bytes(path: Path, typed: str) -> bytes:
+    with opened(path, typed) as file:
+        if file.seekable():
+            is_parquet = file.read(len(formats.PARQUET)) == formats.PARQUET
+            check_fits(file.seek(0, io.SEEK_END), parquet_cells(file) if is_parquet else None)
+            file.seek(0)
+        return file.read()
 
 
 def read_bytes(data: bytes, options: ReadOptions, expected: Expected, progress: Progress) -> Sheet:

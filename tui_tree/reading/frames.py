@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from typing import IO, Any
 
 import pandas as pd
 from numpy.typing import NDArray
@@ -61,6 +62,16 @@ def stored_types(frame: pd.DataFrame, names: Sequence[str]) -> dict[str, str]:
         elif isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind in "iuf":
             found[name] = "numbers"
     return found
+
+
+def parquet_cells(file: IO[bytes]) -> int:
+    """From its footer alone. 0 if that can't be read, which reading it will explain."""
+    with suppress(ImportError, ValueError, OSError):
+        from pyarrow import parquet
+
+        about = parquet.read_metadata(file)
+        return int(about.num_rows * about.num_columns)
+    return 0
 
 
 def read_parquet(data: bytes, old_rules: bool) -> Sheet:

@@ -1,5 +1,8 @@
 """What is refused before it takes the machine's memory. docs/data-files.md states each limit."""
 
+import math
+import os
+
 from tui_tree.errors import UserError
 
 MOST_COLUMNS = 100_000
@@ -7,6 +10,28 @@ MOST_UNWRITTEN_CELLS = 20_000_000
 ANY_FILE_UNPACKS_TO, MOST_UNPACKING = 250_000_000, 50
 MOST_FETCHED_CELLS = ANY_FILE_UNPACKS_TO // 2
 """As many as any Parquet file may hold."""
+BYTES_A_CELL, BYTES_A_BYTE = 24, 4
+"""The memory that reading and ranking take: for Parquet, and for other files."""
+_TOO_LARGE = (
+    "Add --in-database, and DuckDB counts the rows where they are. To predict so many, export the "
+    "tree as SQL."
+)
+
+
+def memory_size() -> float:
+    """Windows has no such call."""
+    if not hasattr(os, "sysconf"):
+        return math.inf
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def check_fits(size: int, cells: int | None) -> None:
+    needed = BYTES_A_BYTE * size if cells is None else size + BYTES_A_CELL * cells
+    if needed > (memory := memory_size()):
+        raise UserError(
+            f"The file would take about {needed / 1e9:,.0f} GB of memory, and this machine has "
+            f"{memory / 1e9:,.0f}. {_TOO_LARGE}"
+        )
 
 
 def check_width(columns: int) -> None:
@@ -36,7 +61,8 @@ def check_fetched(rows: int, columns: int) -> None:
     if rows > (most := most_fetched_rows(columns)):
         raise UserError(
             f"The table has more than {most:,} rows, and the limit for a database is "
-            f"{MOST_FETCHED_CELLS:,} cells. Take fewer rows or columns, with --query."
+            f"{MOST_FETCHED_CELLS:,} cells. Add --in-database to count them where they are, or "
+            "take fewer with --query."
         )
 
 
@@ -44,5 +70,6 @@ def check_unpacked(size: int, packed: int) -> None:
     if size > (limit := max(ANY_FILE_UNPACKS_TO, MOST_UNPACKING * packed)):
         raise UserError(
             f"The file unpacks to more than {limit // 10**6:,} MB, the limit for one of its size. "
-            "If it really holds so large a table, unpack it or save it as plain CSV."
+            "If it really holds so large a table, unpack it or save it as plain CSV. "
+            "For Parquet and CSV, there is also --in-database."
         )

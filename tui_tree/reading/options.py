@@ -43,6 +43,8 @@ class ReadOptions:
     date: tuple[str, ...] = ()
     order: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Each ordered category's name, and its values from the lowest up."""
+    in_database: bool = False
+    """The rows stay where they are, and a database counts them."""
     old_rules: bool = False
     """No option: work saved in format 1 sets it, to get the table that it was made on."""
 

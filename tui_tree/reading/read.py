@@ -10,26 +10,30 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.shape import Shape
-from tui_tree.engine.table import Column, Kind, Mask, Rows, Table
+from tui_tree.engine.table import Column, Ints, Kind, Mask, Rows, Table
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.bundled import bundled_set
 from tui_tree.reading.cells import Sheet, Texts
 from tui_tree.reading.columns import ColumnReader, Understood
 from tui_tree.reading.counts import changes_counts, counted_sheet
-from tui_tree.reading.databases.address import Database, Login
-from tui_tree.reading.databases.fetched import Fetched
+from tui_tree.reading.databases.address import Database, Kept, Login, require_extra
+from tui_tree.reading.databases.fetched import Fetched, reached
 from tui_tree.reading.files import file_bytes, read_bytes
 from tui_tree.reading.frames import read_frame, stored_types
 from tui_tree.reading.layout import Expected
 from tui_tree.reading.options import CHOICES, GUESS_FORM, ColumnFormat, Note, ReadOptions
 from tui_tree.reading.ordering import ordered
 from tui_tree.reading.typed import Typed
+
+if TYPE_CHECKING:
+    from tui_tree.reading.databases.counting.reading import InDatabase
 
 _PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 
@@ -47,7 +51,7 @@ class Piped:
         return cls(sys.stdin.buffer.read())
 
 
-Source = str | os.PathLike[str] | pd.DataFrame | Piped | Typed | Login | Fetched
+Source = str | os.PathLike[str] | pd.DataFrame | Piped | Typed | Login | Fetched | Kept
 """A text of several lines is a typed table, and not a path. No text ever reaches a database:
 `databases.address.named` makes a login of one that the user gave."""
 
@@ -55,7 +59,7 @@ Source = str | os.PathLike[str] | pd.DataFrame | Piped | Typed | Login | Fetched
 def taken_in(source: Source, progress: Progress) -> Source:
     """The same data, in a form that can be read again without asking for it twice."""
     if isinstance(source, Login):
-        return Fetched.by(source, progress)
+        return reached(source, progress)
     return Piped.from_input() if isinstance(source, str) and source == "-" else source
 
 
@@ -80,9 +84,26 @@ class Reading:
     typed: Typed | None = None
     shape: Shape = field(default_factory=Shape, repr=False)
     fetched: Fetched | None = None
+    in_database: InDatabase | None = field(default=None, repr=False)
+    """The whole table, if these rows are a sample of one that stays in its database."""
+
+    @classmethod
+    def of(cls, name: str, location: str | None, options: ReadOptions, sheet: Sheet) -> Reading:
+        indices = range(sheet.has_index, len(sheet.names))
+        return cls(name, location, options, sheet, b"")._understood(indices, unwatched, {})
+
+    def sampled(self, sheet: Sheet, places: Mapping[int, Ints], whole: InDatabase) -> Reading:
+        """From columns that list their values: `places` has each sampled row's in those lists."""
+        columns = dict(self._columns)
+        for index, own in places.items():
+            column = replace(columns[index].column, values=columns[index].column.values.take(own))
+            columns[index] = replace(columns[index], column=column)
+        return replace(self, _sheet=sheet, _columns=columns, in_database=whole)
 
     @property
     def database(self) -> Database | None:
+        if self.in_database:
+            return self.in_database.store.database
         return self.fetched.database if self.fetched else None
 
     @cached_property
@@ -95,7 +116,7 @@ class Reading:
     @property
     def source(self) -> Source:
         """What to read to get these cells again."""
-        if kept := self.typed or self.fetched:
+        if kept := self.typed or self.fetched or (self.in_database and self.in_database.store):
             return kept
         return self.location or (Piped(self._data) if isinstance(self._data, bytes) else self._data)
 
@@ -142,8 +163,8 @@ class Reading:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of the source's content, whatever kinds its columns were given."""
-        if self.fetched:
-            return self.fetched.fingerprint
+        if rows := self.fetched or (self.in_database and self.in_database.store):
+            return rows.fingerprint
         if isinstance(self._data, bytes):
             return hashlib.sha256(self._data).hexdigest()
         digest = hashlib.sha256(ascii(list(self._sheet.names)).encode())
@@ -186,7 +207,7 @@ class Reading:
 
     def by_rules_of(self, options: ReadOptions) -> Reading:
         """The same source, as it was read for some saved work, which may be in format 1."""
-        if options.old_rules == self.options.old_rules or self.fetched:
+        if options.old_rules == self.options.old_rules or self.fetched or self.in_database:
             return self
         source = self.typed or (Piped(self._data) if isinstance(self._data, bytes) else self._data)
         again = read(source, replace(self.options, old_rules=options.old_rules))
@@ -197,6 +218,8 @@ class Reading:
         if self._by_lines:
             return self._by_lines.with_kinds(options).with_counts(self._count)._sharing(self)
         kinds = {name: getattr(options, name) for name in (*(kind.value for kind in Kind), "order")}
+        if self.in_database:
+            return read(self.source, replace(self.options, **kinds))
         changed = replace(self, options=replace(self.options, **kinds), shape=Shape())
         before, after = ((each._asked(), each._orders()) for each in (self, changed))
         kept = {
@@ -211,7 +234,7 @@ class Reading:
 
         With no column, or one that can't be counts, each line counts once.
         """
-        if name == self._count:
+        if name == self._count or self.in_database:
             return self
         lines = (self._by_lines or self).shaped(self.shape)
         counts = None if name is None else lines.find(name)
@@ -288,6 +311,14 @@ class Reading:
 def read(
     source: Source, options: ReadOptions = GUESS_FORM, progress: Progress = unwatched
 ) -> Reading:
+    _check(options)
+    if isinstance(source, Login) and options.in_database:
+        source = replace(source, database=replace(source.database, counts=True))
+    source = taken_in(source, portion(progress, 0, 0.8))
+    is_in_memory = isinstance(source, pd.DataFrame | Fetched)
+    if isinstance(source, Kept) or (options.in_database and not is_in_memory):
+        return _sampled(source, options, progress)
+    options = replace(options, in_database=False)
     reading = _open(source, options, Expected(), portion(progress, 0, 0.8), is_sorted=True)
     sheet = reading._sheet
     if not sheet.length:
@@ -316,7 +347,10 @@ def read_like(
     categorical = {f.name.lower() for f in formats if f.kind == Kind.CATEGORICAL}
     expected = Expected({f.name.lower() for f in formats}, marks, categorical)
     options = replace(options, categorical=(), numeric=(), date=(), order=())
-    reading = _open(source, options, expected, portion(progress, 0, 0.8))
+    _check(options)
+    reading = _open(
+        taken_in(source, portion(progress, 0, 0.8)), options, expected, portion(progress, 0, 0.8)
+    )
     sheet = reading._sheet
     like = _matched(sheet.names, formats)
     found = {format_.name for format_ in like.values()}
@@ -357,8 +391,6 @@ def _open(
     is_sorted: bool = False,
 ) -> Reading:
     """A database's rows are sorted to learn from, and left as they came to predict."""
-    _check(options)
-    source = taken_in(source, progress)
     if isinstance(source, Fetched):
         database, frame = source.database, source.in_order if is_sorted else source.frame
         sheet = read_frame(frame)
@@ -379,14 +411,35 @@ def _open(
     known = options
     if isinstance(source, Piped):
         name, location, data = "standard input", None, source.data
-    elif bundled := bundled_set(os.fspath(source)):
-        name, location, data = bundled.name, bundled.name, bundled.path.read_bytes()
-        known = replace(options, encoding="utf-8", separator=",")
     else:
-        path = Path(os.path.abspath(os.path.expanduser(source)))
-        name = Path(path.stem).stem if path.suffix.lower() in _PACKED_SUFFIXES else path.stem
-        location, data = str(path), file_bytes(path, os.fspath(source))
+        name, location, path = _located(source)
+        data = file_bytes(path, os.fspath(source))
+        if location != str(path):
+            known = replace(options, encoding="utf-8", separator=",")
     return Reading(name, location, options, read_bytes(data, known, expected, progress), data)
+
+
+def _located(source: str | os.PathLike[str]) -> tuple[str, str, Path]:
+    """A file's or a bundled set's name, location and path."""
+    if bundled := bundled_set(os.fspath(source)):
+        return bundled.name, bundled.name, bundled.path
+    path = Path(os.path.abspath(os.path.expanduser(source)))
+    name = Path(path.stem).stem if path.suffix.lower() in _PACKED_SUFFIXES else path.stem
+    return name, str(path), path
+
+
+def _sampled(source: Source, options: ReadOptions, progress: Progress) -> Reading:
+    require_extra("duckdb")
+    from tui_tree.reading.databases.counting.opening import of_files
+    from tui_tree.reading.databases.counting.reading import reading_of
+    from tui_tree.reading.databases.counting.store import Store
+
+    if isinstance(source, Store):
+        return reading_of(source, options)
+    if not isinstance(source, str | os.PathLike) or "\n" in os.fspath(source).strip():
+        raise UserError("--in-database needs a Parquet or CSV file, a folder, or a database.")
+    name, location, path = _located(source)
+    return reading_of(of_files(path, os.fspath(source), name, location, options, progress), options)
 
 
 def _check(options: ReadOptions) -> None:

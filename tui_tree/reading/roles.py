@@ -110,11 +110,11 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
         raise UserError(f"No row has {' and '.join(roles.where)}.")
     existing, repeats = _cases(reading, weights, counts)
     task = roles.task or _guess_task(table[target], table[target].values[existing], repeats)
-    outcome = _target_column(table[target], task, weights)
+    outcome = target_column(table[target], task, weights)
     dataset = Dataset(table, outcome, attributes, weights, set_aside, counts, giveaways)
 
     notes = [Note(guessed.note, target)] if guessed.note else []
-    notes += _target_notes(dataset)
+    notes += target_notes(dataset)
     notes += [
         Note(f"'{name}' is ignored, as it would give the target away.", name) for name in leaks
     ]
@@ -277,7 +277,7 @@ def _guess_task(column: Column, values: Floats, repeats: Ints | None) -> str:
     return CLASSIFY if distinct <= MOST_GUESSED_CLASSES and cases >= 2 * distinct else REGRESS
 
 
-def _target_column(column: Column, task: str, weights: Floats | None) -> Column:
+def target_column(column: Column, task: str, weights: Floats | None) -> Column:
     name = column.name
     if task not in (CLASSIFY, REGRESS):
         raise UserError(f"There is no task '{task}'. Choose classify or regress.")
@@ -316,7 +316,7 @@ def _as_classes(column: Column) -> Column:
     return Column(column.name, Kind.CATEGORICAL, codes, levels)
 
 
-def _target_notes(dataset: Dataset) -> list[Note]:
+def target_notes(dataset: Dataset) -> list[Note]:
     target, rows = dataset.target, dataset.rows
     if not len(rows):
         raise UserError(f"The target '{target.name}' has no values. Choose another with --target.")

@@ -68,6 +68,7 @@ def trimmed(sheet: Sheet, layout: Layout, options: ReadOptions, expected: Expect
         roles={name: layout.roles[h] for name, h in pairs if h in layout.roles},
         notes=(*notes, *naming_notes),
         has_index=has_index,
+        form=sheet.form and replace(sheet.form, columns=columns),
     )
 
 

@@ -128,14 +128,27 @@ def with_columns(
     prepared = shaped_and_prepared(reading, roles)
     whole, is_same_target = prepared.dataset, prepared.roles.target == workspace.roles.target
     has_same_rows = is_same_target and _are_equal(workspace.reading.kept, prepared.reading.kept)
+    if whole.is_in_database:  # Its sample is drawn again, under the filter.
+        was = (workspace.roles.where, workspace.roles.derive, workspace.reading.options)
+        is_as_before = was == (
+            prepared.roles.where,
+            prepared.roles.derive,
+            prepared.reading.options,
+        )
+        has_same_rows = is_same_target and (is_as_before or not _picks_rows(workspace, prepared))
     settings = _suited(workspace.settings, whole.is_regression)
     if not is_same_target or whole.classes != workspace.whole.classes:
         settings = without_stakes(unchosen(settings))
     held, validating = (
-        _held_still(workspace, prepared, each) if has_same_rows else None
+        _held_still(workspace, prepared, each)
+        if has_same_rows and not whole.is_in_database
+        else None
         for each in (workspace.parts.held, workspace.parts.validating)
     )
-    parts = Parts.holding(whole, held)
+    if whole.is_in_database:
+        parts = parts_for(whole, settings) if has_same_rows else Parts(whole, whole)
+    else:
+        parts = Parts.holding(whole, held)
     is_dealt_afresh = not parts.test and bool(settings.holds_out)
     parts = parts_for(whole, settings) if is_dealt_afresh else parts
     parts = parts.validated(settings, None if is_dealt_afresh else validating)
@@ -152,6 +165,10 @@ def with_columns(
     if not parts.test:
         return replace(changed, seen=replace(changed.seen, test_rows=False))
     return regrown_if_seen(changed) if is_dealt_afresh else changed
+
+
+def _picks_rows(workspace: Workspace, prepared: Prepared) -> bool:
+    return bool(workspace.roles.where or prepared.roles.where or workspace.settings.test_where)
 
 
 def _are_equal(first: Mask | None, second: Mask | None) -> bool:

@@ -27,6 +27,12 @@ def with_node(workspace: Workspace, number: int, node: Node) -> Workspace:
     return replace(workspace, tree=tree) if number else workspace.afresh(tree)
 
 
+def with_sampled_node(workspace: Workspace, number: int, node: Node) -> Workspace:
+    """The same, for one that was made from their sample."""
+    after, train = with_node(workspace, number, node), workspace.train
+    return replace(after, tree=after.tree.refitted(train)) if train.is_in_database else after
+
+
 def without_split(workspace: Workspace, number: int) -> Workspace:
     return _without_splits(workspace, [number])
 

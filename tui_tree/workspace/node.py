@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from tui_tree.describing.reasons import why_no_split
 from tui_tree.engine.cases import Cases
@@ -13,7 +13,7 @@ from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.impurity import gain, score
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.ranking import Ranking, branch_summaries, rank
-from tui_tree.engine.routing import Step, conditions_of, follow, known_in, matched, shares_of
+from tui_tree.engine.routing import Step, conditions_of, known_in, matched, shares_of
 from tui_tree.engine.settings import Criterion, Scoring
 from tui_tree.engine.splits import Split, with_gaps_spread
 from tui_tree.errors import UserError
@@ -57,9 +57,12 @@ class NodeView:
         return conditions_of(self.steps)
 
     def trial(self, split: Split) -> Trial:
-        dataset, criterion = self.dataset, self.ranking.scoring.criterion
-        children = branch_summaries(dataset, self.cases, split)
-        known, gaps = known_in(split, dataset.table, self.cases)
+        dataset, cases = self.dataset.for_split(self.cases, split)
+        children, criterion = (
+            branch_summaries(dataset, cases, split),
+            self.ranking.scoring.criterion,
+        )
+        known, gaps = known_in(split, dataset.table, cases)
         if not len(gaps):
             return Trial(split, self.ranking.summary, children, criterion, children)
         branches = branch_summaries(dataset, known, split)
@@ -67,7 +70,7 @@ class NodeView:
 
     def typed(self, text: str) -> Trial:
         """A split in the user's words, which must divide this node's rows."""
-        split = parse_split(text, self.dataset.table, self.cases.rows)
+        split = parse_split(text, self.dataset.table, partial(self.dataset.has_gaps, self.cases))
         attributes = {column.name for column in self.dataset.attributes}
         for name in [split] if isinstance(split, str) else split.columns:
             if name not in attributes:
@@ -96,7 +99,7 @@ class NodeView:
 def node_view(
     dataset: Dataset, steps: tuple[Step, ...], scoring: Scoring, progress: Progress = unwatched
 ) -> NodeView:
-    cases = follow(steps, dataset.table, dataset.cases)
+    cases = dataset.follow(steps)
     return NodeView(dataset, steps, cases, rank(dataset, cases, scoring, progress))
 
 
@@ -107,19 +110,20 @@ def view_where(
     conditions = [parse_condition(text, dataset.table) for text in where]
     steps = tuple(map(Step.where, conditions))
     if scoring.spreads_gaps:
-        steps = tuple(_spreading_steps(dataset, conditions))
+        steps = _spreading_steps(dataset, conditions)
     view = node_view(dataset, steps, scoring, progress)
     if not len(view.cases):
         raise UserError(f"No row has {' and '.join(map(label, view.path))}.")
     return view
 
 
-def _spreading_steps(dataset: Dataset, conditions: Iterable[Condition]) -> Iterator[Step]:
+def _spreading_steps(dataset: Dataset, conditions: Iterable[Condition]) -> tuple[Step, ...]:
     """Each takes its share of the gaps, as the branch of a tree would."""
-    cases = dataset.cases
+    steps: list[Step] = []
     for condition in conditions:
         for part in condition.parts if isinstance(condition, AllOf) else [condition]:
             split = with_gaps_spread(Step.where(part).split)
-            sizes = [each.size for each in matched(split, dataset.table, cases)]
-            yield (step := Step(split, 0, shares_of(sizes)[0]))
-            cases = follow([step], dataset.table, cases)
+            rows, cases = dataset.for_split(dataset.follow(steps), split)
+            sizes = [each.size for each in matched(split, rows.table, cases)]
+            steps.append(Step(split, 0, shares_of(sizes)[0]))
+    return tuple(steps)

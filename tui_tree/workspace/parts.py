@@ -8,11 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_tree.engine.conditions import meets, tests_in
+from tui_tree.engine.conditions import Condition, meets, tests_in
 from tui_tree.engine.copies import holds_copies, shares_identifiers
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.holdout import apart, held_share
+from tui_tree.engine.in_database import DatabaseDataset
 from tui_tree.engine.reduced_error import validation_share
+from tui_tree.engine.routing import Step
 from tui_tree.engine.samples import Sample
 from tui_tree.engine.seen import HeldRows
 from tui_tree.engine.settings import Pruning, Settings
@@ -56,6 +58,11 @@ class Parts:
         """With validation rows if the settings need them: the `earlier` ones, or else new ones."""
         if settings.prune is not Pruning.REDUCED_ERROR:
             return self if self.validating is None else replace(self, validating=None)
+        if self.whole.is_in_database:
+            raise UserError(
+                "Reduced-error pruning keeps a list of its validation rows, and with --in-database "
+                "the rows stay in the database. Prune by cv or pessimistic."
+            )
         if earlier is not None and (kept := self.validating_on(earlier)).validation:
             return kept
         dealt = self.validating_on(validation_share(self.learning, settings.seed))
@@ -85,13 +92,17 @@ class Parts:
         """Whether some case is in both parts."""
         if not self.test:
             return False
+        if not self.test_reading and self.whole.is_in_database:
+            return False
         if not self.test_reading:
             # Format 1 parted rows that don't stand for separate cases.
             is_parted = (
                 self.learning.weights is not None and self.learning.weights[self.test.rows].any()
             )
             return bool(is_parted and self.whole.counts is None)
-        trained = Sample.of(self.learning, self.learning, self._telling(), to_save=False)
+        trained = Sample.of(
+            self.learning.sample, self.learning.sample, self._telling(), to_save=False
+        )
         return holds_any([trained], self.test_reading, self.test) or self._shares_identifiers()
 
     def held_out_column(self, is_seen: bool) -> dict[str, np.ndarray]:
@@ -103,7 +114,10 @@ class Parts:
 
     @cached_property
     def held_rows(self) -> HeldRows | None:
-        return None if self.held is None else HeldRows.of(self.whole, self.held)
+        """A database's are dealt again, by the settings."""
+        if self.held is None or self.whole.is_in_database:
+            return None
+        return HeldRows.of(self.whole, self.held)
 
     @cached_property
     def validation_rows(self) -> HeldRows | None:
@@ -111,7 +125,7 @@ class Parts:
 
     @cached_property
     def train_sample(self) -> Sample:
-        return Sample.of(self.learning, self.whole, self._telling())
+        return Sample.of(self.learning.sample, self.whole.sample, self._telling())
 
     def test_sample(self) -> Sample:
         assert self.test
@@ -127,11 +141,15 @@ class Parts:
     def _shares_identifiers(self) -> bool:
         """Whether the test file has training rows under the same identifiers."""
         assert self.test and self.test_reading
-        for identifier in _identifiers(self.whole):
+        for identifier in _identifiers(self.whole.sample):
             ours = [identifier, *(each for each in self._telling() if each is not identifier)]
             theirs = columns_named(self.test_reading, ((each.name, each.kind) for each in ours))
             # A lone attribute that decides the target is no identifier, whatever its name.
-            if theirs and ours[2:] and shares_identifiers(self.learning, ours, self.test, theirs):
+            if (
+                theirs
+                and ours[2:]
+                and shares_identifiers(self.learning.sample, ours, self.test, theirs)
+            ):
                 return True
         return False
 
@@ -154,7 +172,10 @@ def parts_for(whole: Dataset, settings: Settings) -> Parts:
         return _meeting(whole, settings.test_where)
     if not settings.test:
         return Parts(whole, whole)
-    parts = Parts.holding(whole, held_share(whole, settings.test, settings.seed))
+    if isinstance(whole, DatabaseDataset):
+        parts = _in_database(whole, (settings.test, settings.seed))
+    else:
+        parts = Parts.holding(whole, held_share(whole, settings.test, settings.seed))
     if not parts.test:
         raise UserError(f"There are too few rows to hold out a share of {settings.test:g}.")
     return parts
@@ -167,14 +188,24 @@ def _meeting(whole: Dataset, text: str) -> Parts:
             f"Rows that are picked by the target, '{whole.target.name}', make no fair test. "
             "Pick them by another column."
         )
-    is_held = meets(condition, whole.table, np.arange(whole.table.length))
-    parts = Parts.holding(whole, is_held * (1.0 if whole.weights is None else whole.weights))
+    if isinstance(whole, DatabaseDataset):
+        parts = _in_database(whole, condition)
+    else:
+        is_held = meets(condition, whole.table, np.arange(whole.table.length))
+        parts = Parts.holding(whole, is_held * (1.0 if whole.weights is None else whole.weights))
     if not parts.test:
         problem = "Every row has {}, so none is left to train on."
-        if not is_held[whole.rows].any():
+        if not len(whole.follow([Step.where(condition)])):
             problem = "No row with a target has {}, so there is none to hold out."
         raise UserError(problem.format(label(condition)))
     return parts
+
+
+def _in_database(whole: DatabaseDataset, held: Condition | tuple[float, int]) -> Parts:
+    """`held` is then the sample's."""
+    train, test = whole.apart(held)
+    has_both = len(train.cases) and len(test.cases)
+    return Parts(whole, train, test, test.weights) if has_both else Parts(whole, whole)
 
 
 def columns_named(reading: Reading, names: Iterable[tuple[str, Kind]]) -> list[Column] | None:

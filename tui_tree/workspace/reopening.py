@@ -37,8 +37,8 @@ def never(database: Database) -> Source:
 def only_those_of(workspace: Workspace) -> Agree:
     """Rows that are in memory need no connection."""
     readings = filter(None, [workspace.reading, workspace.test_reading])
-    fetched = {each.database: each.fetched for each in readings}
-    return lambda database: fetched.get(database) or never(database)
+    fetched = {each.database: each.source for each in readings}
+    return lambda database: fetched[database] if database in fetched else never(database)
 
 
 def agreed(data: Source | Database, agree: Agree) -> Source:
@@ -100,10 +100,16 @@ def parts_again(model: Model, reading: Reading, whole: Dataset) -> tuple[Parts, 
     Rows that are new since are training rows, unless they meet the condition for holding out.
     """
     parts, is_unknown = _tested_again(model, reading, whole)
-    return parts.validated(model.settings, validating_again(model, reading, whole)), is_unknown
+    validating = None if whole.is_in_database else validating_again(model, reading, whole)
+    return parts.validated(model.settings, validating), is_unknown
 
 
 def _tested_again(model: Model, reading: Reading, whole: Dataset) -> tuple[Parts, bool]:
+    if whole.is_in_database:  # The same table deals the same rows, and of another nothing is known.
+        with suppress(UserError):
+            parts = parts_for(whole, model.settings)
+            return parts, bool(parts.test) and not model.is_from(reading.fingerprint)
+        return Parts(whole, whole), False
     found = Parts.holding(whole, held_again(model, reading, whole))
     if found.test and (model.is_from(reading.fingerprint) or not model.settings.test_where):
         return found, False
@@ -160,7 +166,7 @@ def _is_cut(tree: Tree, settings: Settings) -> bool:
 def _is_by_algorithm(workspace: Workspace) -> bool:
     """Whether the training rows alone lead to a tree. Format 1 gives no other way to tell."""
     tree, train, settings = workspace.tree, workspace.train, workspace.settings
-    if _is_cut(tree, settings):
+    if _is_cut(tree, settings) or train.is_in_database:
         return False
     reached = [(tree.nodes[number], cases) for number, cases in tree.flow(train.table, train.cases)]
     inner = [(node, cases) for node, cases in reached if node.split]

@@ -17,7 +17,12 @@ def shaped_and_prepared(reading: Reading, roles: Roles) -> Prepared:
     reading = shaped(reading, roles)
     # Counts can change how a value is spelled, so the texts are read again after them.
     reading = shaped(with_its_counts(reading, roles), roles)
-    prepared = prepare(reading, written(reading.shape, roles))
+    if reading.in_database:
+        from tui_tree.reading.databases.counting import preparing
+
+        prepared = preparing.prepare(reading, written(reading.shape, roles))
+    else:
+        prepared = prepare(reading, written(reading.shape, roles))
     _check_patterns(reading.shape, prepared.roles)
     return prepared
 

@@ -26,6 +26,7 @@ from tui_tree.model import Model, Source, word_for_test
 from tui_tree.reading.options import Note, Roles
 from tui_tree.reading.read import Reading
 from tui_tree.reading.roles import Prepared
+from tui_tree.text import counted
 from tui_tree.workspace.choices import settings_for
 from tui_tree.workspace.parts import Parts, parts_for
 from tui_tree.workspace.shaping import shaped_and_prepared
@@ -140,6 +141,27 @@ class Workspace:
             validation_rows=self.parts.validation_rows,
             test_database=self.test_reading.database if self.test_reading else None,
         )
+
+    @cached_property
+    def sampled(self) -> Workspace:
+        """With the rows that are at hand, and the tree counted on them."""
+        if not self.whole.is_in_database:
+            return self
+        whole, train, test = self.whole.sample, self.train.sample, self.test and self.test.sample
+        return replace(
+            self,
+            prepared=replace(self.prepared, dataset=whole),
+            parts=replace(self.parts, whole=whole, learning=train, test=test),
+            tree=self.tree.refitted(train),
+        )
+
+    @property
+    def sample_text(self) -> str:
+        """What a figure that needs single rows comes from; empty if that is all of them."""
+        origin = self.reading.in_database
+        if not origin or len(origin.sample) == origin.sample.out_of:
+            return ""
+        return f"a sample of {len(origin.sample):,} of {counted(origin.sample.out_of, 'row')}"
 
     def afresh(self, tree: Tree) -> Workspace:
         """With a tree that has seen nothing, and no setting that other rows had a part in."""

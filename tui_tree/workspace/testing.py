@@ -101,7 +101,8 @@ def _saw(workspace: Workspace, parts: Parts) -> bool:
     if parts.test_reading:
         return holds_any(workspace.seen.samples, parts.test_reading, parts.test)
     # Of the table's own rows, only those that were held out all along are unseen.
-    unseen = None if workspace.is_test_seen else workspace.parts.held
+    # A sample can't show that of a database's.
+    unseen = None if workspace.is_test_seen or parts.whole.is_in_database else workspace.parts.held
     return unseen is None or parts.held is None or bool((parts.held > unseen).any())
 
 

@@ -7,12 +7,16 @@ from functools import partial
 
 import numpy as np
 
+from tui_tree.engine.cases import Cases
 from tui_tree.engine.counting.batch import Batch
 from tui_tree.engine.counting.numbers import RangePlan, count_numbers
 from tui_tree.engine.counting.ranges import is_encoded, ranges_of
+from tui_tree.engine.dataset import Dataset, Summary
+from tui_tree.engine.in_database import DatabaseDataset
 from tui_tree.engine.parallel import for_each
 from tui_tree.engine.progress import Progress
-from tui_tree.engine.search.counts import CategoryCounts, RangeCounts
+from tui_tree.engine.search.counts import CategoryCounts, Counter, RangeCounts
+from tui_tree.engine.settings import Scoring
 from tui_tree.engine.table import Column, Floats, Ints
 
 BLOCK_CELLS, BLOCK_COUNTS = 1 << 21, 1 << 15
@@ -20,6 +24,14 @@ BLOCK_CELLS, BLOCK_COUNTS = 1 << 21, 1 << 15
 counts than stay in the processor's cache."""
 THREADS_FROM_ROWS = 1 << 19
 """With fewer, threads spend longer waiting for the interpreter than they save."""
+
+
+def counter_for(
+    dataset: Dataset, level: Sequence[tuple[Cases, Summary]], scoring: Scoring
+) -> Counter:
+    if isinstance(dataset, DatabaseDataset):
+        return dataset.counter([cases for cases, _ in level], scoring)
+    return RowCounter(Batch(dataset, level, scoring))
 
 
 class RowCounter:

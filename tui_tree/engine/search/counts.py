@@ -57,6 +57,8 @@ class RangeCounts:
     inside: Floats | Callable[[Mask], ValueCounts]
     """[column, range]: each range's one value. Or else a way to count the values in the ranges
     that a mask shaped like `sizes` picks."""
+    finer: Callable[[Mask], RangeCounts | None] | None = None
+    """A way to count again with those ranges divided, or None if their values are few enough."""
 
 
 class Counter(Protocol):

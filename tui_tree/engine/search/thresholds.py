@@ -39,6 +39,7 @@ class Cuts:
 class ThresholdSearch:
     def __init__(self, nodes: Nodes, counts: RangeCounts) -> None:
         self.counts, self.columns, self.count = counts, counts.columns, nodes.count
+        self._whole_nodes = nodes
         sums, sizes = counts.sums, counts.sizes
         self.width, self.node_sizes = sizes.shape[-1], nodes.sizes
         self.missing, self.missing_size = sums[..., -1], sizes[..., -1]
@@ -105,13 +106,17 @@ class ThresholdSearch:
         own = end - start  # The class's rows all come first, or all come last.
         return [(end, start_size + own), (start, end_size - own)]
 
+    def _wanted(self, floor: Floats) -> Mask:
+        """The ranges in which a cut might gain as much as `floor`."""
+        wanted = np.zeros(self.edge_sizes.shape, dtype=bool)
+        wanted[..., :-1] = self.filled & (self.ceiling >= floor[..., None] - SAFETY)
+        return wanted
+
     def cuts(self, floor: Floats) -> Cuts:
         """The cuts that might gain as much as `floor`, each followed by its next value."""
-        opened = self.filled & (self.ceiling >= floor[..., None] - SAFETY)
+        opened = self._wanted(floor)
         if callable(values := self.counts.inside):
-            wanted = np.zeros(self.edge_sizes.shape, dtype=bool)
-            wanted[..., :-1] = opened
-            return self._cuts_among(values(wanted))
+            return self._cuts_among(values(opened))
         column, node, code = opened.nonzero()
         segment = column * self.count + node
         after = segment * self.width + code + 1
@@ -171,13 +176,18 @@ class ThresholdSearch:
 
     def best(self, floor: Floats | None = None) -> Found:
         """Each column's best cut at each node. One that gains less than `floor` may be missed."""
+        least = self.best_edge if floor is None else floor
+        if self.counts.finer and (finer := self.counts.finer(self._wanted(least))):
+            search = ThresholdSearch(self._whole_nodes, finer)
+            raised = None if floor is None else np.maximum(floor, search.best_edge.max(axis=0))
+            return search.best(raised)
         nodes, columns = self.nodes, self.columns
         shape = self.best_edge.shape
         gain, information = np.full(shape, NO_SPLIT), np.zeros(shape)
         low, high = np.zeros(shape), np.full(shape, np.nan)
         tied, missing_left = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=bool)
         has_missing, spreads = self.missing_size > 0, nodes.scoring.spreads_gaps
-        cuts = self.cuts(self.best_edge if floor is None else floor)
+        cuts = self.cuts(least)
         if len(cuts.segment):
             gains, left_sizes, goes_left = self.gains(cuts)
             starts = run_starts(cuts.segment)

@@ -10,6 +10,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
@@ -34,6 +35,8 @@ class Database:
     """A file's absolute path, or a server's address without any password."""
     table: str | None = None
     query: str | None = None
+    counts: bool = False
+    """Its rows stay there, and it counts them."""
 
     def __post_init__(self) -> None:
         # A saved tree may have been edited.
@@ -85,7 +88,11 @@ class Login:
             raise UserError("Give either a table or a query, but not both.")
         if query is not None and not (query := query.strip().rstrip("; \t\r\n")):
             raise UserError("The query is empty.")
-        return replace(self, database=Database(self.database.address, table, query))
+        return replace(self, database=replace(self.database, table=table, query=query))
+
+
+class Kept:
+    """A table that stays in its database. Its class loads only with Ibis: counting/store.py."""
 
 
 def unagreed(database: Database, remedy: str) -> UserError:
@@ -106,11 +113,15 @@ class NeedsTable(UserError):
     tables: list[str]
 
 
-def named(source: T, table: str | None = None, query: str | None = None) -> T | Login:
+def named(
+    source: T, table: str | None = None, query: str | None = None, in_database: bool = False
+) -> T | Login:
     """Data that the user named: a login if it is a database, and otherwise as it was."""
     name = _name_of(source)
     if login := _login_for(name):
-        return login.with_rows(table, query)
+        return replace(login, database=replace(login.database, counts=in_database)).with_rows(
+            table, query
+        )
     if table is None and query is None:
         return source
     if name not in ("", "-") and "\n" not in name and not os.path.exists(os.path.expanduser(name)):
@@ -127,6 +138,14 @@ def named_test(
     """With no file, a table or a query to test on is in the data's own database."""
     is_beside_data = test_file is None and (table is not None or query is not None)
     return named(_name_of(data) if is_beside_data else test_file, table, query)
+
+
+def require_extra(driver: str) -> None:
+    if not all(map(find_spec, ("ibis", "pyarrow", driver))):
+        raise UserError(
+            'Databases need the extra "database". In a checkout of tui-tree: '
+            'pip install ".[database]"'
+        )
 
 
 def is_address(name: str) -> bool:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlglot import TokenType, exp, tokenize
@@ -16,7 +16,7 @@ from sqlglot.errors import TokenError
 
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.cells import column_names
-from tui_tree.reading.databases.address import Database, Login, NeedsTable, format_of
+from tui_tree.reading.databases.address import Database, Login, NeedsTable, format_of, require_extra
 from tui_tree.text import and_more
 
 if TYPE_CHECKING:
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _DRIVERS = {"SQLite": "sqlite3", "DuckDB": "duckdb", "Postgres": "psycopg"}
-_MOST_NAMED = 30
-_WATCH_EVERY = 0.05
+_MOST_NAMED, _LONGEST_REASON = 30, 600
+WATCH_EVERY = 0.05
 
 
 class Connection(ABC):
@@ -105,18 +105,19 @@ class Connection(ABC):
             schema={name: kind for name, (_, kind) in zip(names, columns, strict=True)},
         )
 
-    def watched(self, work: Callable[[], T], watch: Callable[[], None]) -> T:
-        """If `watch` raises, or Ctrl-C is pressed, the work is stopped in the database too."""
-        with ThreadPoolExecutor(1) as pool:
-            running = pool.submit(work)
-            try:
-                while wait([running], _WATCH_EVERY).not_done:
-                    watch()
-            finally:
-                while not running.done():  # It may be between two queries.
-                    self.interrupt()
-                    wait([running], _WATCH_EVERY)
-        return running.result()
+
+def watched(work: Callable[[], T], watch: Callable[[], None], interrupt: Callable[[], None]) -> T:
+    """If `watch` raises, or Ctrl-C is pressed, the work is stopped in the database too."""
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(work)
+        try:
+            while wait([running], WATCH_EVERY).not_done:
+                watch()
+        finally:
+            while not running.done():  # It may be between two queries.
+                interrupt()
+                wait([running], WATCH_EVERY)
+    return running.result()
 
 
 @contextmanager
@@ -125,19 +126,19 @@ def connected(login: Login) -> Iterator[Connection]:
     database = login.database
     if not (kind := format_of(database.address) if database.is_file else "Postgres"):
         raise UserError(f"There is no database file '{database.address}'.")
-    if not all(map(find_spec, ("ibis", "pyarrow", _DRIVERS[kind]))):
-        raise UserError(
-            'Databases need the extra "database". In a checkout of tui-tree: '
-            'pip install ".[database]"'
-        )
+    require_extra(_DRIVERS[kind])
     opener = import_module(f"tui_tree.reading.databases.{kind.lower()}").ReadOnly
     try:
         with closing(opener(login)) as connection:
             yield connection
     except (opener.failure, UnicodeError) as error:
-        # The rest of a driver's message points into SQL that the user didn't write.
-        reason = " ".join(str(error).partition("\nLINE ")[0].split())
-        raise UserError(f"Can't read {database.address}: {reason}") from None
+        raise UserError(f"Can't read {database.address}: {reason_for(error)}") from None
+
+
+def reason_for(error: Exception) -> str:
+    """The rest of a driver's message points into SQL that the user didn't write."""
+    reason = re.split(r"\n(?:LINE |== SQL|\tat |JVM stack|Possible (?:fix|Sol))", str(error))[0]
+    return " ".join(reason.split())[:_LONGEST_REASON]
 
 
 def _without_ending(query: str, dialect: Any) -> str:

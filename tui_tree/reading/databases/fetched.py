@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tui_tree.engine.progress import Progress, unwatched
-from tui_tree.reading.databases.address import Database, Login
+from tui_tree.reading.databases.address import Database, Kept, Login, require_extra
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,24 @@ class Fetched:
 
     @cached_property
     def in_order(self) -> pd.DataFrame:
-        """Sorted by their values, as a database may send the same rows in any order."""
-        columns = [column for _, column in self.frame.items()]
-        serial = next(filter(_is_serial, columns), None)
-        order = _ranks(columns if serial is None else [serial]).argsort()
-        return self.frame.take(order)
+        return in_order(self.frame)
+
+
+def in_order(frame: pd.DataFrame) -> pd.DataFrame:
+    """Sorted by their values, as a database may send the same rows in any order."""
+    columns = [column for _, column in frame.items()]
+    serial = next(filter(_is_serial, columns), None)
+    return frame.take(_ranks(columns if serial is None else [serial]).argsort())
+
+
+def reached(login: Login, progress: Progress = unwatched) -> Fetched | Kept:
+    """The rows, or else a way to count them where they are."""
+    if not login.database.counts:
+        return Fetched.by(login, progress)
+    require_extra("duckdb")
+    from tui_tree.reading.databases.counting.opening import of_login
+
+    return of_login(login)
 
 
 def _is_serial(column: pd.Series) -> bool:

@@ -24,7 +24,8 @@ _LARGEST_BLOCK = 2**30
 _TYPES = {
     "bool": dt.boolean,
     **dict.fromkeys(["int2", "int4", "int8"], dt.int64),
-    **dict.fromkeys(["float4", "float8"], dt.float64),
+    "float4": dt.float32,
+    "float8": dt.float64,
     "numeric": dt.decimal,
     "date": dt.date,
     "time": dt.time,
@@ -121,6 +122,8 @@ def _typed(texts: pa.ChunkedArray, kind: ibis.DataType) -> pa.ChunkedArray:
     with suppress(ValueError):
         if kind.is_boolean():
             return pc.equal(texts, "t")
-        if kind.is_integer() or kind.is_floating() or kind.is_date() or kind.is_timestamp():
+        if kind.is_floating():
+            return texts.cast(pa.float64())
+        if kind.is_integer() or kind.is_date() or kind.is_timestamp():
             return texts.cast(kind.to_pyarrow())
     return texts

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from tui_tree.engine.progress import Progress
 from tui_tree.reading.cell_parser import FIRST_SECOND, LAST_SECOND
 from tui_tree.reading.databases.address import Database
-from tui_tree.reading.databases.connection import Connection
+from tui_tree.reading.databases.connection import Connection, watched
 from tui_tree.reading.limits import check_fetched, most_fetched_rows
 
 # Beside a gap, whole numbers would become floats, and long ones would merge.
@@ -44,7 +44,7 @@ def all_rows(connection: Connection, database: Database, progress: Progress) -> 
         )
         return frame
 
-    return connection.watched(work, lambda: progress(min(so_far / (expected or 1), 1)))
+    return watched(work, lambda: progress(min(so_far / (expected or 1), 1)), connection.interrupt)
 
 
 @ibis.udf.scalar.builtin(name="date_part", signature=(("string", "interval('us')"), "float64"))  # type: ignore[untyped-decorator]

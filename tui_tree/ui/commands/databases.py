@@ -18,7 +18,7 @@ from tui_tree.reading.databases.address import (
     NeedsTable,
     named,
 )
-from tui_tree.reading.databases.fetched import Fetched
+from tui_tree.reading.databases.fetched import reached
 from tui_tree.reading.read import Source
 from tui_tree.text import visible
 from tui_tree.ui.jobs import guarded
@@ -138,7 +138,7 @@ class _Fetching:
         self.app, self.then, self.give_up = app, then, give_up
 
     def start(self, login: Login, failed: Callable[[UserError], None] | None = None) -> None:
-        def finish(result: Fetched | UserError) -> None:
+        def finish(result: Source | UserError) -> None:
             if isinstance(result, NeedsPassword):
                 self._ask_password(login)
             elif isinstance(result, NeedsTable):
@@ -149,7 +149,7 @@ class _Fetching:
                 self.app.access.remember(login)
                 self.then(result)
 
-        work = guarded(partial(Fetched.by, login))
+        work = guarded(partial(reached, login))
         self.app.jobs.start("edit", f"Reading {login.database.name}", work, finish)
 
     def _ask_password(self, login: Login) -> None:
