@@ -16,6 +16,7 @@ from tui_tree.api.options import LearningOptions, TreeOptions, several, sorted_o
 from tui_tree.api.tree import DecisionTree
 from tui_tree.describing.ranking import entry_record
 from tui_tree.engine.forest.forest import grow_forest
+from tui_tree.engine.settings import Algorithm
 from tui_tree.reading.databases.address import named_test
 from tui_tree.reading.read import read
 from tui_tree.storage.saved import load_model
@@ -88,8 +89,9 @@ def rank(
         data, target: As for `grow`.
         pairs: Rank pairs of attributes, by their joint gain.
     """
-    workspace, view = _node(data, target, options)
+    workspace, view = _node(data, target, options, pairs)
     if pairs:
+        warn(workspace.sample_note("Ranking pairs"))
         ranked = rank_pairs(view.dataset, view.cases, workspace.settings.criterion)
         return pd.DataFrame(pair_records(ranked))
     entries = view.ranking.entries
@@ -141,7 +143,10 @@ def grow(
     tested = None if test_file is None else as_source(test_file, list(workspace.table.by_name))
     if (tested := named_test(tested, data, test_table, test_query)) is not None:
         workspace = with_test_file(workspace, tested)
-    return DecisionTree(grown(workspace))
+    settings = (workspace := grown(workspace)).settings
+    if settings.chosen or settings.prune.is_by_folds or settings.algorithm is Algorithm.LOOKAHEAD:
+        warn(workspace.sample_note("Choosing among trees"))
+    return DecisionTree(workspace)
 
 
 @checked
@@ -163,7 +168,8 @@ def forest(
         importance: Whether to shuffle each attribute, to find its importance.
     """
     workspace = _workspace(data, target, options)
-    recipe = recipe_for(workspace.train, workspace.settings, attributes)
+    warn(workspace.sample_note("A forest"))
+    recipe = recipe_for(workspace.train.sample, workspace.settings, attributes)
     found = grow_forest(recipe, tree_count(recipe, trees), with_shuffles=importance)
     return GrownForest(found, workspace.settings, importance)
 
@@ -178,10 +184,13 @@ def load(path: str | os.PathLike[str], *, connect: bool = False) -> DecisionTree
     return DecisionTree(load_model(os.fspath(path)), connect)
 
 
-def _node(data: Data, target: Target, options: Mapping[str, Any]) -> tuple[Workspace, NodeView]:
+def _node(
+    data: Data, target: Target, options: Mapping[str, Any], on_sample: bool = False
+) -> tuple[Workspace, NodeView]:
     workspace = _workspace(data, target, {**options, "where": None})
     where = several(options.get("where"))
-    return workspace, view_where(workspace.train, where, workspace.settings.scoring)
+    train = workspace.train.sample if on_sample else workspace.train
+    return workspace, view_where(train, where, workspace.settings.scoring)
 
 
 def _workspace(data: Data, target: Target, options: Mapping[str, Any]) -> Workspace:

@@ -142,7 +142,7 @@ class DecisionTree:
         """
         origin = self._origin
         source = named(None if data is None else self._with_target(data), table, query)
-        if source is None and isinstance(origin, Workspace):
+        if source is None and isinstance(origin, Workspace) and not origin.whole.is_in_database:
             reading, found = origin.reading, origin.parts.held_out_column(origin.is_test_seen)
             if not found:
                 raise UserError(NOTHING_HELD)
@@ -157,6 +157,7 @@ class DecisionTree:
     def cross_validate(self) -> dict[str, Any]:
         """How this way of growing does over ten folds of the training rows."""
         workspace = self._with_data()
+        warn(workspace.sample_note("Cross-validation"))
         folds = cross_validate(workspace.parts.learning, workspace.settings)
         if not folds:
             raise UserError("There are too few rows to cross-validate.")
@@ -168,6 +169,7 @@ class DecisionTree:
         from tui_tree.views.pruning.table import size_records
 
         workspace = self._with_data()
+        warn(workspace.sample_note("Cross-validation"))
         return pd.DataFrame(size_records(curve_for(workspace), workspace))
 
     @checked

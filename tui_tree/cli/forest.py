@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
-from tui_tree.cli.console import text_width, watching, workspace_from, write, write_json
+from tui_tree.cli.console import tell, text_width, watching, workspace_from, write, write_json
 from tui_tree.describing.outline import outline_text
 from tui_tree.drawing.lines import Line, plain, wrapped
 from tui_tree.engine.forest.forest import Forest, grow_forest
@@ -36,7 +36,8 @@ MOST_PRINTED = 30
 
 
 def run(options: Namespace) -> None:
-    workspace = workspace_from(options)
+    workspace = workspace_from(options).sampled
+    tell(workspace.sample_note("A forest"))
     recipe = recipe_for(workspace.train, workspace.settings, options.attributes)
     count, width = tree_count(recipe, options.trees), min(text_width(), 100)
     # A slip in any of these is refused before the slow work.

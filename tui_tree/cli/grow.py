@@ -43,8 +43,8 @@ def run(options: Namespace) -> None:
         save_model(workspace.model, options.output)
     tree = workspace.tree
     write(heading_text(workspace))
-    write(paragraph(chosen_text(workspace.settings, workspace.train)))
-    write(paragraph(found_text(workspace.settings, workspace.is_proven)))
+    write(paragraph(chosen_text(workspace.settings, workspace.train, workspace.sample_text)))
+    write(paragraph(found_text(workspace.settings, workspace.is_proven, workspace.sample_text)))
     write("Each node has its training rows, and what it predicts from them.\n\n")
     empty = workspace.empty_branches if options.empty_branches else None
     write(outline_text(tree, None, workspace.test_fit, workspace.test_word, empty))
@@ -104,7 +104,7 @@ def _results(workspace: Workspace, with_folds: bool) -> list[Line]:
     if with_folds:
         with watching("Cross-validating") as progress:
             folds = cross_validate(workspace.parts.learning, settings, progress)
-        remark = folds_text(tree, settings, folds)
+        remark = folds_text(tree, settings, folds, workspace.sample_text)
         if folds:
             results[CROSS_VALIDATION] = pooled(folds)
             detailed = detailed if workspace.test else CROSS_VALIDATION

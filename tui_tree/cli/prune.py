@@ -55,6 +55,7 @@ def _saved(options: Namespace) -> Workspace:
 
 
 def _print_sizes(workspace: Workspace, format: str) -> None:
+    tell(workspace.sample_note("Cross-validation"))
     with watching("Trying each size") as progress:
         curve = curve_for(workspace, progress)
     records, sequence = size_records(curve, workspace), sequence_text(curve, workspace.settings)

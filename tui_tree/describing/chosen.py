@@ -14,14 +14,16 @@ def algorithm_name(settings: Settings) -> str:
     return "greedy splitting" if is_id3_for_numbers else str(settings.algorithm)
 
 
-def chosen_text(settings: Settings, dataset: Dataset) -> str:
-    """Empty if there is nothing to say."""
+def chosen_text(settings: Settings, dataset: Dataset, sample: str = "") -> str:
+    """Empty if there is nothing to say. `sample` names the rows that chose, if not all did."""
     if settings.algorithm is Algorithm.AUTO and is_too_small(dataset):
         return f"Under {FEWEST_CASES} rows are too few to validate, so auto grew the textbook tree."
-    return choices_text(settings)
+    if sample and settings.prune.is_by_folds:
+        return f"{choices_text(settings, sample)} Pruning's folds are of {sample}.".lstrip()
+    return choices_text(settings, sample)
 
 
-def choices_text(settings: Settings) -> str:
+def choices_text(settings: Settings, sample: str = "") -> str:
     is_binary, shrinkage = settings.splits is SplitStyle.BINARY, settings.shrinkage
     texts = {
         "max_leaves": leaves_text(settings.max_leaves or 0),
@@ -33,12 +35,13 @@ def choices_text(settings: Settings) -> str:
         return ""
     listed = " and ".join(filter(None, [", ".join(chosen[:-1]), chosen[-1]]))
     least = f", with min leaf {count(settings.min_leaf)}" if "min_leaf" in settings.chosen else ""
-    return f"By cross-validation, auto chose {listed}{least}."
+    return f"By cross-validation{sample and f' on {sample}'}, auto chose {listed}{least}."
 
 
-def found_text(settings: Settings, is_proven: bool) -> str:
+def found_text(settings: Settings, is_proven: bool, sample: str = "") -> str:
     """Empty unless the tree is just as looking ahead left it."""
     if settings.algorithm is not Algorithm.LOOKAHEAD or settings.prune is not Pruning.NONE:
         return ""
     best = "is proven the best" if is_proven else "is the best found"
-    return f"Within these limits, it {best} for the training rows, to depth {settings.max_depth}."
+    rows = sample or "the training rows"
+    return f"Within these limits, it {best} for {rows}, to depth {settings.max_depth}."

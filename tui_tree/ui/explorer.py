@@ -99,8 +99,13 @@ class Explorer:
         return self.now.steps
 
     @property
+    def query_cost(self) -> int:
+        """For any work that counts. A database may be slow to answer, however small the table."""
+        return SLOW if self.workspace.whole.is_in_database else 0
+
+    @property
     def table_cost(self) -> float:
-        return self.routing_cost(self.workspace.table.length)
+        return self.routing_cost(self.workspace.table.length) + self.query_cost
 
     def routing_cost(self, rows: int) -> float:
         """The cost of sending this many rows down the tree."""
@@ -116,7 +121,7 @@ class Explorer:
     def ranking_cost(self) -> float:
         train = self.workspace.train
         rows = train.table.length * self.node.summary.size / (train.size or 1)
-        return (rows + COLUMN_COST) * len(train.attributes) + self.steps_cost
+        return (rows + COLUMN_COST) * len(train.attributes) + self.steps_cost + self.query_cost
 
     @property
     def growing_cost(self) -> float:
@@ -134,6 +139,25 @@ class Explorer:
             lambda progress: node_view(train, steps, scoring, progress),
             self.ranking_cost,
             "Ranking",
+        )
+
+    @property
+    def sample_slot(self) -> str:
+        return "sample" if self.workspace.whole.is_in_database else "ranking"
+
+    @property
+    def sample_view(self) -> NodeView | None:
+        """The same, on the rows that are at hand."""
+        if not self.workspace.whole.is_in_database:
+            return self.view
+        train, steps = self.workspace.train.sample, self.steps
+        scoring = self.workspace.settings.scoring
+        return self.fetch(
+            self.sample_slot,
+            (train, steps, scoring),
+            lambda progress: node_view(train, steps, scoring, progress),
+            self.ranking_cost - self.query_cost,
+            "Ranking the sample",
         )
 
     @property
@@ -156,10 +180,11 @@ class Explorer:
             return None
         return self.tried(entry.split)
 
-    def tried(self, split: Split, slot: str = "trial") -> Trial | None:
-        if not (view := self.view):
+    def tried(self, split: Split, slot: str = "trial", on_sample: bool = False) -> Trial | None:
+        if not (view := self.sample_view if on_sample else self.view):
             return None
         cost = 4 * len(view.cases) + NODE_COST * len(split.branches)
+        cost += 0 if on_sample else self.query_cost
         return self.fetch(slot, (view, split), lambda _: view.trial(split), cost, keeps_rows=False)
 
     def fetch(
@@ -187,7 +212,8 @@ class Explorer:
             return cast(T, latest[1])
         is_new = slot not in self._stopped or self._stopped[slot] != key
         if stored not in self._results and slot not in jobs.running and is_new:
-            size = int(self.node.summary.size) if keeps_rows else 0
+            is_counted = slot == "ranking" and self.workspace.whole.is_in_database
+            size = int(self.node.summary.size) if keeps_rows and not is_counted else 0
             # Work that fails or is cancelled must not start again at the next update.
             self._stopped[slot] = key
             jobs.start(
@@ -203,7 +229,9 @@ class Explorer:
 
     def waiting_text(self, slot: str) -> str:
         """What to show in place of a result that `fetch` doesn't have."""
-        return "Working…" if slot in self.jobs.running else "Stopped."
+        if slot in self.jobs.running:
+            return "Working…"
+        return "Stopped. Esc tries again." if slot == "ranking" else "Stopped."
 
     def drop_unasked(self) -> None:
         """After an update, cancel the work for whatever has gone from the screen."""
@@ -247,10 +275,8 @@ class Explorer:
             after = work(progress)
             if isinstance(after, UndoState):
                 self._check(after.workspace)
-                # The screen needs these, and on a large tree they take too long for a frame.
-                new = after.workspace
-                _ = new.train_fit, new.test_fit, new.leaf_impurity, new.tree.ends, after.steps
-                _ = new.is_test_seen, new.payoffs
+                after.workspace.work_out()
+                _ = after.steps
             return after
 
         def commit(after: UndoState | str) -> None:
@@ -264,7 +290,9 @@ class Explorer:
                 after = replace(after, said=f"The cutoff went with the old tree. {after.said}")
             self._go(after, after.said)
 
-        self.jobs.start("edit", label, prepared, commit, cost or self.table_cost)
+        self.jobs.start(
+            "edit", label, prepared, commit, (cost or self.table_cost) + self.query_cost
+        )
 
     def change(self, said: str, work: Callable[[Workspace], Workspace], cost: float = 0) -> None:
         """An edit that leaves the cursor where it is."""

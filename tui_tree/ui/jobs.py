@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from tui_tree.engine.progress import Cancelled, Progress, unwatched
+from tui_tree.engine.progress import Cancelled, Progress, cancellable, unwatched
 from tui_tree.errors import NO_MEMORY, UserError
 
 if TYPE_CHECKING:
@@ -42,9 +42,12 @@ class Job:
     started: float = field(default_factory=time.monotonic)
 
     def report(self, done: float) -> None:
+        self.check()
+        self.done = done
+
+    def check(self) -> None:
         if self.cancelled:
             raise Cancelled
-        self.done = done
 
 
 class Jobs:
@@ -72,7 +75,8 @@ class Jobs:
 
         def run() -> None:
             try:
-                result, error = work(job.report), None
+                with cancellable(job.check):
+                    result, error = work(job.report), None
             except Exception as raised:
                 result, error = None, raised
             if not job.cancelled:

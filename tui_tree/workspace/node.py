@@ -34,6 +34,17 @@ class Trial:
     gaps: float = 0.0
     """The cases that go down every branch. `parent` and `branches` leave them out."""
 
+    @classmethod
+    def of(cls, dataset: Dataset, cases: Cases, split: Split, criterion: Criterion) -> Trial:
+        parent = dataset.summarize(cases)
+        dataset, cases = dataset.for_split(cases, split)
+        children = branch_summaries(dataset, cases, split)
+        known, gaps = known_in(split, dataset.table, cases)
+        if not len(gaps):
+            return cls(split, parent, children, criterion, children)
+        branches = branch_summaries(dataset, known, split)
+        return cls(split, dataset.summarize(known), branches, criterion, children, gaps.size)
+
     @property
     def gain(self) -> float:
         return gain(self.parent, self.branches, self.criterion, self.gaps)
@@ -57,20 +68,15 @@ class NodeView:
         return conditions_of(self.steps)
 
     def trial(self, split: Split) -> Trial:
-        dataset, cases = self.dataset.for_split(self.cases, split)
-        children, criterion = (
-            branch_summaries(dataset, cases, split),
-            self.ranking.scoring.criterion,
-        )
-        known, gaps = known_in(split, dataset.table, cases)
-        if not len(gaps):
-            return Trial(split, self.ranking.summary, children, criterion, children)
-        branches = branch_summaries(dataset, known, split)
-        return Trial(split, dataset.summarize(known), branches, criterion, children, gaps.size)
+        return Trial.of(self.dataset, self.cases, split, self.ranking.scoring.criterion)
+
+    def parsed(self, text: str) -> Split | str:
+        """A split in the user's words, or the name of an attribute whose best split is wanted."""
+        return parse_split(text, self.dataset.table, partial(self.dataset.has_gaps, self.cases))
 
     def typed(self, text: str) -> Trial:
         """A split in the user's words, which must divide this node's rows."""
-        split = parse_split(text, self.dataset.table, partial(self.dataset.has_gaps, self.cases))
+        split = self.parsed(text)
         attributes = {column.name for column in self.dataset.attributes}
         for name in [split] if isinstance(split, str) else split.columns:
             if name not in attributes:

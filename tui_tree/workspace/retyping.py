@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from tui_tree.engine.in_database import NEEDS_ROWS
 from tui_tree.engine.shape import Shape
 from tui_tree.engine.table import Kind
+from tui_tree.errors import UserError
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import Reading, read
 from tui_tree.reading.typed import Typed, mark_of, table_text
@@ -12,6 +14,8 @@ from tui_tree.workspace.state import Workspace
 
 
 def text_to_edit(reading: Reading) -> str:
+    if reading.in_database:
+        raise UserError(NEEDS_ROWS)
     own = reading.shaped(Shape())
     return reading.typed.text if reading.typed else table_text(own.table, own.formats)
 

@@ -163,6 +163,19 @@ class Workspace:
             return ""
         return f"a sample of {len(origin.sample):,} of {counted(origin.sample.out_of, 'row')}"
 
+    def sample_note(self, what: str) -> list[str]:
+        return (
+            [f"{what} needs single rows, so it uses {self.sample_text}."]
+            if self.sample_text
+            else []
+        )
+
+    def work_out(self) -> Workspace:
+        """The screen needs these, and a large tree or a database takes too long for a frame."""
+        _ = self.train_fit, self.test_fit, self.leaf_impurity, self.tree.ends
+        _ = self.is_test_seen, self.payoffs, self.whole.size, self.train.size
+        return self
+
     def afresh(self, tree: Tree) -> Workspace:
         """With a tree that has seen nothing, and no setting that other rows had a part in."""
         seen, settings = self.seen, self.settings

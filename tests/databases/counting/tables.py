@@ -46,6 +46,7 @@ def mixed(rows=1500, seed=0):
             "size": np.array(SIZES)[size],
             'the "flag"; --': flag,
             "word": random.choice(AWKWARD, rows),
+            "shop": gappy([f"{'éaZ'[n % 3]}{n}" for n in random.integers(0, 200, rows)]),
             "times": random.integers(0, 4, rows),
             "worth": random.random(rows) * 3,
             "amount": gappy(amount + 1000, 0.02),

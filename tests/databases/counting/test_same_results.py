@@ -19,7 +19,7 @@ from tui_tree.workspace.edits import grown, with_split
 from tui_tree.workspace.node import node_view, view_where
 
 pytestmark = pytest.mark.usefixtures("as_if_large")
-CLASSES = {"target": "band", "ignore": ["amount"]}
+CLASSES = {"target": "band", "ignore": ["amount", "shop"]}
 NUMBER = {"target": "amount", "ignore": ["band"]}
 FORMULAS = {
     "ratio": "x / whole",
@@ -39,7 +39,7 @@ QUESTIONS = {
     "spread gaps": CLASSES | {"algorithm": "c45", "prune": "none"},
     "derived": {
         "target": "late",
-        "ignore": ["band"],
+        "ignore": ["band", "shop"],
         "algorithm": "id3",
         "derive": FORMULAS | {"late": "amount > 1001"},
         "where": "whole > -15 and word != İzmir",
@@ -50,7 +50,12 @@ MORE_QUESTIONS = {
     "both weights": CLASSES | {"algorithm": "id3", "count": "times", "weight": "worth"},
     "error": CLASSES | {"algorithm": "id3", "criterion": "error", "min_leaf": 40},
     "ratio": CLASSES | {"algorithm": "id3", "criterion": "gain-ratio", "splits": "binary"},
-    "numbers as classes": {"target": "times", "algorithm": "id3", "max_leaves": 9},
+    "numbers as classes": {
+        "target": "times",
+        "algorithm": "id3",
+        "max_leaves": 9,
+        "ignore": "shop",
+    },
     "numbers as categories": CLASSES | {"algorithm": "id3", "categorical": ["whole"]},
     "codes for missing": CLASSES | {"algorithm": "id3", "missing": [0, "green"]},
     "dates as the target": {"target": "when", "algorithm": "id3", "min_leaf": 100},

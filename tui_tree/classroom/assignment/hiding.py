@@ -9,7 +9,6 @@ from tui_tree.engine.settings import SplitStyle
 from tui_tree.engine.table import Kind
 from tui_tree.errors import UserError
 from tui_tree.language.labels import quoted
-from tui_tree.language.parse import parse_split
 from tui_tree.workspace.node import NodeView, Trial
 
 
@@ -18,7 +17,7 @@ class HiddenView(NodeView):
     """The attributes all score 0. They are in the table's order, but for those of no use."""
 
     def typed(self, text: str) -> Trial:
-        name = parse_split(text, self.dataset.table, self.cases.rows)
+        name = self.parsed(text)
         for entry in self.ranking.entries:
             if entry.name == name and needs_typing(entry):
                 raise UserError(f"Say where to split it, such as: {opening_of(entry)}…")

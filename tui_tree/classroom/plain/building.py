@@ -12,7 +12,6 @@ from tui_tree.describing.reasons import IMPURITY_NAMES, best_split_text, score_n
 from tui_tree.engine.ranking import Entry
 from tui_tree.engine.tree import Address, Tree
 from tui_tree.errors import UserError
-from tui_tree.language.parse import parse_split
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.autosave import Autosave
 from tui_tree.storage.saved import model_text
@@ -138,7 +137,7 @@ class Builder:
         """The attribute, if a name alone was typed."""
         if not typed:
             raise UserError("Name an attribute after the command. here reads them out.")
-        name = parse_split(typed, view.dataset.table, view.cases.rows)
+        name = view.parsed(typed)
         return next((entry for entry in view.ranking.entries if entry.name == name), None)
 
     def _tried(self, view: NodeView, typed: str) -> Trial:

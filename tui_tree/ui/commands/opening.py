@@ -134,7 +134,7 @@ class _Opening:
     def _take_test(self, test_file: Source | None) -> None:
         self.start = replace(self.start, test_file=test_file)
         # A bundled set is read in less time than it takes to show a progress bar.
-        is_bundled = self.path and bundled_set(self.path)
+        is_bundled = self.path and bundled_set(self.path) and not self.start.options.in_database
         self._job(self._read, self._settle_target, 0 if is_bundled else SLOW)
 
     def _give_up(self, error: UserError | None) -> None:
@@ -184,7 +184,7 @@ class _Opening:
         workspace = reopened(_vetted(model, self.app.access), source, progress, agree)
         if self.start.test_file is not None:
             workspace = with_test_file(workspace, self.start.test_file, progress)
-        return with_choices(workspace, self.start.choices), model
+        return with_choices(workspace, self.start.choices).work_out(), model
 
     def _reopened(self, result: tuple[Workspace, Model]) -> None:
         self.app.autosaver.earlier = None
@@ -204,7 +204,7 @@ class _Opening:
 
         def begin_with(target: str | None) -> None:
             work = partial(self._begin, reading, replace(roles, target=target), earlier)
-            self._job(work, self._begun, reading.table.cell_count)
+            self._job(work, self._begun, SLOW if reading.in_database else reading.table.cell_count)
 
         if roles.target or reading.location in BUNDLED or self.app.access.resumes:
             begin_with(roles.target)
@@ -227,7 +227,7 @@ class _Opening:
         workspace = begin(reading, roles, start.choices)
         if start.test_file is not None:
             workspace = with_test_file(workspace, start.test_file, progress)
-        return workspace, earlier
+        return workspace.work_out(), earlier
 
     def _begun(self, result: tuple[Workspace, Model | None]) -> None:
         workspace, earlier = result

@@ -71,6 +71,8 @@ def filter_rows(app: ExplorerApp) -> None:
             hint = "A condition, such as year >= 2020 and region != North. Empty uses every row."
             return wrapped(hint, width, "dim")
         condition = parse_condition(text, table)
+        if explorer.workspace.whole.is_in_database:
+            return [[("Enter has the database count the rows that this keeps.", "dim")]]
         kept = explorer.fetch(
             "filter",
             (table, condition),

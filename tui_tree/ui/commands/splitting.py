@@ -23,6 +23,7 @@ from tui_tree.engine.splits import Split
 from tui_tree.engine.stopping import leaf_stops
 from tui_tree.errors import UserError
 from tui_tree.language.labels import label, quoted, rule
+from tui_tree.language.parse import parse_split
 from tui_tree.text import leaves_text, percent, short_number
 from tui_tree.ui.explorer import COLUMN_COST, NODE_COST, Explorer, UndoState
 from tui_tree.ui.modals.prompt import Prompt
@@ -63,9 +64,16 @@ def split(app: ExplorerApp) -> None:
 
 
 def split_with(explorer: Explorer, chosen: Split, score: float) -> None:
-    """Make a split that was tried at the selected node."""
-    now = explorer.now
-    explorer.edit("Splitting", lambda _: _after_split(now, chosen, score))
+    """Make a split that was tried on the selected node's rows, or on their sample."""
+    now, scoring = explorer.now, explorer.workspace.settings.scoring
+
+    def work(_: Progress) -> UndoState | str:
+        if not (train := now.workspace.train).is_in_database:
+            return _after_split(now, chosen, score)
+        trial = Trial.of(train, train.follow(now.steps), chosen, scoring.criterion)
+        return _after_split(now, chosen, trial.score)
+
+    explorer.edit("Splitting", work)
 
 
 def _after_split(now: UndoState, chosen: Split, score: float) -> UndoState | str:
@@ -93,7 +101,8 @@ def type_split(app: ExplorerApp) -> None:
     def feedback(text: str, width: int) -> list[Line]:
         if not text.strip():
             return _examples(view)
-        trial = explorer.fetch("typed", (view, text), lambda _: tried(text), 4 * len(view.cases))
+        cost = 4 * len(view.cases) + explorer.query_cost
+        trial = explorer.fetch("typed", (view, text), lambda _: tried(text), cost)
         if isinstance(trial, UserError):
             raise trial
         if not trial:
@@ -111,8 +120,18 @@ def type_split(app: ExplorerApp) -> None:
         ]
 
     def accept(text: str) -> None:
-        trial = view.typed(text)
-        split_with(explorer, trial.split, trial.score)
+        if not view.dataset.is_in_database:
+            trial = view.typed(text)
+            split_with(explorer, trial.split, trial.score)
+            return
+        parse_split(text, view.dataset.table, lambda _: False)  # A slip keeps the prompt open.
+        now = explorer.now
+
+        def work(_: Progress) -> UndoState | str:
+            trial = view.typed(text)
+            return _after_split(now, trial.split, trial.score)
+
+        explorer.edit("Splitting", work)
 
     app.show(Prompt("Type a split", accept, feedback, lines=7, verb="split"))
 
@@ -166,9 +185,9 @@ def _grown_text(workspace: Workspace, below: int, progress: Progress) -> str:
     settings, tree, train = workspace.settings, workspace.tree, workspace.train
     pruned = ", then pruned" if settings.prune is not Pruning.NONE else ""
     grew = f"Grew with {algorithm_name(settings)}{pruned}: {leaves_text(len(tree.leaves))}."
-    if found := found_text(settings, workspace.is_proven):
+    if found := found_text(settings, workspace.is_proven, workspace.sample_text):
         return f"{grew} {found}"
-    chosen = chosen_text(settings, train)
+    chosen = chosen_text(settings, train, workspace.sample_text)
     stops = leaf_stops(train, tree, settings, lambda _: progress(1), below)
     why = "" if pruned else impure_text(stops, settings, brief=True)
     if "max_leaves" in settings.chosen:

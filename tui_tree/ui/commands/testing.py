@@ -60,10 +60,11 @@ def hold_out(app: ExplorerApp) -> None:
     def test_on(source: Source) -> None:
         _change(explorer, lambda before, progress: with_test_file(before, source, progress), SLOW)
 
+    how = "at random" if workspace.whole.is_in_database else "with each class in proportion"
     options = [
         Option(
             "30%",
-            "The usual share, with each class in proportion",
+            f"The usual share, {how}",
             partial(_hold, app, {"test": 0.3}),
         ),
         Option("Another share…", "Type a share and a seed", ask_share),
@@ -141,7 +142,8 @@ def _outcome(before: Workspace, after: Workspace) -> str:
     if [node.split for node in after.tree.nodes] == [node.split for node in before.tree.nodes]:
         return said
     if after.settings.chosen:
-        return f"{said} Grown again without them. {chosen_text(after.settings, after.train)}"
+        chosen = chosen_text(after.settings, after.train, after.sample_text)
+        return f"{said} Grown again without them. {chosen}"
     if after.tree.root.split:
         return (
             f"{said} The tree was grown again without them: {leaves_text(len(after.tree.leaves))}."

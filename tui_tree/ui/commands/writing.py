@@ -79,6 +79,7 @@ def export(app: ExplorerApp) -> None:
             " ".join(result.notes),
         )
 
+    sample = workspace.sample_text and f" in {workspace.sample_text},"
     options = [
         Option(each.name, each.description, partial(as_format, each))
         for each in formats.FORMATS.values()
@@ -87,8 +88,14 @@ def export(app: ExplorerApp) -> None:
     options += [
         Option(
             "rows",
-            f"This node's rows as CSV: {rule(explorer.path)}",
-            partial(_ask, app, "Export this node's rows", f"-node-{number}.csv", rows),
+            f"This node's rows{sample} as CSV: {rule(explorer.path)}",
+            partial(
+                _ask,
+                app,
+                "Export this node's rows",
+                f"-node-{number}{sample and '-sample'}.csv",
+                rows,
+            ),
         ),
         Option(
             "predictions",

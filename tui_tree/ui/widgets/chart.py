@@ -63,6 +63,11 @@ class ChartView(View):
     def where(self) -> str:
         return rule(self.explorer.path)
 
+    @property
+    def subtitle(self) -> str:
+        """For a picture, which has no frame to name a sample in."""
+        return " · ".join(filter(None, [self.where, self.caveat()]))
+
     def titled(self, name: str) -> str:
         entry = self.explorer.highlighted
         return " · ".join([name, *([entry.name] if entry else []), self.where])
@@ -81,4 +86,11 @@ class ChartView(View):
             raise NoChart("There is no attribute to split on.")
         if not entry.ways:
             raise NoChart(f"{cannot_split_text(entry)} [ and ] pick another attribute.")
-        return view, entry
+        if not (self.needs_rows and view.dataset.is_in_database):
+            return view, entry
+        if not (sampled := self.explorer.sample_view):
+            raise self.waiting("sample")
+        own = (each for each in sampled.ranking.entries if each.name == entry.name and each.ways)
+        if not (entry := next(own, None)) or sampled.ranking.summary.is_pure:
+            raise NoChart("The sample has too few rows here. The ranking is of all the rows.")
+        return sampled, entry

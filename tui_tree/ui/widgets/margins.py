@@ -53,6 +53,7 @@ def _header(workspace: Workspace, width: int) -> list[Line]:
     question = [
         (" " + clipped(workspace.reading.name, 20), "accent bold"),
         (", edited" if is_edited else "", "accent"),
+        (", in the database" if workspace.whole.is_in_database else "", "accent"),
         DOT,
         (counted(workspace.whole.size, "row"), ""),
         *((f" where {clipped(text, 24)}", "accent") for text in workspace.roles.where),

@@ -54,12 +54,18 @@ class Pane(Lines, can_focus=True):
     def title(self) -> str:
         return ""
 
+    def caveat(self) -> str:
+        """Names the sample that its figures come from, if any."""
+        return ""
+
     def legend(self) -> Line:
         """For the bottom of the frame."""
         return []
 
     def redraw_framed(self, number: int) -> None:
         heading = [(f"{number} ", "key"), (self.title()[:300], "heading")]
+        if sample := self.caveat():  # Before the title, whose end may be cut off.
+            heading.insert(1, (f"{sample} · ", "accent"))
         frame = heading, self.legend(), self.app.looks
         if frame != self._frame:
             self._frame = frame
@@ -188,9 +194,17 @@ class TextPane(Pane):
 class View(Pane):
     """A pane that draws from the explorer. Mix it with ListPane or TextPane."""
 
+    needs_rows = False
+    """If so, and the rows are in a database, it shows a sample and says so."""
+
     def __init__(self, explorer: Explorer) -> None:
         super().__init__()
         self.explorer = explorer
+
+    def caveat(self) -> str:
+        workspace = self.explorer.workspace
+        is_sampled = self.needs_rows and workspace.sample_text
+        return f"Sample of {workspace.table.length:,} rows" if is_sampled else ""
 
 
 def notice(text: str, width: int) -> Page:

@@ -28,6 +28,7 @@ class RowsPane(View, ListPane):
         *bound_pair("left", "right", "sideways", "Go to the next column", "column"),
         bound("enter", "choose", "Sort by that column: up, down, then as in the file", "sort"),
     ]
+    needs_rows = True
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
@@ -50,7 +51,7 @@ class RowsPane(View, ListPane):
             "rows",
             (workspace if choice.only_wrong else workspace.prepared, steps, shares, choice),
             lambda progress: chosen_rows(workspace, steps, choice, progress),
-            cost + explorer.table_cost * choice.only_wrong,
+            cost + explorer.routing_cost(workspace.table.length) * choice.only_wrong,
             "Finding rows",
         )
 

@@ -67,6 +67,7 @@ class ColumnsView(View, ListPane):
         bound("/", "find", "Find a column by name", "find"),
         bound("N", "show_notes", "Read all the notes on this file", "notes"),
     ]
+    needs_rows = True
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)

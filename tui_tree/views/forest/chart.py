@@ -54,7 +54,7 @@ class ForestChart:
         plot.name_line(SINGLE, ("─", "dim"))
         return canvas.lines()
 
-    def svg(self, count: int) -> str:
+    def svg(self, count: int, note: str = "") -> str:
         panel, recipe = figure.Panel(self.across, self.up), self.forest.recipe
         parts = [
             *panel.left_axis(f"out-of-bag {measure(recipe)}"),
@@ -67,4 +67,4 @@ class ForestChart:
         known = np.isfinite(self.curve[:count]).nonzero()[0]
         parts.append(panel.curve(known + 1.0, self.curve[known], figure.ACCENT, stroke_width=4))
         subtitle = reading(self.forest, count, self.single, figure.WIDTH)
-        return figure.document(recipe_text(recipe), subtitle, parts)
+        return figure.document(recipe_text(recipe), subtitle, parts, note)

@@ -59,6 +59,7 @@ class ForestView(ChartView, ListPane):
         bound("N", "numbers", "Set the number of trees, and of attributes at a node", "size"),
         SAVE,
     ]
+    needs_rows = True
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
@@ -76,7 +77,9 @@ class ForestView(ChartView, ListPane):
         workspace = self.explorer.workspace
         # Columns may have gone since the number was set.
         wanted = self._attributes and min(self._attributes, len(contending(workspace.train)))
-        return recipe_for(workspace.train, workspace.settings, ALL if self._is_bagging else wanted)
+        return recipe_for(
+            workspace.train.sample, workspace.settings, ALL if self._is_bagging else wanted
+        )
 
     def _tree_count(self, recipe: Recipe) -> int:
         usual = FEW_TREES if len(recipe.dataset.rows) > FEW_FROM_ROWS else None
@@ -105,7 +108,7 @@ class ForestView(ChartView, ListPane):
         return self.explorer.fetch(
             "single tree",
             (train, method_alone(settings)),
-            lambda progress: single_tree_error(train, settings, progress),
+            lambda progress: single_tree_error(train.sample, settings, progress),
             label="Cross-validating one tree",
             keeps_rows=False,
         )
@@ -193,7 +196,8 @@ class ForestView(ChartView, ListPane):
 
     def picture(self) -> tuple[str, Callable[[Progress], str]]:
         chart, count = ForestChart(self._forest(), self.single()), self.count
-        return "out-of-bag-error", lambda _: chart.svg(count)
+        caveat = self.caveat()
+        return "out-of-bag-error", lambda _: chart.svg(count, caveat)
 
     def action_sideways(self, step: int) -> None:
         """After the last tree comes the first, so holding the key grows the forest again."""
@@ -254,7 +258,9 @@ class ForestView(ChartView, ListPane):
         recipe, workspace = self._recipe(), self.explorer.workspace
 
         def accept(texts: dict[str, str]) -> None:
-            new = recipe_for(workspace.train, workspace.settings, texts["Attributes"] or None)
+            new = recipe_for(
+                workspace.train.sample, workspace.settings, texts["Attributes"] or None
+            )
             self._trees = tree_count(new, texts["Trees"] or None)
             self._attributes, self._is_bagging = new.attributes, False
             self.explorer.retry()

@@ -10,7 +10,7 @@ from tui_tree.ui.keyboard import bound, bound_pair
 from tui_tree.ui.widgets.pane import TextPane, View
 from tui_tree.views.lookahead.arithmetic import Outlook, outlook
 from tui_tree.views.lookahead.text import outlook_lines
-from tui_tree.workspace.edits import with_node
+from tui_tree.workspace.edits import with_sampled_node
 
 DEEPEST = 6
 
@@ -21,6 +21,7 @@ class LookaheadView(View, TextPane):
         bound("enter", "choose", "Make the first split of the best subtree", "split"),
         bound("space", "change", "Make the whole of the best subtree", "all of it"),
     ]
+    needs_rows = True
     depth = 2
 
     def title(self) -> str:
@@ -35,7 +36,7 @@ class LookaheadView(View, TextPane):
         return explorer.fetch(
             "lookahead",
             (workspace.train, explorer.steps, workspace.settings, depth),
-            lambda progress: outlook(workspace, number, depth, progress),
+            lambda progress: outlook(workspace.sampled, number, depth, progress),
             label="Looking ahead",
             keeps_rows=False,
         )
@@ -71,4 +72,6 @@ class LookaheadView(View, TextPane):
     def action_change(self) -> None:
         best, number = self._with_split().best.tree, self.explorer.number
         said = f"Made the best subtree found, with {leaves_text(len(best.leaves))}."
-        self.explorer.change(said, lambda now: with_node(now, number, best.as_by_hand().root))
+        self.explorer.change(
+            said, lambda now: with_sampled_node(now, number, best.as_by_hand().root)
+        )

@@ -15,7 +15,7 @@ from tui_tree.ui.widgets.lines import Page
 from tui_tree.ui.widgets.pane import ListPane, View, notice, with_remarks
 from tui_tree.views.pairs.arithmetic import Pair, Pairs, pair_node, rank_pairs
 from tui_tree.views.pairs.text import NO_PAIRS, extra_text, method_text, pair_lines, pair_notes
-from tui_tree.workspace.edits import with_node
+from tui_tree.workspace.edits import with_sampled_node
 
 PAIR_COST = 8000
 
@@ -27,12 +27,13 @@ class PairsView(View, ListPane):
             "space", "change", "Sort the pairs by their joint gain, or by their extra gain", "sort"
         ),
     ]
+    needs_rows = True
     by_extra = False
     _sorted: tuple[Pairs, bool, list[Pair]] | None = None
 
     def _pairs(self) -> Pairs | None:
         explorer = self.explorer
-        if not (view := explorer.view):
+        if not (view := explorer.sample_view):
             return None
         criterion, attributes = view.ranking.scoring.criterion, len(view.ranking.entries)
         return explorer.fetch(
@@ -73,18 +74,19 @@ class PairsView(View, ListPane):
 
     def action_choose(self) -> None:
         explorer, listed = self.explorer, self._listed()
-        now, view = explorer.now, explorer.view
+        now, view = explorer.now, explorer.sample_view
         if not listed or not view:
             return
         pair = listed[self.cursor].stronger_first
         said = "Split on {}, then on {}: together they gain {}.".format(
             *pair.names, short_number(pair.joint)
         )
+        said = f"{said[:-1]} in the sample." if self.caveat() else said
         said += " It replaces the old split." if explorer.node.split else ""
 
         def work(progress: Progress) -> UndoState:
             node = pair_node(view.dataset, view.cases, pair, progress)
-            return UndoState(with_node(now.workspace, now.number, node), now.address, said)
+            return UndoState(with_sampled_node(now.workspace, now.number, node), now.address, said)
 
         leaves = len(pair.splits[0].branches) * len(pair.splits[1].branches)
         if min(leaves, len(view.cases)) > MOST_BRANCHES:
@@ -94,7 +96,7 @@ class PairsView(View, ListPane):
     def draw(self, width: int, height: int) -> Page:
         pairs, listed = self._pairs(), self._listed()
         if not pairs:
-            slot = "pairs" if self.explorer.view else "ranking"
+            slot = "pairs" if self.explorer.sample_view else self.explorer.sample_slot
             return notice(self.explorer.waiting_text(slot), width)
         if not listed:
             return notice(" ".join([NO_PAIRS, *pair_notes(pairs)]), width)

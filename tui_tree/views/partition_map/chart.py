@@ -187,7 +187,7 @@ class PartitionChart:
                 plot.canvas.write(x + 1, y, [(name, style)])
                 return
 
-    def svg(self) -> str:
+    def svg(self, caveat: str = "") -> str:
         cloud, (across, up) = self.cloud, self.cloud.axes
         panel = figure.Panel(cloud.across, cloud.up)
         parts = panel.left_axis(up, grid=False)
@@ -214,7 +214,7 @@ class PartitionChart:
         subtitle = counted(cloud.cases.size, "row")
         if self.selected:
             subtitle += f"; outlined: {rule(self.tree.path(self.selected))}"
-        notes = self.notes()
+        notes = [*filter(None, [caveat]), *self.notes()]
         if len(points) < len(cloud.cases):
             notes.append("where points overlap, one is drawn")
         title = f"{self.tree.target} by {across} and {up}"

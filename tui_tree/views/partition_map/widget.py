@@ -33,6 +33,7 @@ class PartitionView(ChartView):
         bound("space", "change", "Show only the selected node's rows, or all again", "close up"),
         SAVE,
     ]
+    needs_rows = True
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
@@ -111,7 +112,7 @@ class PartitionView(ChartView):
 
     def _cloud(self) -> Cloud:
         explorer, axes = self.explorer, self._axes()
-        train = explorer.workspace.train
+        train = explorer.workspace.train.sample
         only = explorer.steps if self._is_close else off_plane(explorer.tree, explorer.number, axes)
         cloud = explorer.fetch(
             "cloud",
@@ -159,5 +160,5 @@ class PartitionView(ChartView):
 
     def picture(self) -> tuple[str, Callable[[Progress], str]]:
         cloud, tree, number = self._cloud(), self.explorer.tree, self.explorer.number
-        name = "map-" + "-".join(cloud.axes)
-        return name, lambda _: PartitionChart(cloud, tree, number, *FIGURE_GRID).svg()
+        name, caveat = "map-" + "-".join(cloud.axes), self.caveat()
+        return name, lambda _: PartitionChart(cloud, tree, number, *FIGURE_GRID).svg(caveat)

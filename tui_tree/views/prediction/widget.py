@@ -55,6 +55,7 @@ class PredictionView(View, ListPane):
         bound("space", "change", "Predict a row drawn at random", "random row"),
         bound("enter", "choose", "Type other values, to see what they would get", "change values"),
     ]
+    needs_rows = True
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
@@ -113,6 +114,9 @@ class PredictionView(View, ListPane):
                 then()
 
         self.app.show(Form("Type a row", fields, accept, "predict"))
+
+    def caveat(self) -> str:
+        return "" if self.row is None else super().caveat()
 
     def title(self) -> str:
         if self.row is None:

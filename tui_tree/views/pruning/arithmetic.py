@@ -179,6 +179,8 @@ class Review:
 def _meeting(tree: Tree, text: str, train: Dataset) -> int:
     """The highest node whose training rows are just those that meet a condition."""
     condition, table = parse_condition(text, train.table), train.table
+    if train.is_in_database:
+        raise UserError("With --in-database, name the node by its number.")
     number, rows = 0, train.rows
     wanted = rows[meets(condition, table, rows)]
     if not len(wanted):

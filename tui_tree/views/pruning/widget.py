@@ -94,6 +94,9 @@ class PruningView(ChartView):
         is_tight = len(title) > self.app.size.width - TITLE_MARGIN
         return title.replace(" against size", "") if is_tight else title
 
+    def caveat(self) -> str:
+        return "Folds of a sample" if self.explorer.workspace.sample_text else ""
+
     def chart_legend(self) -> Line:
         chart = self._chart()
         by_hand = chart.curve.path.tree.has_splits_by_hand and chart.curve.is_cross_validated
@@ -186,6 +189,7 @@ class PruningView(ChartView):
     def picture(self) -> tuple[str, Callable[[Progress], str]]:
         chart, index, settings = self._chart(), self._index, self.explorer.workspace.settings
         note = f"The trees tried: {sequence_name(settings, bool(self.explorer.tree.classes))}."
+        note += f" {self.caveat()}." if self.caveat() else ""
         return "fit-against-size", lambda _: chart.svg(index, note)
 
 

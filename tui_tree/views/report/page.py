@@ -172,6 +172,9 @@ def _making(model: Model) -> Iterator[tuple[str, str]]:
     payoffs = (f"is {a}, predicted {p}: {exact_number(value)}" for a, p, value in settings.payoff)
     named = {
         "Data": model.source.name,
+        "Counted": "In the database. Any tuning used a sample."
+        if model.options.in_database
+        else "",
         "Target": tree.target,
         "Rows used": "".join(f"Those where {text}" for text in roles.where),
         "Derived columns": "; ".join(f"{name} = {formula}" for name, formula in roles.derive),

@@ -12,6 +12,7 @@ import numpy as np
 from tui_tree.describing.stops import stopped_text
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.evaluate import Evaluation, evaluate
+from tui_tree.engine.in_database import NEEDS_ROWS
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.tree import Tree
 from tui_tree.errors import UserError
@@ -207,6 +208,8 @@ def held_out_in(model: Model, reading: Reading) -> dict[str, np.ndarray]:
 def _require_held_rows(model: Model) -> None:
     if not model.settings.holds_out:
         raise UserError(NOTHING_HELD)
+    if model.options.in_database:
+        raise UserError(NEEDS_ROWS)
 
 
 def _with_held_rows(model: Model, reading: Reading) -> Evaluated:
@@ -239,6 +242,8 @@ def saved_test(model: Model, progress: Progress = unwatched, agree: Agree = neve
         found = evaluated(model, agreed(test_data, agree), progress=progress)
         name = SEEN if model.is_test_seen or found.is_training_data else TEST_FILE
         return Tested(name, found.evaluation, found.dataset)
+    if model.options.in_database and model.settings.holds_out:
+        return own_test(reopened(model, None, progress, agree))
     found = _with_held_rows(model, own_data(model, None, progress, agree))
     assert found.parts.test
     name = SEEN if found.model.is_test_seen else HELD_OUT

@@ -224,7 +224,9 @@ def method_text(settings: Settings) -> str:
     return f"{algorithm_name(settings)} ({how})"
 
 
-def folds_text(tree: Tree, settings: Settings, folds: Sequence[Evaluation]) -> str:
+def folds_text(
+    tree: Tree, settings: Settings, folds: Sequence[Evaluation], sample: str = ""
+) -> str:
     """What was cross-validated: the way of growing, and not this very tree."""
     if not folds:
         return "There are too few rows to cross-validate."
@@ -233,10 +235,11 @@ def folds_text(tree: Tree, settings: Settings, folds: Sequence[Evaluation]) -> s
         varied = f"{statistics.pstdev(scores) * 100:.1f} points"
     else:
         varied = short_number(statistics.pstdev([fold.rmse for fold in folds]))
+    among = sample and f" in {sample}"
     by_hand = " Your own splits are left out, as you chose them with every fold in sight."
     return (
         f"Cross-validation tests the method, not this tree: {method_text(settings)} was grown "
-        f"afresh for each of {len(folds)} folds of the training rows. "
+        f"afresh for each of {len(folds)} folds of the training rows{among}. "
         f"The folds vary by ± {varied}.{by_hand if tree.has_splits_by_hand else ''}"
     )
 

@@ -99,7 +99,7 @@ class ResultsView(View, TextPane):
 
     def _cross_validated(self) -> list[Evaluation] | None:
         train, settings = self.explorer.workspace.parts.learning, self.explorer.workspace.settings
-        cells = len(train.rows) * (len(train.attributes) + ROW_COST) * growths(settings)
+        cells = len(train.sample.rows) * (len(train.attributes) + ROW_COST) * growths(settings)
         if cells > MOST_CELLS_UNASKED and self._asked_for != self._method:
             self.app.jobs.cancel("folds")
             return None
@@ -120,12 +120,18 @@ class ResultsView(View, TextPane):
         classes = workspace.test.classes if workspace.test and is_on_test else tree.classes
         lines = results_lines(tree, results, shown, classes, width)
         if folds and tree.classes:  # Their matrix pushes the full account out of sight.
-            regrown = f"  ({algorithm_name(workspace.settings)} regrown {len(folds)} times)"
+            on = workspace.sample_text and f", on {workspace.sample_text}"
+            regrown = f"  ({algorithm_name(workspace.settings)} regrown {len(folds)} times{on})"
             lines.insert(lines.index([]), [(regrown, "dim")])
         if workspace.is_test_seen:
             lines += [[], *wrapped(SEEN_TEXT, width, "dim")]
         if folds is not None:
-            lines += [[], *wrapped(folds_text(tree, workspace.settings, folds), width, "dim")]
+            lines += [
+                [],
+                *wrapped(
+                    folds_text(tree, workspace.settings, folds, workspace.sample_text), width, "dim"
+                ),
+            ]
         if stopped := results[shown].stopped_early:
             lines += [[], *wrapped(f"On {shown}, {stopped_text(stopped)}", width, "dim")]
         return lines

@@ -12,6 +12,8 @@ from tui_tree.views.significance.text import check_lines, check_text, method_tex
 
 
 class SignificanceView(View, ListPane):
+    needs_rows = True
+
     def title(self) -> str:
         return f"Is it real? · {SCORE_NAMES[self.explorer.workspace.settings.criterion]}"
 
@@ -19,22 +21,25 @@ class SignificanceView(View, ListPane):
         return [(f"seed {self.explorer.workspace.settings.seed}", "dim")]
 
     def follow(self) -> None:
-        self.cursor = self.explorer.highlight
+        view, entry = self.explorer.sample_view, self.explorer.highlighted
+        names = [each.name for each in view.ranking.entries] if view else []
+        self.cursor = names.index(entry.name) if entry and entry.name in names else 0
         super().follow()
 
     def length(self) -> int:
-        return len(view.ranking.entries) if (view := self.explorer.view) else 0
+        return len(view.ranking.entries) if (view := self.explorer.sample_view) else 0
 
     def place(self, index: int) -> None:
-        if view := self.explorer.view:
+        if view := self.explorer.sample_view:
             self.explorer.chosen = view.ranking.entries[index].name
 
     def _significance(self) -> Significance | None:
-        explorer, view = self.explorer, self.explorer.view
+        explorer, view = self.explorer, self.explorer.sample_view
         if not view:
             return None
         workspace = explorer.workspace
-        test, seed = None if workspace.is_test_seen else workspace.test, workspace.settings.seed
+        test = workspace.test.sample if workspace.test and not workspace.is_test_seen else None
+        seed = workspace.settings.seed
         size, attributes = view.ranking.summary.size, len(view.ranking.entries)
         return explorer.fetch(
             "significance",
@@ -47,11 +52,14 @@ class SignificanceView(View, ListPane):
         )
 
     def draw(self, width: int, height: int) -> Page:
-        view = self.explorer.view
+        view = self.explorer.sample_view
         if view and (view.ranking.summary.is_pure or not view.ranking.entries):
             return notice("Nothing here gains anything, so there is nothing to test.", width)
         if not (significance := self._significance()):
-            return notice(self.explorer.waiting_text("significance" if view else "ranking"), width)
+            return notice(
+                self.explorer.waiting_text("significance" if view else self.explorer.sample_slot),
+                width,
+            )
         method = wrapped(method_text(significance), width - 2, "dim")
         room = height - 1 - len(method) - 2
         sight = self.in_sight(room if room >= 3 else height - 1)

@@ -42,6 +42,7 @@ class CurveView(ChartView, ListPane):
         bound("B", "reset", "Go back to the best cut, or the best two groups", "best"),
         SAVE,
     ]
+    needs_rows = True
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
@@ -162,7 +163,7 @@ class CurveView(ChartView, ListPane):
     def chart_page(self, width: int, height: int) -> Page:
         view, subject = self._current()
         explorer, split = self.explorer, self._split(subject)
-        trial = explorer.tried(split, "cut")
+        trial = explorer.tried(split, "cut", on_sample=True)
         below = min(len(split.branches), max(2, (height - 2) // 3)) if height >= 7 else 0
         gap: list[Line] = [[]] if height >= 16 else []
         room = height - 1 - below - 2 * len(gap)
@@ -237,7 +238,7 @@ class CurveView(ChartView, ListPane):
 
     def picture(self) -> tuple[str, Callable[[Progress], str]]:
         view, subject = self._current()
-        tree, where, name = self.explorer.tree, self.where, subject.column.name
+        tree, where, name = self.explorer.tree, self.subtitle, subject.column.name
         verdict = self._verdict(view, subject, view.trial(self._split(subject)))
         number = self.explorer.number
         groups, cuts = tuple(self._groups), sorted({self.cursor, *self._kept})

@@ -6,7 +6,7 @@ import threading
 import uuid
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
@@ -20,6 +20,7 @@ from tui_tree.reading.databases.address import Database, Login
 from tui_tree.reading.databases.connection import WATCH_EVERY, connected, reason_for, watched
 
 _SECONDS_TO_CANCEL = 10
+_SHORT_LIST, _SCANNED_LIST = 4, 64
 _SUBSTITUTES = "spark.sql.variable.substitute"
 _POSTGRES_SETTINGS = {
     "transaction_read_only": "on",
@@ -55,6 +56,14 @@ class Engine(ABC):
 
     @abstractmethod
     def _interrupt(self) -> None: ...
+
+    def listing(self, numbers: Iterable[int]) -> str:
+        """SQL to follow IN."""
+        return ",".join(map(str, numbers))
+
+    def is_among(self, value: ibis.Value, texts: Sequence[str]) -> ibis.Value:
+        """They are in order."""
+        return value.isin(texts)
 
     def sql(self, rows: ibis.Table) -> str:
         try:
@@ -98,6 +107,20 @@ class DuckDB(Engine):
     def seconds(self, value: ibis.Value) -> ibis.Value:
         return _builtin("epoch_us", "int64", value).cast("float64") / 10**6
 
+    def listing(self, numbers: Iterable[int]) -> str:
+        """In a filter, DuckDB would try a plain list's numbers one by one."""
+        return f"SELECT unnest(string_split('{super().listing(numbers)}', ','))::BIGINT"
+
+    def is_among(self, value: ibis.Value, texts: Sequence[str]) -> ibis.Value:
+        """A binary search. DuckDB would join every row of the table to each long list in a tree."""
+        if len(texts) <= _SHORT_LIST:
+            return value.isin(texts)
+        if len(texts) <= _SCANNED_LIST:
+            return ibis.literal(list(texts)).contains(value)
+        half = len(texts) // 2
+        lower, upper = self.is_among(value, texts[:half]), self.is_among(value, texts[half:])
+        return ibis.cases((value < texts[half], lower), else_=upper)
+
     def _fetch(self, sql: str) -> pa.Table:
         return self.backend.con.sql(sql).to_arrow_table()
 
@@ -134,6 +157,9 @@ class Spark(Engine):
         super().__init__(backend)
         self._session = backend.raw_sql("SELECT 1").sparkSession
         self._tag = f"tui-tree-{uuid.uuid4().hex}"
+        is_remote = ".connect." in type(self._session).__module__
+        # A session's tags miss an Arrow fetch, except under Spark Connect, which has no context.
+        self._context = None if is_remote else self._session.sparkContext
 
     def seconds(self, value: ibis.Value) -> ibis.Value:
         """Ibis has set the session's time zone to UTC."""
@@ -143,7 +169,8 @@ class Spark(Engine):
         return _builtin("unix_micros", "int64", moment).cast("float64") / 10**6
 
     def _fetch(self, sql: str) -> pa.Table:
-        self._session.addTag(self._tag)  # It marks the jobs of this thread alone.
+        # It marks the jobs of this thread alone.
+        (self._context.addJobTag if self._context else self._session.addTag)(self._tag)
         # Spark would put a variable in place of any ${name}, even inside a literal.
         settings = self._session.conf
         before = settings.get(_SUBSTITUTES)
@@ -155,7 +182,9 @@ class Spark(Engine):
         return query.toArrow()
 
     def _interrupt(self) -> None:
-        self._session.interruptTag(self._tag)
+        (self._context.cancelJobsWithTag if self._context else self._session.interruptTag)(
+            self._tag
+        )
 
 
 _ENGINES: dict[str, type[Engine]] = {"duckdb": DuckDB, "postgres": Postgres, "pyspark": Spark}

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from tui_tree.engine.conditions import Between, OneOf, Test
 from tui_tree.engine.table import Column, Floats, Ints, Mask
 from tui_tree.errors import UserError
-from tui_tree.reading.databases.counting.engines import changed
+from tui_tree.reading.databases.counting.engines import Engine, changed
 from tui_tree.reading.databases.counting.grouping import floats, ints
 
 T = TypeVar("T")
@@ -37,11 +37,11 @@ class Numbers:
     def read(self, found: pa.ChunkedArray) -> NDArray[Any]:
         return floats(found)
 
-    def meets(self, test: Test) -> ibis.Value:
+    def meets(self, test: Test, engine: Engine) -> ibis.Value:
         """NULL stands for false."""
         value = self.value
         if isinstance(test, OneOf):
-            return _among(value, [float(each) for each in test.values], test.negated, test)
+            return _among(engine, value, [float(each) for each in test.values], test.negated, test)
         low, high = exactly(test.low), exactly(test.high)
         above = [value >= low if test.includes_low else value > low] * (test.low > -math.inf)
         below = [value <= high if test.includes_high else value < high] * (test.high < math.inf)
@@ -87,11 +87,11 @@ class Listed:
     def read(self, found: pa.ChunkedArray) -> NDArray[Any]:
         return self.column.values.take(places_among(self.keys, found))
 
-    def meets(self, test: Test) -> ibis.Value:
+    def meets(self, test: Test, engine: Engine) -> ibis.Value:
         is_met: Mask = test.test(self.column, self.column.values)[:-1]
         negated = bool(2 * is_met.sum() > len(is_met))  # The shorter list will do.
         return _among(
-            self.value, self.keys[:-1].filter(is_met != negated).to_pylist(), negated, test
+            engine, self.value, self.keys[:-1].filter(is_met != negated).to_pylist(), negated, test
         )
 
     def cell(self, _tests: Iterable[Test]) -> ibis.Value:
@@ -155,11 +155,14 @@ def by_node(node: ibis.Value, values: Floats, first: int = 0) -> ibis.Value:
     return ibis.cases((node < first + half, lower), else_=upper)
 
 
-def _among(value: ibis.Value, keys: Sequence[str | float], negated: bool, test: Test) -> ibis.Value:
+def _among(
+    engine: Engine, value: ibis.Value, keys: Sequence[Any], negated: bool, test: Test
+) -> ibis.Value:
     if not keys:
         met = value.notnull() if negated else ibis.literal(False)
     else:
-        met = value.isin([key if isinstance(key, str) else exactly(key) for key in keys])
+        is_text = isinstance(keys[0], str)
+        met = engine.is_among(value, keys) if is_text else value.isin(list(map(exactly, keys)))
         met = ~met if negated else met
     return met | value.isnull() if test.or_missing else met
 

@@ -155,7 +155,9 @@ class _Pass:
         # Every segment gets as many cells as the widest has.
         cells = np.bincount(ranges.segment[opened]).max() * wanted[..., 0].size
         planes = max(len(ranges.nodes.totals), 2)
-        parts = min(2 * self.at_once / planes / cells, rows / opened.sum() / 4)
+        # Rows that stay open fall with the square of a range's size, unless they crowd into a few.
+        enough = max(4 * math.sqrt(rows / self.at_once), self.at_once / 16 / opened.sum())
+        parts = min(2 * self.at_once / planes / cells, enough)
         bits = min(self.bits + max(1, int(math.log2(parts))), MOST_BITS)
         codes, tally = self._counted(opened, lambda at: _code(at, bits))
         # Each run of ranges that stay shut becomes one.
@@ -193,7 +195,7 @@ class _Pass:
         keys = {}
         for at in (used := np.unique(column)).tolist():
             cell = f"CAST(node AS BIGINT) * {span} + {_code(at, self.bits)}"
-            listed = ",".join(map(str, cells[column == at].tolist()))
+            listed = self.scan.query.terms.engine.listing(cells[column == at].tolist())
             keys[f"k{at}"] = f"CASE WHEN {cell} IN ({listed}) THEN {key(at)} END"
         if not keys:
             return np.zeros(0), ranges.tally[:0]

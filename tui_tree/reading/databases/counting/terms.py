@@ -64,7 +64,7 @@ class Terms:
             return fails(self.meets(condition.part))
         if isinstance(condition, AllOf):
             return all_of([self.meets(part) for part in condition.parts])
-        return self[condition.column].meets(condition)
+        return self[condition.column].meets(condition, self.engine)
 
     @cached_property
     def with_gaps(self) -> set[str]:
