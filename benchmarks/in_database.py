@@ -59,5 +59,7 @@ def report():
             for rows in (10_000_000, 100_000_000):
                 write(path, rows, number)
                 (ours, peak), (plain, _) = measured(OURS, path), measured(PLAIN, path)
-                figures = f"{ours:.1f} s | {peak / 1e6:,.0f} MB | {plain:.1f} s | {ours / plain:.2f}"
+                figures = (
+                    f"{ours:.1f} s | {peak / 1e6:,.0f} MB | {plain:.1f} s | {ours / plain:.2f}"
+                )
                 print(f"| {rows:,} × 10, {name} | {figures} |", flush=True)

@@ -13,7 +13,7 @@ from tests.cli.running import run, run_json
 from tests.databases.making import GOLF, file_database, golf_and_later, table_sql
 from tui_tree.engine.progress import Cancelled
 from tui_tree.reading import limits
-from tui_tree.reading.databases import connection, sqlite
+from tui_tree.reading.databases import sqlite
 from tui_tree.reading.databases.address import named
 from tui_tree.reading.read import read
 from tui_tree.reading.roles import prepare
@@ -245,7 +245,7 @@ def test_what_is_no_database(shop):
 
 
 def test_without_the_extra(shop, monkeypatch):
-    monkeypatch.setattr(connection, "find_spec", lambda name: name != "ibis")
+    monkeypatch.setattr("tui_tree.reading.databases.address.find_spec", lambda name: name != "ibis")
     assert 'pip install ".[database]"' in run("rank", shop).err
 
 

@@ -12,7 +12,7 @@ from tui_tree.reading.options import ReadOptions, Roles
 from tui_tree.storage.saved import load_model
 
 pytestmark = pytest.mark.usefixtures("as_if_large")
-WIDE = (120, 40)
+WIDE = (160, 40)
 ROLES = Roles("band", ignore=("amount", "shop"))
 
 
@@ -42,14 +42,11 @@ async def test_exact_views_show_what_they_show_in_memory(in_parquet):
     for opening in (in_place(path, **choices), exploring(path, WIDE, roles=ROLES, choices=choices)):
         async with opening as screen:
             await screen.press("s", "n", "a", "down", "S")
-            await screen.type("x < 0.25")
+            await screen.type("whole < 2")
             await screen.press("enter")
             for key in "weydLIO=":
                 await screen.press(key)
-                # The header names the database, and so may take a line more.
-                await screen.press("3", "z")
-                shown.append(screen.lines[screen.lines.index(screen.line_with("━ 3 ")) :][:25])
-                await screen.press("z")
+                shown.append(screen.lines[1:])  # The header names the database.
                 await screen.press("escape")
     for ours, theirs in zip(shown[:8], shown[8:], strict=True):
         assert ours == theirs
