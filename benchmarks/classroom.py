@@ -1,42 +1,45 @@
-"""A class of real ssh clients on loopback, each pressing 4 keys a second on mushroom.
+"""A class on loopback, half over ssh and half in browsers, each pressing 4 keys a second.
 
 Run it from the checkout, on Linux: python -m benchmarks.classroom
 """
 
+import asyncio
 import os
 import random
-import select
 import shutil
 import signal
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 
-from benchmarks.screen import MUSHROOM, RANKED, TOOLS, answered, arrival, fresh_home, launch_time
-from tests.classroom.server.served import READY, Server
-from tests.ui.terminal.session import DOWN, UP, Session, is_running, wait_until
+from benchmarks.screen import MUSHROOM, RANKED, TOOLS, answered, fresh_home, launch_time
+from benchmarks.students import InBrowser, OverSsh, Student
+from tests.classroom.server.served import READY, WEB, Console, children_of
+from tests.ui.terminal.session import DOWN, PATIENCE, UP, is_running
+from tui_tree.web.seats.certificate import own_certificate
 
-SEATS = 30
+SEATS = 60
 KEY_EVERY = 0.25
 SECONDS = 15
 WALK = [DOWN] * 9 + [UP] * 9
-"""Over the branches of the first split. Every step repaints all three panes."""
+"""Over the branches of mushroom's first split. Every step repaints all three panes."""
+WAYS = {"ssh": OverSsh, "browser": InBrowser}
 
 
 @dataclass(frozen=True)
 class Figures:
-    """Times are in seconds."""
+    """Times are in seconds, by the way in."""
 
-    lone_key: float
-    class_key: float
+    lone_key: dict[str, float]
+    class_key: dict[str, float]
     """From a key to the last byte of its repaint, at the 95th percentile."""
     seat_megabytes: float
     """The proportional memory of the server and all its processes, divided by the seats."""
-    join: float
+    join: dict[str, float]
     """From sending the password to the ranking."""
     cold_start: float
     kept_after_cut: int
@@ -52,93 +55,109 @@ def measure(seats: int = SEATS, seconds: float = SECONDS) -> Figures:
         shutil.copy(MUSHROOM, folder / "tables")
         command = [TOOLS / "tui-tree", "mushroom"]
         cold_start = median([launch_time(command, RANKED, home) for _ in range(6)][1:])
-        with Server(folder, "--seats", str(seats)) as server:
-            with joined(server) as (students, join):
-                edit(students, "s", "9 leaves")
-                lone_key = key_time(students[:1], seconds)
-                class_key = key_time(students, seconds)
-                processes = [server.process.pid, server.fork_server, *server.seats]
-                megabytes = sum(map(proportional_megabytes, processes)) / seats
-                edit(students, "n", "16 leaves")
-                cut = time.perf_counter()
-                for student in students:
-                    os.kill(student.pid, signal.SIGKILL)
-                wait_until(lambda: not server.seats)
-                seats_gone = time.perf_counter() - cut
-            with joined(server) as (students, _):
-                kept_after_cut = showing(students, "16 leaves")
-                edit(students, "gxs", "9 leaves")
-                processes = server.seats
-                server.process.kill()
-                wait_until(lambda: not any(map(is_running, processes)))
-        with Server(folder, "--seats", str(seats)) as server, joined(server) as (students, _):
+        return asyncio.run(_measure(folder, seats, seconds, cold_start))
+
+
+async def _measure(folder: Path, seats: int, seconds: float, cold_start: float) -> Figures:
+    with serving(folder, seats) as server:
+        (fork_server,) = children_of(server.pid)
+        async with joined(server) as (students, join):
+            await edit(students, "s", "9 leaves")
+            lone_key = {}
+            for student in students[: len(WAYS)]:
+                lone_key |= await key_times([student], seconds)
+            class_key = await key_times(students, seconds)
+            processes = [server.pid, fork_server, *children_of(fork_server)]
+            megabytes = sum(map(proportional_megabytes, processes)) / seats
+            await edit(students, "gn", "16 leaves")
+            cut = time.perf_counter()
+            for student in students:
+                student.cut()
+            await until(lambda: not children_of(fork_server))
+            seats_gone = time.perf_counter() - cut
+        async with joined(server) as (students, _):
+            kept_after_cut = showing(students, "16 leaves")
+            await edit(students, "gxs", "9 leaves")
+            processes = children_of(fork_server)
+            os.kill(server.pid, signal.SIGKILL)
+            await until(lambda: not any(map(is_running, processes)))
+    with serving(folder, seats) as server:
+        async with joined(server) as (students, _):
             kept_after_kill = showing(students, "9 leaves")
     kept = kept_after_cut, kept_after_kill
     return Figures(lone_key, class_key, megabytes, join, cold_start, *kept, seats_gone)
 
 
 @contextmanager
-def joined(server: Server) -> Iterator[tuple[list[Session], float]]:
-    """Everyone, in turn, and the median time that a join took."""
-    with ExitStack() as stack:
-        students, times = [], []
-        for user, password in server.passwords.items():
-            student = stack.enter_context(
-                server.knock(user, LC_ALL="C.UTF-8", TERM="xterm-256color")
-            )
-            start = time.perf_counter()
-            student.send(password + "\r")
-            times.append(arrival(student, RANKED) - start)
-            student.wait_for(READY)
-            students.append(student)
-        yield students, median(times)
+def serving(folder: Path, seats: int) -> Iterator[Console]:
+    """As for a real class: with the console, and HTTPS."""
+    options = "--seats", str(seats), *WEB, "--certificate", own_certificate(folder, "127.0.0.1")
+    loop = asyncio.get_running_loop()
+    with Console(folder, *options, LC_ALL="C.UTF-8", TERM="xterm-256color") as console:
+
+        def read() -> None:
+            if data := console.receive():
+                answered(console.fd, data)
+            else:
+                loop.remove_reader(console.fd)
+
+        console.press("j", absent="Host key")
+        loop.add_reader(console.fd, read)
+        try:
+            yield console
+        finally:
+            loop.remove_reader(console.fd)
 
 
-def edit(students: list[Session], keys: str, result: str) -> None:
+@asynccontextmanager
+async def joined(server: Console) -> AsyncIterator[tuple[list[Student], dict[str, float]]]:
+    """Everyone, in turn and by each way in turn, and the median time that a join took."""
+    async with AsyncExitStack() as stack:
+        students, times = [], {way: [] for way in WAYS}
+        for number, user in enumerate(server.passwords):
+            way = list(WAYS)[number % len(WAYS)]
+            students.append(student := WAYS[way]())
+            start = await student.join(server, user, stack)
+            times[way].append(await student.arrival(RANKED) - start)
+            await student.sees(READY)
+        yield students, {way: median(each) for way, each in times.items()}
+
+
+async def until(condition: Callable[[], bool]) -> None:
+    async with asyncio.timeout(PATIENCE):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+async def edit(students: list[Student], keys: str, result: str) -> None:
     for student in students:
         student.send(keys)
     for student in students:
-        student.wait_for(result)
+        await student.sees(result)
 
 
-def showing(students: list[Session], text: str) -> int:
+def showing(students: list[Student], text: str) -> int:
     return sum(text in student.text for student in students)
 
 
-def key_time(students: list[Session], seconds: float) -> float:
-    """Each student keeps a beat of their own. No terminal is emulated while the clock runs."""
-    chance, start = random.Random(0), time.perf_counter()
-    beats = round(seconds / KEY_EVERY)
-    presses = sorted(
-        (start + phase + (beat + chance.uniform(-0.2, 0.2)) * KEY_EVERY, student.fd, beat)
-        for student, phase in [(each, chance.uniform(0.1, 0.1 + KEY_EVERY)) for each in students]
-        for beat in range(beats)
-    )
-    received = {student.fd: b"" for student in students}
-    timings: dict[int, list[list[float]]] = {fd: [] for fd in received}
-
-    def listen_until(moment: float) -> None:
-        while (left := moment - time.perf_counter()) > 0:
-            for fd in select.select(list(received), [], [], left)[0]:
-                data = os.read(fd, 2**16)
-                for timing in reversed(timings[fd]):  # The latest key, and any still unanswered.
-                    if timing[1:] and timing is not timings[fd][-1]:
-                        break
-                    timing[1:] = [time.perf_counter()]
-                received[fd] += answered(fd, data)
-
+async def key_times(students: list[Student], seconds: float) -> dict[str, float]:
+    """Each student keeps a beat of their own."""
     for student in students:
         student.send("g")
-        student.settle(0.05)
-    delay = time.perf_counter() - start
-    for moment, fd, beat in presses:
-        listen_until(moment + delay)
-        timings[fd].append([time.perf_counter()])
-        os.write(fd, WALK[beat % len(WALK)].encode())
-    listen_until(time.perf_counter() + 1)
+    await asyncio.sleep(1)
+    chance, loop = random.Random(0), asyncio.get_running_loop()
     for student in students:
-        student.show(received[student.fd])
-    return quantiles([end - sent for each in timings.values() for sent, end in each], n=20)[-1]
+        phase = loop.time() + chance.uniform(0.1, 0.1 + KEY_EVERY)
+        for beat in range(round(seconds / KEY_EVERY)):
+            moment = phase + (beat + chance.uniform(-0.2, 0.2)) * KEY_EVERY
+            loop.call_at(moment, student.press, WALK[beat % len(WALK)])
+    await asyncio.sleep(seconds + 2)
+    times: dict[str, list[float]] = {}
+    for student in students:
+        way = next(way for way, kind in WAYS.items() if isinstance(student, kind))
+        times.setdefault(way, []).extend(end - sent for sent, end in student.timings)
+        student.timings.clear()
+    return {way: quantiles(each, n=20)[-1] for way, each in times.items()}
 
 
 def proportional_megabytes(pid: int) -> float:
@@ -147,18 +166,22 @@ def proportional_megabytes(pid: int) -> float:
 
 
 def report(figures: Figures, seats: int = SEATS) -> str:
-    key, lone, join, cold = (
-        1000 * each
-        for each in (figures.class_key, figures.lone_key, figures.join, figures.cold_start)
+    rows, cold = {}, figures.cold_start
+    for way in WAYS:
+        key, lone = figures.class_key[way], figures.lone_key[way]
+        rows[f"Key to repaint, 95th percentile, {way}"] = (
+            f"{1000 * key:.1f} ms, alone {1000 * lone:.1f} ms: {key / lone:.1f}x (at most 4x)"
+        )
+    rows["Proportional memory per seat"] = f"{figures.seat_megabytes:.1f} MB (at most 35)"
+    for way, join in figures.join.items():
+        rows[f"Join, {way}"] = (
+            f"{1000 * join:.0f} ms, cold {1000 * cold:.0f} ms: {join / cold:.2f}x (at most 0.5x)"
+        )
+    rows["Work kept, all connections cut"] = (
+        f"{figures.kept_after_cut} of {seats}, every seat gone in {figures.seats_gone:.2f} s"
     )
-    return f"""\
-Key to repaint, 95th percentile  {key:.1f} ms, alone {lone:.1f} ms: {key / lone:.1f}x (at most 4x)
-Proportional memory per seat     {figures.seat_megabytes:.1f} MB (at most 35)
-Join                             {join:.0f} ms, cold {cold:.0f} ms: \
-{join / cold:.2f}x (at most 0.5x)
-Work kept, all connections cut   {figures.kept_after_cut} of {seats}, \
-every seat gone in {figures.seats_gone:.2f} s
-Work kept, server killed         {figures.kept_after_kill} of {seats}"""
+    rows["Work kept, server killed"] = f"{figures.kept_after_kill} of {seats}"
+    return "\n".join(f"{name:42}{figure}" for name, figure in rows.items())
 
 
 if __name__ == "__main__":

@@ -27,13 +27,13 @@ def run(options: Namespace) -> None:
     folder = class_folder(options.folder)
     with closing(ForkServer(folder, options.light)) as fork_server:
         # After the fork, so that seats carry nothing of SSH, the web or the console.
-        from tui_tree.classroom.console.front import attend
+        from tui_tree.classroom.console.front import run_front
         from tui_tree.classroom.server.serving import serve
         from tui_tree.classroom.server.ssh import ssh_door
 
         doors: list[Door] = [partial(ssh_door, options.host, options.port)]
         doors += [_web_door(options)] if options.web else []
-        serve(folder, options.seats, doors, fork_server, partial(attend, light=options.light))
+        serve(folder, options.seats, doors, fork_server, partial(run_front, light=options.light))
 
 
 def _check(options: Namespace) -> None:

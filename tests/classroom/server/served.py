@@ -26,7 +26,8 @@ def children_of(pid):
 class Class:
     """What students can do with a running server, given its folder and what it has printed."""
 
-    def _read_welcome(self, printed):
+    def __init__(self, folder, printed):
+        self.folder = folder
         self.port = int(re.search(r"ssh -p (\d+)", printed)[1])
         found = re.search(r"Browser.* (https?://127\S+)", printed)
         self.address = found and found[1]
@@ -82,7 +83,6 @@ class Server(Class):
     """With its output sent to a file."""
 
     def __init__(self, folder, *options, program=PROGRAM, environment=None):
-        self.folder = folder
         self._output = tempfile.NamedTemporaryFile("w")  # noqa: SIM115
         command = [*program, "serve", folder, "--port", "0", *options]
         self.process = subprocess.Popen(
@@ -93,7 +93,7 @@ class Server(Class):
         except AssertionError:
             self.process.kill()
             raise
-        self._read_welcome(self.printed)
+        super().__init__(folder, self.printed)
         (self.fork_server,) = children_of(self.process.pid)
 
     def __enter__(self):
@@ -121,10 +121,9 @@ class Console(Class, Session):
     """On a terminal."""
 
     def __init__(self, folder, *options, program=PROGRAM, **terminal):
-        super().__init__([*program, "serve", folder, "--port", "0", *options], **terminal)
-        self.folder = folder
+        Session.__init__(self, [*program, "serve", folder, "--port", "0", *options], **terminal)
         self.wait_for("connected", "j hides this", "q end")
-        self._read_welcome(self.text)
+        Class.__init__(self, folder, self.text)
 
     def row(self, user, *parts):
         """Waits for a seat's row in the table to have all of these."""

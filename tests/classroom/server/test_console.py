@@ -195,7 +195,8 @@ def test_the_class_outlasts_a_stalled_terminal_and_ends_with_a_lost_one(folder, 
             os.kill(console.pid, signal.SIGTERM)
         else:
             console.hang_up()
-        student.wait_for("The class is over. Your work is kept.")
+        assert student.status() == 0
+        assert b"The class is over. Your work is kept." in student.output
         wait_until(lambda: not any(map(is_running, left)))
 
 

@@ -16,7 +16,7 @@ from tests.ui.terminal.session import PROGRAM
 from tui_tree.classroom.server.addresses import addresses_of
 from tui_tree.errors import UserError
 from tui_tree.web.seats import certificate
-from tui_tree.web.seats.certificate import own_certificate, tls_context
+from tui_tree.web.seats.certificate import certified_name, own_certificate, tls_context
 from tui_tree.web.seats.door import WebOptions, protection, proxy_address
 
 
@@ -50,6 +50,10 @@ def test_one_that_has_run_out_is_replaced_and_a_damaged_one_is_not(folder, monke
     (folder / "certificate.pem").write_text("damaged")
     with pytest.raises(UserError, match="Restore it"):
         own_certificate(folder, "lectern")
+
+
+def test_the_address_is_given_under_the_certificates_name(tmp_path):
+    assert certified_name(own_certificate(tmp_path, "lab.example")) == "lab.example"
 
 
 def test_a_faulty_certificate_gets_a_message(tmp_path):

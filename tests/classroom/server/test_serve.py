@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import asyncssh
 import pytest
 
-from tests.classroom.server.served import Server
+from tests.classroom.server.served import Class, Server
 from tests.ui.terminal.openssh import needs_ssh
 from tests.ui.terminal.session import DOWN, PROGRAM, is_running, wait_until
 from tui_tree.classroom.server import admission
@@ -237,3 +237,17 @@ raise SystemExit(main())
         assert "Browser" not in server.printed
     refused = subprocess.run([*program, "serve", folder, "--web"], capture_output=True, text=True)
     assert refused.returncode == 2 and 'pip install ".[serve,web]"' in refused.stderr
+
+
+def test_the_class_outlasts_its_log(folder):
+    command = [*PROGRAM, "serve", folder, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        try:
+            server = Class(folder, os.read(process.stdout.fileno(), 4096).decode())
+            process.stdout.close()
+            with server.join("seat01") as student:
+                assert b"The log has stopped" in process.stderr.readline()
+                student.press("s", "3 leaves")
+        finally:
+            process.terminate()
+    assert process.returncode == 0

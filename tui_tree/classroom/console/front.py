@@ -17,6 +17,7 @@ from tui_tree.classroom.console.showing import run_own_explorer
 from tui_tree.classroom.console.survey import recall_trees
 from tui_tree.classroom.server.room import Room
 from tui_tree.errors import UserError
+from tui_tree.text import visible
 from tui_tree.ui.running import find_terminal
 from tui_tree.ui.terminal.driver import CarefulDriver
 from tui_tree.ui.terminal.streams import on_terminal
@@ -31,13 +32,18 @@ class _UnsuspendedDriver(CarefulDriver):
         signal.signal(signal.SIGCONT, signal.SIG_DFL)
 
 
-def attend(room: Room, welcome: list[str], light: bool) -> None:
+def run_front(room: Room, welcome: list[str], light: bool) -> None:
     say("\n".join([*welcome, "Ctrl-C ends the class. Everyone's work is kept."]))
-    recall_trees(room)
-    if _has_terminal():
-        with on_terminal(sys.stdout.fileno()):
-            _run_console(room, welcome, light)
-    log(room)
+    try:
+        recall_trees(room)
+        if _has_terminal():
+            with on_terminal(sys.stdout.fileno()):
+                _run_console(room, welcome, light)
+        log(room)
+    except Exception as error:  # Such as a full disk under the log. The students work on.
+        with suppress(OSError):
+            print(f"tui-tree: The log has stopped: {visible(str(error))}", file=sys.stderr)
+        room.has_closed.wait()
 
 
 def _has_terminal() -> bool:

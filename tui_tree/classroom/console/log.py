@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from tui_tree.classroom.console.survey import SeatState, hand_in_news, survey
 from tui_tree.classroom.server.room import Room
 from tui_tree.text import visible
@@ -32,7 +30,7 @@ def log(room: Room) -> None:
             if is_known and logged.get(user) != (line := _line(seat)):
                 logged[user] = line
                 say(visible(line))
-        time.sleep(LOOK_EVERY)
+        room.has_closed.wait(LOOK_EVERY)
 
 
 def _line(seat: SeatState) -> str:

@@ -29,6 +29,7 @@ class SeatTable(DataTable[Text]):
         super().__init__(cursor_type="row", fixed_columns=1, cell_padding=0)
         self._names = names
         self._widths: dict[str, int] = {}
+        self._drawn: object = None
 
     @property
     def user(self) -> str:
@@ -38,6 +39,9 @@ class SeatTable(DataTable[Text]):
         facts = ON_ASSIGNMENT if survey.assignment else ON_OWN
         headings = ("seat", *(["name"] if self._names else []), "hand", "by", *facts, "idle")
         rows = {user: self._texts(seat) for user, seat in survey.seats.items()}
+        if (rows, headings, self.app.size) == self._drawn:
+            return
+        self._drawn = rows, headings, self.app.size
         widths = _widths(headings, list(rows.values()), self.app.size.width - 1)
         if widths != self._widths:
             self._lay_out(widths, list(rows))

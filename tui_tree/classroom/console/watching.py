@@ -9,7 +9,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Label
 
 from tui_tree.classroom.console.mirror import Mirror
-from tui_tree.classroom.server.picture import PictureView
+from tui_tree.classroom.server.inside.picture import PictureView
 from tui_tree.classroom.server.room import Room, Watch
 from tui_tree.classroom.server.sessions import Session
 

@@ -10,7 +10,6 @@ import fcntl
 import gc
 import json
 import os
-import pkgutil
 import select
 import signal
 import socket
@@ -21,21 +20,16 @@ from collections.abc import Callable
 from contextlib import chdir, suppress
 from dataclasses import asdict
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
-from tui_tree.classroom.server.confinement import SeatAccess, read_ahead
-from tui_tree.classroom.server.line import ServerLine
+from tui_tree.classroom.server.confinement import read_ahead
+from tui_tree.classroom.server.inside.line import ServerLine
+from tui_tree.classroom.server.inside.main import sit
+from tui_tree.classroom.server.inside.preloading import preload
 from tui_tree.classroom.server.protocol import Request
-from tui_tree.classroom.server.sitting_down import sit
-from tui_tree.ui.app import ExplorerApp
-from tui_tree.ui.commands.opening import Start
 
 Life = Callable[[Request, ServerLine], int]
 LONGEST_MESSAGE = 16_384
-_PRELOADED = ("ui", "views", "export", "reading", "classroom")
-_NOT_FOR_SEATS = (f"{__package__}.", "tui_tree.classroom.console.", "tui_tree.reading.databases.")
-"""The databases' drivers are an extra, which the server may not have."""
 
 
 class ForkServer:
@@ -43,7 +37,7 @@ class ForkServer:
         # A file in the server's own folder must not stand in for the bundled set of that name.
         with tempfile.TemporaryDirectory() as empty, chdir(empty):
             life = partial(sit, folder, read_ahead(folder), light)
-            _preload(Path(empty))
+            preload(Path(empty))
         gc.collect()
         gc.freeze()
         self._requests, theirs = socket.socketpair(type=socket.SOCK_DGRAM)
@@ -62,19 +56,6 @@ class ForkServer:
         self._requests.close()
         os.close(self._lifeline)
         os.waitpid(self.process, 0)
-
-
-def _preload(empty: Path) -> None:
-    for name in _PRELOADED:
-        package = import_module(f"tui_tree.{name}")
-        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.startswith(_NOT_FOR_SEATS):
-                import_module(module.name)
-    # Libraries load more on first use, so one explorer is run here, unseen.
-    app = ExplorerApp(Start("penguins"), SeatAccess(empty, empty), work_folder=empty)
-    app.after_update = lambda: None if app.jobs.running else app.exit()
-    app.run(headless=True, size=(80, 24))
-    app.autosaver.autosave.close()
 
 
 def _fork(child: Callable[[], int]) -> int:

@@ -6,6 +6,7 @@ Its methods run on the server's loop. The console, on another thread, reads it a
 from __future__ import annotations
 
 import asyncio
+import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable
@@ -46,6 +47,8 @@ class Room:
         self._shown: Picture | None = None
         self.loop = asyncio.new_event_loop()
         self.is_over = False
+        self.has_closed = threading.Event()
+        """Set once the seats and the doors have been closed."""
         self._ending = asyncio.Event()
 
     def soon(self, call: Callable[P, object], *arguments: P.args, **options: P.kwargs) -> None:

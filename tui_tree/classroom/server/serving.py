@@ -52,6 +52,9 @@ def serve(
             if joining.done():
                 raise
             joining.set_exception(error)
+        finally:
+            room.end()
+            room.has_closed.set()
         if not front_ended.wait(FRONT_WAIT):  # Its terminal has stalled, or gone.
             os._exit(0)
 

@@ -48,13 +48,13 @@ async def ssh_door(host: str, port: int, room: Room) -> AsyncIterator[list[str]]
         )
     addresses = [each.getsockname()[0] for each in listener.sockets]
     if is_loopback(addresses):
-        reach = "on loopback, for this machine only. For a class: --host 0.0.0.0"
+        reach = "SSH is on loopback, for this machine only. For a class: --host 0.0.0.0"
     else:
-        reach = "where anyone who can reach this machine can try to join."
+        reach = "Listening where anyone who can reach this machine can try to join."
     login = f"{next(iter(room.passwords))}@{public_name(host, addresses)}"
     with closing(listener):
         yield [
-            f"Listening {reach}",
+            reach,
             f"Join       ssh -p {listener.get_port()} {login}",
             f"Host key   {key.get_fingerprint()}",
         ]

@@ -7,6 +7,7 @@ import copy
 import os
 import select
 import signal
+import socket
 import threading
 import time
 from contextlib import ExitStack, suppress
@@ -25,6 +26,23 @@ RECEIPT_EVERY = 2000
 MOST_OWED = 3
 RECEIPT_WAIT = 3.0
 """Seconds. A lost receipt must not freeze the screen."""
+ENDING_EVERY = 0.02
+ESCAPE_PATIENCE = 1.0
+"""Seconds for which the stock parser may be waiting for what follows an Esc."""
+
+
+class _Resting(threading.Event):
+    """The stock loop asks ten times a second whether to end. This answers when there is input."""
+
+    def __init__(self, ending: threading.Event, keys: int) -> None:
+        super().__init__()
+        self._ending, self._keys = ending, keys
+        self.awake_until = 0.0
+
+    def is_set(self) -> bool:
+        if time.monotonic() > self.awake_until:
+            select.select([self._keys], [], [])
+        return self._ending.is_set()
 
 
 class CarefulDriver(LinuxDriver):
@@ -56,28 +74,41 @@ class CarefulDriver(LinuxDriver):
             self.patience.cancel()
             self.patience = None
             self.holding.close()
-            self.app.call_later(lambda: self.app.screen.refresh())
+            self.app.call_later(self._catch_up)
+
+    def _catch_up(self) -> None:
+        for screen in self.app.screen_stack:  # Those under a dialog were held back too.
+            screen.refresh()
+
+    def start_application_mode(self) -> None:
+        self.is_listening = True
+        # To wake the relay at the end. Sixty idle seats that polled would take a tenth of a core.
+        self._alarm, self._ringing = socket.socketpair()
+        super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def disable_input(self) -> None:
-        self.is_listening = False
+        if self.is_listening:
+            self.is_listening = False
+            self._ringing.close()
         super().disable_input()
 
     def run_input_thread(self) -> None:
         """The stock loop reads a pipe, which is fed only what it is safe to parse."""
         stock = copy.copy(self)
         stock.fileno, pipe = os.pipe()
+        stock.exit_event = resting = _Resting(self.exit_event, stock.fileno)
         stock.process_message = self.process_message  # type: ignore[method-assign]
         parsing = threading.Thread(target=LinuxDriver.run_input_thread, args=[stock], daemon=True)
         parsing.start()
-        self.is_listening = True
         try:
-            self._relay(pipe)
+            self._relay(pipe, resting)
         finally:
             os.close(pipe)
             parsing.join()
             os.close(stock.fileno)
+            self._alarm.close()
 
-    def _relay(self, pipe: int) -> None:
+    def _relay(self, pipe: int, parser: _Resting) -> None:
         sequences, deadline = Sequences(), None
         heard_at = time.monotonic()
         while True:
@@ -87,18 +118,26 @@ class CarefulDriver(LinuxDriver):
                 deadline = deadline or now + (1.0 if self.answered else 0.1)
                 if self.answered >= self.asked or now > deadline:
                     return
-            if select.select([self.fileno], [], [], min(patience or 0.1, 0.1))[0]:
+            if self.is_listening:
+                ready = select.select([self.fileno, self._alarm.fileno()], [], [], patience)[0]
+            else:
+                ready = select.select([self.fileno], [], [], ENDING_EVERY)[0]
+            if self.fileno in ready:
                 tokens, heard_at = sequences.feed(self._read()), time.monotonic()
             elif patience and time.monotonic() - heard_at >= patience:
                 tokens = sequences.give_up()
             else:
                 continue
             if receipts := tokens.count(RECEIPT):
+                may_be_held = self.asked - self.answered > 1
                 self.answered = min(self.answered + receipts, self.asked)
-                self.loop.call_soon_threadsafe(self._carry_on)
+                if may_be_held:
+                    self.loop.call_soon_threadsafe(self._carry_on)
             if tokens == [ESCAPE] and sequences.patience is None:
                 self.process_message(events.Key("escape", ESCAPE))  # The parser would wait again.
             elif not deadline:
+                if ESCAPE in tokens:
+                    parser.awake_until = heard_at + ESCAPE_PATIENCE
                 os.write(pipe, "".join(token for token in tokens if token != RECEIPT).encode())
 
     def _read(self) -> bytes:

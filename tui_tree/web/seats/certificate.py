@@ -49,6 +49,14 @@ def own_certificate(folder: Path, name: str) -> Path:
     return path
 
 
+def certified_name(path: Path) -> str | None:
+    """A name that browsers will accept the certificate under."""
+    with suppress(UserError, ValueError, x509.ExtensionNotFound):
+        names = _read(path).extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+        return next((n for n in names.get_values_for_type(x509.DNSName) if "*" not in n), None)
+    return None
+
+
 def fingerprint(path: Path) -> str:
     return _read(path).fingerprint(hashes.SHA256()).hex()
 

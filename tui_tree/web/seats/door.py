@@ -22,7 +22,7 @@ from tui_tree.classroom.server.admission import LOGIN_WAIT, Strangers
 from tui_tree.classroom.server.room import Room
 from tui_tree.errors import UserError
 from tui_tree.web.guards import log_only_our_faults
-from tui_tree.web.seats.certificate import fingerprint, own_certificate, tls_context
+from tui_tree.web.seats.certificate import certified_name, fingerprint, own_certificate, tls_context
 from tui_tree.web.seats.site import Site
 
 HANDSHAKE_WAIT = 20.0
@@ -92,6 +92,8 @@ async def web_door(options: WebOptions, room: Room) -> AsyncIterator[list[str]]:
         )
     port = listener.sockets[0].getsockname()[1]
     name = public_name(options.host, addresses)
+    if options.certificate and name != options.host:
+        name = certified_name(options.certificate) or name
     address = URL.build(scheme="https" if tls else "http", host=name, port=port, path="/")
     site = Site(room, strangers, port, options.proxy, bool(tls), options.light)
     log_only_our_faults()

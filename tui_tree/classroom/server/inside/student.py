@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from textual.app import ComposeResult
 
-from tui_tree.classroom.server.class_keyboard import CLASS, SIGNAL_KEYS, ClassKeyboard
-from tui_tree.classroom.server.line import ServerLine
-from tui_tree.classroom.server.notice_board import NoticeBoard
-from tui_tree.classroom.server.picture import PictureView
+from tui_tree.classroom.server.inside.keyboard import CLASS, SIGNAL_KEYS, ClassKeyboard
+from tui_tree.classroom.server.inside.line import ServerLine
+from tui_tree.classroom.server.inside.notice_board import NoticeBoard
+from tui_tree.classroom.server.inside.picture import PictureView
 from tui_tree.classroom.server.protocol import Notices, Picture
 from tui_tree.drawing.lines import Line, wrapped
 from tui_tree.errors import UserError
@@ -23,7 +23,7 @@ MOST_UNREAD = 2
 """The messages that are in sight at once."""
 
 
-class Attending:
+class StudentInClass:
     def __init__(self, line: ServerLine) -> None:
         self._line = line
         self._notices: Notices = {}
@@ -56,7 +56,7 @@ class Attending:
 
     def _show(self, picture: Picture | None) -> None:
         if picture and not self._shown:
-            self._shown = _LecturersScreen()
+            self._shown = _LecturersScreen(self._app.message)
             self._app.show(self._shown)
         if picture and self._shown:
             self._shown.view.show(picture)
@@ -104,8 +104,10 @@ class _LecturersScreen(Dialog, inherit_bindings=False):
     DEFAULT_CSS = "_LecturersScreen PictureView { max-width: 100%; max-height: 100%; }"
     covers_screen = True
 
-    def __init__(self) -> None:
+    def __init__(self, message: Line) -> None:
         super().__init__("")
+        self._message = message
+        """The explorer's own, which any key would clear."""
         self.view = PictureView()
         self._is_over = False
 
@@ -123,4 +125,5 @@ class _LecturersScreen(Dialog, inherit_bindings=False):
         """Another dialog may be on top when the showing ends."""
         if self._is_over and self.app.screen is self:
             self.dismiss()
+            self.app.message = self._message
             self.app.update()

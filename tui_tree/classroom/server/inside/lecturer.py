@@ -7,9 +7,9 @@ from pathlib import Path
 from tui_tree.classroom.actions import own_actions
 from tui_tree.classroom.assignment.file import load_assignment
 from tui_tree.classroom.folders import AUTOSAVE
-from tui_tree.classroom.server.class_keyboard import CLASS, SIGNAL_KEYS, ClassKeyboard
-from tui_tree.classroom.server.line import ServerLine
-from tui_tree.classroom.server.notice_board import NoticeBoard
+from tui_tree.classroom.server.inside.keyboard import CLASS, SIGNAL_KEYS, ClassKeyboard
+from tui_tree.classroom.server.inside.line import ServerLine
+from tui_tree.classroom.server.inside.notice_board import NoticeBoard
 from tui_tree.classroom.server.protocol import Notices
 from tui_tree.classroom.server.seat import first_data, last_work
 from tui_tree.classroom.sharing import class_tables

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from textual import events
 
-from tui_tree.classroom.server.line import ServerLine
+from tui_tree.classroom.server.inside.line import ServerLine
 from tui_tree.classroom.server.protocol import Notices
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.keyboard import Keyboard

@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from tui_tree.classroom.folders import WORK
 from tui_tree.classroom.plain.seat import run_plain
-from tui_tree.classroom.server.attending import Attending
 from tui_tree.classroom.server.confinement import SeatAccess, Shared
-from tui_tree.classroom.server.lecturer import lecturers_app
-from tui_tree.classroom.server.line import ServerLine
-from tui_tree.classroom.server.plain_attending import ClassTalk
+from tui_tree.classroom.server.inside.lecturer import lecturers_app
+from tui_tree.classroom.server.inside.line import ServerLine
+from tui_tree.classroom.server.inside.plain import ClassTalk
+from tui_tree.classroom.server.inside.reporting import Reporter
+from tui_tree.classroom.server.inside.student import StudentInClass
 from tui_tree.classroom.server.protocol import CLIENT_VARIABLES, Request
-from tui_tree.classroom.server.reporting import Reporter
 from tui_tree.classroom.server.seat import claim_folder, seat_app, seated
 from tui_tree.errors import UserError
 from tui_tree.text import visible
 from tui_tree.ui.running import find_terminal, run
 from tui_tree.ui.terminal.ascii import LOCALE_VARIABLES
 
+COLLECT_EVERY = 2000
+"""Objects. Collected as seldom as a lone explorer's, garbage would take 3 MB more of each seat."""
+
 
 def sit(folder: Path, shared: Shared, light: bool, request: Request, line: ServerLine) -> int:
     """Gives the exit status."""
     _adopt_variables(request.variables)
+    gc.set_threshold(COLLECT_EVERY)
     status, last_words = 0, ""
     try:
         if request.kind == "lecturer":
@@ -57,13 +62,13 @@ def _as_student(access: SeatAccess, request: Request, line: ServerLine, light: b
 
 
 def _explore(access: SeatAccess, user: str, line: ServerLine, light: bool) -> None:
-    attending = Attending(line)
-    app = seat_app(access, user, light, attending.actions)
-    attending.attach(app)
+    student = StudentInClass(line)
+    app = seat_app(access, user, light, student.actions)
+    student.attach(app)
     reporter = Reporter(app, access, line)
 
     def follow() -> None:
-        attending.follow()
+        student.follow()
         reporter.follow()
 
     app.after_update = follow

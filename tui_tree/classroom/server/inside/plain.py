@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 
 from tui_tree.classroom.plain.talk import Talk
-from tui_tree.classroom.server.line import ServerLine
+from tui_tree.classroom.server.inside.line import ServerLine
 from tui_tree.classroom.server.protocol import Notices
 
 _HANDS = {"raise hand": True, "lower hand": False}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tui_tree.classroom.server.confinement import SeatAccess
-from tui_tree.classroom.server.line import ServerLine
+from tui_tree.classroom.server.inside.line import ServerLine
 from tui_tree.classroom.server.seat import tree_facts
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.workspace.state import Workspace
