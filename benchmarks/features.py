@@ -1,6 +1,7 @@
 """Every other feature, at two sizes, through the explorer and the command line."""
 
 import asyncio
+import csv
 import gc
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import tables
-from benchmarks.timing import best, heading, row, written
+from benchmarks.timing import BESIDE, beside, best, heading, row, written
 from tests.ui.screen import exploring, key_event
 from tui_tree.export.formats import FORMATS
 from tui_tree.reading.options import Roles
@@ -119,6 +120,39 @@ def commands():
             command = [sys.executable, "-m", "tui_tree", *arguments.split()]
             run = partial(subprocess.run, command, capture_output=True, check=True)
             row(name, *(written(best(partial(run, cwd=each))) for each in (small, large)))
+    predicting()
+
+
+def worded(rows):
+    """Half of the columns are words, and some words in two of them have a comma or a quote."""
+    frame = tables.with_categories(tables.floats(rows, classes=3), 10, 40).round(4)
+    for name in ("x5", "x6"):
+        frame[name] = frame[name].str.replace("v1", "Smith, v1").str.replace("v2", '5" v2')
+    return frame
+
+
+def predicting():
+    heading("CSV to CSV, 1,000,000 × 20, start-up included", *BESIDE)
+    files = {
+        "numbers": (mixed, csv.QUOTE_MINIMAL),
+        "words, some in quotes": (worded, csv.QUOTE_MINIMAL),
+        "words, all in quotes": (worded, csv.QUOTE_NONNUMERIC),
+    }
+    grow, predict = COMMANDS["grow to depth 8, and save"], COMMANDS["predict"] + " -o ours.csv"
+    copy = "import duckdb; duckdb.sql(\"COPY (FROM 't.csv') TO 'theirs.csv'\")"
+    with tempfile.TemporaryDirectory() as folder:
+
+        def python(*arguments):
+            subprocess.run(
+                [sys.executable, *arguments], cwd=folder, capture_output=True, check=True
+            )
+
+        for name, (make, quoting) in files.items():
+            make(SIZES[-1]).to_csv(Path(folder, "t.csv"), index=False, quoting=quoting)
+            python("-m", "tui_tree", *grow.split())
+            ours = best(partial(python, "-m", "tui_tree", *predict.split()), enough=10)
+            theirs = best(partial(python, "-c", copy), enough=10)
+            beside(f"predict, {name}", ours, "DuckDB's copy", theirs, 0.5)
 
 
 def formats():

@@ -31,4 +31,4 @@ def run(options: Namespace) -> None:
             for piece in result.csv(progress):
                 write(piece)
         else:
-            write_atomically(options.output, "".join(result.csv(progress)))
+            write_atomically(options.output, result.csv(progress))

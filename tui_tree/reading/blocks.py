@@ -19,7 +19,7 @@ from tui_tree.engine.parallel import for_each
 from tui_tree.engine.progress import Progress, portion
 from tui_tree.engine.table import Rows
 from tui_tree.errors import UserError
-from tui_tree.reading.cells import Cells, Sheet, Texts
+from tui_tree.reading.cells import Cells, Sheet, Texts, Verbatim
 from tui_tree.reading.codes import are_padded, count_padded
 from tui_tree.reading.identifiers import are_whole
 from tui_tree.reading.limits import check_spread
@@ -30,6 +30,8 @@ BLOCK_BYTES = 8_000_000
 # Each column of each block has a fixed cost, so wide tables get larger blocks.
 _BLOCK_BYTES_A_COLUMN = 8_000
 _WIDE = 100
+# Finding a block's lines costs about as much as parsing this share of them as text.
+_WORTH_SKIPPING = 0.1
 
 csv.field_size_limit(2**31 - 1)
 
@@ -121,7 +123,10 @@ class Body:
         length = len(columns[0])
         written = partial(self._written, blocks, columns)
         sheet = Sheet(headings, length, columns.__getitem__, written, _Lines(self, length))
-        return replace(sheet, notes=tuple(islice(self._swallowed_lines(sheet), 1)))
+        notes = tuple(islice(self._swallowed_lines(sheet), 1))
+        lines = [(memoryview(self.data)[start:end], rows) for start, end, rows in blocks]
+        verbatim = Verbatim(lines, self.separator, self.decimal, self.missing, columns)
+        return replace(sheet, notes=notes, verbatim=verbatim if self.quote == '"' else None)
 
     def may_have_short_lines(self, sheet: Sheet) -> bool:
         """pandas fills short lines without a word, but their separators are then too few."""
@@ -264,21 +269,35 @@ class Body:
         """Numbers are parsed again as text, from just the blocks that hold the rows."""
         rows = np.arange(len(columns[0])) if rows is None else rows
         found = {
-            index: cells.take(rows).spread()
-            for index in indices
-            if isinstance(cells := columns[index], Texts)
+            index: cells.at(rows) for index in indices if isinstance(cells := columns[index], Texts)
         }
         wanted = {index: Hint.ANYTHING for index in indices if index not in found}
         found |= {index: np.empty(len(rows), object) for index in wanted}
         first = 0
         for block in blocks if wanted else ():
             inside = np.flatnonzero((rows >= first) & (rows < first + block.rows))
-            most = int(rows[inside].max(initial=first)) - first + 1
-            for index, texts in self._parse(wanted, block, most).items() if len(inside) else ():
-                assert isinstance(texts, Texts)
-                found[index][inside] = texts.spread()[rows[inside] - first]
+            if len(inside):
+                parsed, places = self._parse_rows(wanted, block, rows[inside] - first)
+                for index, texts in parsed.items():
+                    assert isinstance(texts, Texts)
+                    found[index][inside] = texts.at(places)
             first += block.rows
         return [found[index] for index in indices]
+
+    def _parse_rows(
+        self, hints: dict[int, Hint], block: _Block, rows: Rows
+    ) -> tuple[dict[int, Cells], Rows]:
+        """Cells that include these rows of a block, and where the rows are among them."""
+        most = int(rows.max()) + 1
+        if most - len(rows) > block.rows * _WORTH_SKIPPING and not self.escape:
+            text = self.data[block.start : block.end]
+            lines = list(filter(None, text.splitlines()))
+            if len(lines) == block.rows and text.count(b"\r") == text.count(b"\r\n"):
+                few = b"\n".join([lines[row] for row in rows.tolist()])
+                return replace(self, data=few)._parse(hints, _Block(0, len(few))), np.arange(
+                    len(rows)
+                )
+        return self._parse(hints, block, most), rows
 
     def _swallowed_lines(self, sheet: Sheet) -> Iterator[Note]:
         """A stray quote makes one cell of all the lines up to the next."""

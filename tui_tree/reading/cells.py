@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tui_tree.engine.table import Floats, Ints, Kind, Rows
+from tui_tree.engine.table import Floats, Ints, Kind, Mask, Rows
 from tui_tree.reading.cell_parser import FIRST_SECOND, LAST_SECOND, clean_text
 from tui_tree.reading.limits import check_width
 from tui_tree.reading.options import ColumnFormat, Note
@@ -69,6 +69,13 @@ class Texts:
     def take(self, rows: Rows) -> Texts:
         return Texts(self.codes.take(rows), self.distinct).compacted()
 
+    def at(self, rows: Rows) -> NDArray[np.object_]:
+        """Some cells' texts, in a time that doesn't depend on how many others there are."""
+        codes = self.codes.take(rows)
+        if len(codes) < len(self.distinct):
+            return np.array([self.distinct[code] for code in codes.tolist()], object)
+        return Texts(codes, self.distinct).spread()
+
     def compacted(self) -> Texts:
         """Without the texts that no cell has, and with codes as small as they can be."""
         used = self.counts > 0
@@ -95,6 +102,21 @@ class Form:
     headings: Sequence[str]
     columns: Sequence[int] = field(default=(), compare=False)
     """Those that aren't blank."""
+
+
+@dataclass(frozen=True, eq=False)
+class Verbatim:
+    """The lines of a text file in which each row has every cell, to be written again."""
+
+    blocks: Sequence[tuple[memoryview, int]]
+    """Whole lines in UTF-8, with the number of rows in them."""
+    separator: str
+    decimal: str
+    missing: Sequence[str]
+    """What a gap among numbers may have said."""
+    columns: Sequence[Cells]
+    kept: Mask | None = None
+    """Which of these rows are the sheet's, if not all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +157,7 @@ class Sheet:
     counts: Floats | None = None
     """How many cases each row stands for, if not one."""
     form: Form | None = None
+    verbatim: Verbatim | None = None
 
     @property
     def likeliest_decimal(self) -> str:

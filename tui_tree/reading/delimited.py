@@ -140,7 +140,8 @@ def read_body(
             sheet = body.sheet(headings + [""] * spare, hints + [Hint.WORDS] * spare, progress)
         except RaggedError as error:
             raise UserError(f"The file doesn't hold a table: {error}") from error
-    return replace(sheet, notes=(*sheet.notes, *map(Note, notes)))
+    verbatim = None if odd else sheet.verbatim
+    return replace(sheet, notes=(*sheet.notes, *map(Note, notes)), verbatim=verbatim)
 
 
 def _numbered(lines: list[OddLine]) -> str:

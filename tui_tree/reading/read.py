@@ -20,7 +20,7 @@ from tui_tree.engine.shape import Shape
 from tui_tree.engine.table import Column, Ints, Kind, Mask, Rows, Table
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.bundled import bundled_set
-from tui_tree.reading.cells import Sheet, Texts
+from tui_tree.reading.cells import Sheet, Texts, Verbatim
 from tui_tree.reading.columns import ColumnReader, Understood
 from tui_tree.reading.counts import changes_counts, counted_sheet
 from tui_tree.reading.databases.address import Database, Kept, Login, require_extra
@@ -175,11 +175,20 @@ class Reading:
             digest.update(np.ascontiguousarray(values).view(np.uint8).data)
         return digest.hexdigest()
 
+    @property
+    def names(self) -> Sequence[str]:
+        """Of all the source's columns."""
+        return self._sheet.names
+
     def cells(self, rows: Rows | None = None) -> pd.DataFrame:
         """All of the source's columns as text, as they were written: 007 stays 007."""
         names = self._sheet.names
         written = self._sheet.written(range(len(names)), rows)
         return pd.DataFrame(dict(zip(names, written, strict=True)), dtype=object, copy=False)
+
+    @property
+    def verbatim(self) -> Verbatim | None:
+        return self._sheet.verbatim
 
     def row_name(self, row: int) -> str:
         """A row as a user would find it, such as 'row 3 (line 4)'."""

@@ -55,6 +55,9 @@ def trimmed(sheet: Sheet, layout: Layout, options: ReadOptions, expected: Expect
         source_rows = some if is_whole else rows if some is None else rows[some]
         return sheet.written([columns[index] for index in indices], source_rows)
 
+    verbatim = sheet.verbatim if len(columns) == width else None
+    if verbatim and not is_whole:
+        verbatim = replace(verbatim, kept=np.bincount(rows, minlength=sheet.length) > 0)
     line, pairs = sheet.line, list(zip(names, headings, strict=True))
     return replace(
         sheet,
@@ -69,6 +72,7 @@ def trimmed(sheet: Sheet, layout: Layout, options: ReadOptions, expected: Expect
         notes=(*notes, *naming_notes),
         has_index=has_index,
         form=sheet.form and replace(sheet.form, columns=columns),
+        verbatim=verbatim,
     )
 
 

@@ -5,6 +5,7 @@ import os
 import re
 import stat
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
@@ -33,17 +34,21 @@ class CantWrite(UserError):
     reason = ""
 
 
-def write_atomically(path: str | Path, text: str, private: bool = False) -> None:
-    """Write UTF-8 text. Links are followed, and a file keeps its permissions unless `private`."""
+def write_atomically(path: str | Path, text: str | Iterable[str], private: bool = False) -> None:
+    """Write UTF-8 text, whole or in pieces.
+
+    Links are followed, and a file keeps its permissions unless `private`.
+    """
+    pieces = [text] if isinstance(text, str) else text
     target = os.path.expanduser(path)
     try:
         if own := _OWN_DESCRIPTOR.fullmatch(target):
             descriptor = int(own[2]) if own[2] else {"out": 1, "err": 2}[own[1]]
-            _stream(os.dup(descriptor), text)
+            _stream(os.dup(descriptor), pieces)
         elif os.path.exists(target) and not os.path.isfile(target):
-            _stream(target, text)
+            _stream(target, pieces)
         else:
-            _replace(Path(os.path.realpath(target)), text, private)
+            _replace(Path(os.path.realpath(target)), pieces, private)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -70,13 +75,13 @@ def _open(file: str | int) -> TextIO:
     return open(file, "w", encoding="utf-8", errors="backslashreplace", newline="")
 
 
-def _stream(file: str | int, text: str) -> None:
+def _stream(file: str | int, pieces: Iterable[str]) -> None:
     """A device or a pipe must be written to, never replaced."""
     with _open(file) as stream:
-        stream.write(text)
+        stream.writelines(pieces)
 
 
-def _replace(target: Path, text: str, private: bool) -> None:
+def _replace(target: Path, pieces: Iterable[str], private: bool) -> None:
     old = target.stat() if target.exists() else None
     if old and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "read-only")
@@ -86,7 +91,7 @@ def _replace(target: Path, text: str, private: bool) -> None:
     )
     try:
         with _open(descriptor) as stream:
-            stream.write(text)
+            stream.writelines(pieces)
             stream.flush()
             os.fsync(descriptor)
         if old and not private:

@@ -8,12 +8,14 @@ from functools import cached_property
 from itertools import count
 
 import numpy as np
+import pandas as pd
 
 from tui_tree.describing.stops import stopped_text, values_text
 from tui_tree.engine.blending import Ends, ends_of
-from tui_tree.engine.progress import Progress, portion, unwatched
+from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.table import Floats, Ints, Mask, Rows
-from tui_tree.export.spreadsheet import to_csv
+from tui_tree.export.lines import csv_lines
+from tui_tree.export.spreadsheet import csv_line, csv_rows
 from tui_tree.model import Model
 from tui_tree.reading.options import GUESS_FORM, ReadOptions
 from tui_tree.reading.read import Reading, Source
@@ -77,7 +79,7 @@ class Predicted:
     @cached_property
     def ending(self) -> str:
         """What the added columns' names end in, all alike, if the data has any of them already."""
-        return unused_ending([*self._added, *self.by_row], self.reading.cells(np.arange(0)).columns)
+        return unused_ending([*self._added, *self.by_row], self.reading.names)
 
     @cached_property
     def _added(self) -> dict[str, np.ndarray]:
@@ -98,17 +100,26 @@ class Predicted:
 
         It comes in pieces, since cells as text take many times the memory of the table.
         """
-        length, added = self.reading.table.length, self._added
-        step = 1 + PIECE_CELLS // (len(self.reading.table.columns) + len(added))
-        for start in range(0, length or 1, step):
-            rows = np.arange(start, min(start + step, length))
-            outcomes = self.ends.outcomes[rows]
-            frame = self.reading.cells(rows)
-            named = {name + self.ending: values[outcomes] for name, values in added.items()}
-            named |= {name + self.ending: cells[rows] for name, cells in self.by_row.items()}
-            frame = frame.join(type(frame)(named, index=frame.index, copy=False))
-            watch = portion(progress, start / (length or 1), (start + len(rows)) / (length or 1))
-            yield to_csv(frame, watch, with_header=not start)
+        added = [name + self.ending for name in (*self._added, *self.by_row)]
+        names = [*self.reading.names, *added]
+        yield csv_line(names)
+        for rows, lines in csv_lines(self.reading, 1 + PIECE_CELLS // len(names)):
+            progress(rows[0] / self.reading.table.length)
+            parts = lines * 2
+            parts[::2], parts[1::2] = lines, self._line_ends(rows)
+            yield "".join(parts)
+
+    def _line_ends(self, rows: Rows) -> list[str]:
+        """What follows each row's own cells. It is made once for the rows that end alike."""
+        outcomes = self.ends.outcomes[rows]
+        places, outcomes = (
+            (np.arange(len(rows)), outcomes) if self.by_row else pd.factorize(outcomes)
+        )
+        added = {name: values[outcomes] for name, values in self._added.items()}
+        added |= {name: cells[rows] for name, cells in self.by_row.items()}
+        ends = [f",{line}\n" for line in csv_rows(pd.DataFrame(added, copy=False))]
+        found: list[str] = np.array(ends, object)[places].tolist()
+        return found
 
 
 def unused_ending(names: Sequence[str], taken: Iterable[str]) -> str:
