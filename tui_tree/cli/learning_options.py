@@ -25,7 +25,13 @@ def add_learning(parser: ArgumentParser, has_filter: bool = True) -> None:
     add("--count", metavar="COL", help="how many separate cases each row stands for, or none")
     add("--weight", metavar="COL", help="how much each row matters, as one case")
     add("--task", choices=("classify", "regress"), help="default: from the target's values")
-    add("--ignore", metavar="COL", action="append", default=[], help="leave a column out")
+    add(
+        "--ignore",
+        metavar="COL",
+        action="append",
+        default=[],
+        help="leave a column out; repeat it for more",
+    )
     add("--use", metavar="COL", action="append", default=[], help="don't set an identifier aside")
     add(
         "--derive",
@@ -42,7 +48,11 @@ def add_learning(parser: ArgumentParser, has_filter: bool = True) -> None:
         choices=list(map(str, SplitStyle)),
         help="for categories; default: multiway, or as auto chooses",
     )
-    add("--algorithm", choices=list(map(str, Algorithm)), help="default: auto; id3 in exercises")
+    add(
+        "--algorithm",
+        choices=list(map(str, Algorithm)),
+        help="default: auto, but id3 for quiz and mark",
+    )
     add(
         "--gaps",
         choices=list(map(str, Gaps)),

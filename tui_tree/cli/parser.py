@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
-from typing import NoReturn
+from difflib import get_close_matches
+from pathlib import PurePath
 
 from tui_tree import __version__
 from tui_tree.cli.classroom_options import add_plain, assignment_options, mark_options, quiz_options
+from tui_tree.cli.helping import USUAL, HelpfulParser
 from tui_tree.cli.learning_options import add_data, add_growing, add_learning, share
 from tui_tree.cli.reading_options import add_connect, add_reading_options
 from tui_tree.cli.serving_options import seat_options, serve_options
 from tui_tree.errors import UserError
 from tui_tree.export.formats import DIALECTS, FORMATS, GIVES
-
-
-class _Parser(ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UserError(f"{message}. See '{self.prog} --help'.")
 
 
 def port(text: str) -> int:
@@ -33,7 +30,9 @@ def _where(parser: ArgumentParser) -> None:
 
 
 def _format(parser: ArgumentParser, *formats: str) -> None:
-    parser.add_argument("--format", choices=formats, default=formats[0])
+    parser.add_argument(
+        "--format", choices=formats, default=formats[0], help=f"default: {formats[0]}"
+    )
 
 
 def _tree(parser: ArgumentParser) -> None:
@@ -45,7 +44,7 @@ def _explore(parser: ArgumentParser) -> None:
         "data",
         metavar="DATA | TREE.json",
         nargs="?",
-        help="a file, a database, - for standard input, a set such as golf, or a saved tree",
+        help="a file, a database, a bundled set, a saved tree, or -",
     )
     parser.add_argument("--data", metavar="DATA", dest="tree_data", help="for a saved tree")
     add_connect(parser)
@@ -149,7 +148,7 @@ def _predict(parser: ArgumentParser) -> None:
 
 def _export(parser: ArgumentParser) -> None:
     _tree(parser)
-    _format(parser, *FORMATS)
+    parser.add_argument("--format", choices=FORMATS, help="default: by FILE's ending, or rules")
     parser.add_argument(
         "--dialect",
         metavar="NAME",
@@ -160,7 +159,7 @@ def _export(parser: ArgumentParser) -> None:
 
 
 COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
-    "tour": ("take the five-minute guided tour", _tour),
+    "tour": ("take a guided tour", _tour),
     "rank": ("rank every attribute by its gain", _rank),
     "explain": ("show the working behind one split's gain", _explain),
     "grow": ("grow a whole tree, and test or save it", _grow),
@@ -168,33 +167,64 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "forest": ("grow a forest, and set it beside a single tree", _forest),
     "evaluate": ("test a saved tree on its held-out rows, or on a file", _evaluate),
     "predict": ("add a saved tree's predictions to a file, as CSV", _predict),
-    "export": ("write a saved tree as rules, SQL, Python or a picture", _export),
+    "export": ("write a saved tree as a report, rules, SQL, Python or a picture", _export),
     "quiz": ("answer questions on some data, or write worksheets", quiz_options),
     "assignment": ("write or check a class's assignment, or take it", assignment_options),
     "mark": ("mark a folder of trees and quiz results", mark_options),
-    "serve": ("serve the explorer to a class over SSH", serve_options),
+    "serve": ("serve the explorer to a class, over SSH or in browsers", serve_options),
     "seat": ("run one confined explorer, for OpenSSH's ForceCommand", seat_options),
 }
 
 
-def parse(arguments: list[str]) -> Namespace:
-    """With no command's name first, the arguments are the explorer's."""
-    if arguments and arguments[0] in COMMANDS:
-        name, *arguments = arguments
+ABOUT = """See how a decision tree thinks. With no command, this opens the explorer.
+
+  tui-tree tour                         five guided minutes
+  tui-tree titanic                      explore a bundled set
+  tui-tree sales.csv --target churned   explore your own file
+
+commands:"""
+IN_BRIEF = """
+  to learn    rank, explain, grow, prune, forest
+  to use      evaluate, predict, export
+  to teach    tour, quiz, assignment, mark, serve"""
+
+
+def _parser(name: str, is_full: bool) -> HelpfulParser:
+    if name in COMMANDS:
         summary, add_arguments = COMMANDS[name]
-        parser = _Parser(f"tui-tree {name}", description=summary[0].upper() + summary[1:] + ".")
+        parser = HelpfulParser(
+            f"tui-tree {name}", description=summary[0].upper() + summary[1:] + "."
+        )
     else:
-        name, add_arguments = "explore", _explore
+        add_arguments = _explore
         listed = "".join(f"\n  {each:<12}{summary}" for each, (summary, _) in COMMANDS.items())
-        parser = _Parser(
+        parser = HelpfulParser(
             "tui-tree",
             usage="tui-tree [DATA | TREE.json] [options]\n       tui-tree COMMAND --help",
-            description="See how a decision tree thinks. With no command, this opens the explorer."
-            f"\n\ncommands:{listed}",
+            description=ABOUT + (listed if is_full else IN_BRIEF),
             formatter_class=RawDescriptionHelpFormatter,
         )
+    more = "show every option" if name in USUAL else SUPPRESS
+    parser.add_argument("--help-all", action="help", help=more)
     add_arguments(parser)
-    options = parser.parse_args(arguments, Namespace(command=name))
+    parser.usual = () if is_full else USUAL.get(name, ())
+    return parser
+
+
+def parse(arguments: list[str]) -> Namespace:
+    """With no command's name first, the arguments are the explorer's."""
+    name = "explore"
+    if arguments and arguments[0] in COMMANDS:
+        name, *arguments = arguments
+    parser = _parser(name, "--help-all" in arguments)
+    options, unknown = parser.parse_known_args(arguments, Namespace(command=name))
+    if unknown:
+        if name == "explore" and (meant := get_close_matches(arguments[0], COMMANDS, 1, 0.7)):
+            raise UserError(f"There is no command '{arguments[0]}'. Did you mean '{meant[0]}'?")
+        parser.refuse(unknown)
     if name == "explore" and options.plain:
         options.command = "plain"
+    if name == "export" and not options.format:
+        suffix = PurePath(options.output or "").suffix.lower()
+        options.format = next((f.name for f in FORMATS.values() if f.suffix == suffix), "rules")
     return options
