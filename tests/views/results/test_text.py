@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from tests.engine.test_decisions import CALLS, DATA
@@ -39,3 +40,13 @@ def test_a_probability_of_zero_is_told_of():
     never = DATA[(DATA.group != "a") | (DATA.y == "no")]
     assert "probability of 0: 2 (" in shown(120, never, DATA)
     assert "probability of 0" not in shown(120, never, DATA, shrinkage=10)
+
+
+@pytest.mark.parametrize("values", [["no", "yes"], [0.5, 20.5]])
+def test_a_tree_that_fails_its_test_is_told_so(values):
+    def frame(order):
+        return pd.DataFrame({"x": ["a", "b"] * 20, "y": order * 20})
+
+    assert "no better than" in shown(100, frame(values), frame(values[::-1]))
+    assert "no better than" not in shown(100, frame(values), frame(values).iloc[:30])
+    assert "no better than" not in shown(100, frame(values))

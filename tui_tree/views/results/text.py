@@ -159,9 +159,23 @@ def _payoff_scores(tree: Tree, found: Sequence[Evaluation]) -> list[Score]:
     return [earned, Score("best for all", ("best", "for all"), cells)]
 
 
+def failure_remarks(tree: Tree, results: Mapping[str, Evaluation]) -> list[str]:
+    """A high accuracy can hide that a tree is no use on new rows."""
+    name = next((each for each in (HELD_OUT, TEST_FILE) if each in results), None)
+    if not name or not tree.root.split:
+        return []
+    figure, of_no_tree = (results[name].auc, 0.5) if tree.classes else (results[name].r_squared, 0)
+    if figure is None or figure > of_no_tree:
+        return []
+    return [
+        f"On {name}, this tree does no better than {'chance' if tree.classes else 'one mean'}. "
+        "If the test is of a later time, leave out the columns that tell the date."
+    ]
+
+
 def score_remarks(tree: Tree, results: Mapping[str, Evaluation]) -> list[str]:
-    """Why a log loss is so large, or an AUC is missing."""
-    remarks = []
+    """That a tree failed its test, why a log loss is so large, or why an AUC is missing."""
+    remarks = failure_remarks(tree, results)
     ruled_out = [f"{count(e.ruled_out)} ({name})" for name, e in results.items() if e.ruled_out]
     if ruled_out:
         remarks.append(
