@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+from textual.binding import Binding
+
 from tui_tree.classroom.assignment.plan import Step
 from tui_tree.classroom.assignment.wording import (
     asked_text,
-    not_begun_text,
     paragraphs,
     progress_text,
+    undone_text,
 )
 from tui_tree.classroom.assignment.work import StudentWork
 from tui_tree.drawing.lines import Line, clipped, ruled, wrapped
@@ -25,6 +27,8 @@ FRAME = 4
 class TaskPage(Sheet):
     BINDINGS = [
         *(bound(str(number), f"pick({number})") for number in range(1, 10)),
+        Binding("up", "upright(-1)", priority=True),
+        Binding("down", "upright(1)", priority=True),
         bound("H", "hand_in"),
         bound("t", "close"),
         bound("q", "app.perform('quit')"),
@@ -72,6 +76,13 @@ class TaskPage(Sheet):
     def action_sideways(self, step: int) -> None:
         self.action_pick(self.step.number + step)
 
+    def action_upright(self, step: int) -> None:
+        """The steps are a list, so these keys move in it unless there is text to scroll."""
+        if self.more():
+            self.text.action_move(step)
+        else:
+            self.action_sideways(step)
+
     def action_enter(self) -> None:
         self.dismiss()
         self._start(self.step)
@@ -99,7 +110,7 @@ class TaskPage(Sheet):
             Option("Hand in", "You can take it back until the hand-in closes", hand_in),
             Option("Not yet", "", lambda: None),
         ]
-        app.show(Question("Hand in every step?", options, intro=not_begun_text(work)))
+        app.show(Question("Hand in every step?", options, intro=undone_text(work)))
 
 
 def _text(text: str, width: int) -> list[Line]:

@@ -48,7 +48,15 @@ def progress_text(work: StudentWork, step: Step) -> str:
     return "not begun"
 
 
-def not_begun_text(work: StudentWork) -> str:
+def undone_text(work: StudentWork) -> str:
+    """A tree isn't called unfinished, as knowing when to stop is part of the task."""
+    progress = {step: progress_text(work, step) for step in work.assignment.steps}
     idle = ("not begun", "0 answered", leaves_text(1))
-    names = [step.name for step in work.assignment.steps if progress_text(work, step) in idle]
-    return f"You haven't begun: {', '.join(names)}." if names else ""
+    names = [step.name for step, done in progress.items() if done in idle]
+    texts = [f"You haven't begun: {', '.join(names)}."] if names else []
+    texts += [
+        f"{step.name}: {done}, of {step.quiz}."
+        for step, done in progress.items()
+        if step.quiz and done not in (*idle, f"{step.quiz} answered")
+    ]
+    return " ".join(texts)

@@ -6,9 +6,9 @@ from tui_tree.classroom.assignment.exercise import Exercise, opened
 from tui_tree.classroom.assignment.plan import Step
 from tui_tree.classroom.assignment.wording import (
     asked_text,
-    not_begun_text,
     paragraphs,
     progress_text,
+    undone_text,
 )
 from tui_tree.classroom.assignment.work import StudentWork
 from tui_tree.classroom.plain.building import Builder
@@ -68,7 +68,7 @@ class Assigned:
 
     def _hand_in(self, _: str) -> None:
         self.work.require_unlocked()
-        if not (left := not_begun_text(self.work)) or self.talk.agrees(f"{left} Hand in anyway?"):
+        if not (left := undone_text(self.work)) or self.talk.agrees(f"{left} Hand in anyway?"):
             self.work.hand_in()
             self.talk.say("Handed in. Until the hand-in closes, take back lets you change it.")
         else:
