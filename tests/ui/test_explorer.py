@@ -206,7 +206,7 @@ async def test_with_no_data_the_sets_and_files_are_offered(tmp_path, monkeypatch
 
 async def test_help_palette_zoom_theme_and_mouse():
     async with exploring("golf") as screen:
-        assert "Split on the highlighted attribute" in await screen.press("?")
+        assert "Split this node" in await screen.press("?")
         assert "5 leaves" in await screen.press("escape", ":", *"grow", "enter")
         assert "Information gain" not in await screen.press("z")
         await screen.press("z")

@@ -51,7 +51,7 @@ def classroom_actions(
         asking_first("Start the tour", ForestTour.begin)(app)
 
     return (
-        Action("tour", (), LEARN, "Five guided minutes, from impurity to a finished tree", tour),
+        Action("tour", (), LEARN, "Five guided minutes, from impurity to a whole tree", tour),
         Action(
             "forest tour",
             (),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tui_tree.ui import loaders
+from tui_tree.ui import loaders, related
 from tui_tree.ui.commands import moving, opening, settings, splitting, stakes, testing
 from tui_tree.ui.commands.unsaved import asking_first
 from tui_tree.ui.modals.help import MOVE, show_help
@@ -45,6 +45,7 @@ def _view(
     footer: str = "",
 ) -> Action:
     def toggle(app: ExplorerApp) -> None:
+        app.view_names[view()] = name
         moving.toggle_view(app, view(), focus)
 
     return Action(name, keys, group, help, toggle, footer, view=view)
@@ -70,6 +71,10 @@ ACTIONS = (
            partial(moving.next_sibling, step=-1)),
     Action("next branch", ("}",), MOVE, "Go to the next branch of the same split",
            partial(moving.next_sibling, step=1)),
+    Action("view before", ("<",), MOVE, "Turn to the related view before this one",
+           partial(related.turn, step=-1)),
+    Action("next view", (">",), MOVE, "Turn to the next related view",
+           partial(related.turn, step=1)),
 
     Action("split", ("s",), BUILD, "Split on the highlighted attribute", splitting.split, "split"),
     Action("type a split", ("S",), BUILD, "Type a split of your own", splitting.type_split),
@@ -80,15 +85,16 @@ ACTIONS = (
            splitting.grow, "grow"),
     Action("algorithm", ("A",), BUILD, "Choose the algorithm, its limits and its pruning",
            settings.growth),
+    Action("gaps", (), BUILD, "Choose which way missing values go",
+           partial(settings.growth, first="Gaps")),
     Action("undo", ("u",), BUILD, "Undo", lambda app: app.explorer.undo(), "undo"),
     Action("redo", ("ctrl+r", "U"), BUILD, "Redo", lambda app: app.explorer.redo()),
 
-    _view("diagram", ("d",), WHY, "The tree as a diagram, from the top down", loaders.diagram,
-          footer="diagram"),
+    _view("diagram", ("d",), WHY, "The tree as a diagram, from the top down", loaders.diagram),
     _view("working", ("w",), WHY, "The working: this gain, step by step",
           loaders.working, focus=False, footer="working"),
     _view("entropy chart", ("e",), WHY, "The entropy chart: the gain as an area",
-          loaders.entropy_chart, focus=False, footer="chart"),
+          loaders.entropy_chart, focus=False),
     _view("impurity curves", ("y",), WHY, "Entropy, Gini and error against p, with this split",
           loaders.impurity_curves, focus=False),
     _view("threshold curve", ("v",), WHY, "The threshold curve: the gain at every cut",
@@ -120,14 +126,14 @@ ACTIONS = (
           loaders.importance),
     _view("forest", ("f",), TEST, "Grow a forest, and see its error fall as trees are added",
           loaders.forest),
-    Action("stakes", ("$",), TEST, "Choose the class of interest, its cutoff and the payoffs",
+    Action("stakes", ("$",), TEST, "Costs, payoffs, the class of interest, a cutoff",
            stakes.choose_stakes),
     Action("predict", ("p",), TEST, "Predict a row, and see its path",
            loaders.predict, view=loaders.prediction),
     Action("drift", ("D",), TEST, "Lay the tree over another file, to see what moved",
            loaders.lay_over, view=loaders.drift),
 
-    Action("target", ("t",), DATA, "Choose the column to explain", settings.target, "target"),
+    Action("target", ("t",), DATA, "Choose the column to explain", settings.target),
     Action("criterion", ("c",), DATA, "Rank by entropy, ratio, Gini or error", settings.criterion),
     Action("split style", ("b",), DATA, "Switch between a branch per value and two groups",
            settings.split_style),
@@ -145,7 +151,7 @@ ACTIONS = (
            asking_first("Open other data", opening.choose_data)),
     Action("resume", ("R",), FILES, "Resume earlier work on this data", opening.resume),
     Action("save", ("W",), FILES, "Save the tree to a file", loaders.save_tree),
-    Action("export", ("E",), FILES, "Export rules, SQL, a picture or rows, or score another file",
+    Action("export", ("E",), FILES, "A report, SQL, rules, a picture, rows or predictions",
            loaders.export),
 
     Action("open level", ("+",), SCREEN, "Open one more level of the tree", moving.open_level),
@@ -161,7 +167,7 @@ ACTIONS = (
            lambda app: app.search_themes()),
     Action("suspend", ("ctrl+z",), SCREEN, "Go back to the shell; fg returns", moving.suspend,
            needs_no_data=True),
-    Action("palette", (":",), SCREEN, "Find any action by name",
+    Action("palette", (":",), SCREEN, "Find any action, in your own words",
            lambda app: app.action_command_palette(), "more"),
     Action("help", ("?", "f1"), SCREEN, "Help", show_help, "help"),
     Action("quit", ("q", "ctrl+c", "ctrl+q"), SCREEN, "Quit; the work is kept", moving.leave,

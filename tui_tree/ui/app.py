@@ -29,6 +29,7 @@ from tui_tree.ui.keyboard import Keyboard, key_name, textual_names
 from tui_tree.ui.main_screen import MainScreen
 from tui_tree.ui.modals.dialog import Dialog, TooSmall
 from tui_tree.ui.theme import DARK, LIGHT, THEMES, Looks, looks_of
+from tui_tree.ui.widgets.pane import View
 from tui_tree.ui.widgets.ranking import RankingPane
 from tui_tree.workspace.state import Workspace
 
@@ -79,6 +80,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self.opened: Explorer | None = None
         self.message: Line = []
         """Shown above the footer until the next key."""
+        self.view_names: dict[type[View], str] = {}
+        """The action of each view that has been opened. Asking the table would import them all."""
         self.guide: Guide | None = None
         """The tour, while one is under way."""
         self.after_update: Callable[[], None] = lambda: None
@@ -164,6 +167,13 @@ class ExplorerApp(App[None], inherit_bindings=False):
         # Another window may take the terminal's focus, but the pane that has the keys keeps them.
         if not (isinstance(event, events.AppBlur) or self.keyboard.holds(event)):
             await super().on_event(event)
+
+    def action_command_palette(self) -> None:
+        from textual.command import CommandPalette
+
+        if not isinstance(self.screen, CommandPalette):
+            hint = "Type what you want, such as cost, ROC, forest or filter"
+            self.push_screen(CommandPalette(placeholder=hint, id="--command-palette"))
 
     def delay_update(self, delay: float = 0.05) -> None:
         """The palette would wait, to hide its closing. A key's whole effect is one frame anyway."""

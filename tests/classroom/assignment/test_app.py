@@ -47,7 +47,8 @@ async def test_by_hand_no_key_grows_the_tree_or_changes_the_question(tmp_path):
         for key in "oRCH%&@D":
             assert "off during the assignment" in await screen.press(key)
         assert "1 leaf" in screen.text
-        assert "Grow below" not in await screen.press("?")
+        assert "handing in" in await screen.press("?") and "Grow" not in screen.text
+        assert "Grow below" not in await screen.press("space")
 
 
 async def test_with_growth_allowed_the_marks_still_follow_the_assignment(tmp_path):
@@ -165,6 +166,13 @@ async def test_a_look_at_the_scores_costs_the_mark_even_after_undo_and_rejoining
         assert "Split on Outlook" in await screen.press("enter", "s")
         assert "Split on Humidity" in await screen.press("end", "]", "s")
     assert scores(tmp_path) == [("1", "3")]
+
+
+async def test_down_picks_a_step_and_handing_in_tells_of_a_quiz_left_half_done(tmp_path):
+    assigned(tmp_path, GOLF + QUIZ)
+    async with seated(tmp_path) as screen:
+        assert "question 1 of 2" in await screen.press("down", "enter")
+        assert "Quiz: 1 answered, of 2." in await screen.press("tab", "escape", "H")
 
 
 async def test_handing_in_locks_the_work_until_it_is_taken_back(tmp_path):

@@ -45,7 +45,7 @@ def test_a_whole_visit_leaves_the_terminal_as_it_was():
         session.press(b"\xe9\xff\x1b[24~s" + DOWN.encode(), "2 leaves", "0.219")
         session.settle(0.5)
         assert session.settle(1) == b""
-        session.press("?", "Build the tree")
+        session.press("?", "To begin")
         session.press("\x1b", absent="Build the tree")
         session.resize(40, 10)
         session.wait_for("This window is 40x10")

@@ -14,6 +14,7 @@ _ALWAYS = frozenset(
         *("help", "quit", "search", "misclassified", "split", "type a split", "unsplit", "undo"),
         *("redo", "diagram", "save", "export", "export rules", "export leaves", "export sql"),
         *("export python", "export dot", "export mermaid", "export svg"),
+        *("view before", "next view"),
     }
 )
 ABOUT_THE_NODE = frozenset(

@@ -156,7 +156,7 @@ def number_in(text: str, field: str) -> float:
     return number
 
 
-def growth(app: ExplorerApp) -> None:
+def growth(app: ExplorerApp, first: str | None = None) -> None:
     explorer, old = app.explorer, app.explorer.workspace.settings
 
     def accept(texts: dict[str, str]) -> None:
@@ -191,4 +191,4 @@ def growth(app: ExplorerApp) -> None:
         "Gaps": Field(old.gaps, words=list(Gaps)),
     }
     hinted = {name: replace(field, hint=GROWTH_HINTS[name]) for name, field in fields.items()}
-    app.show(_GrowthForm("How to grow", hinted, accept))
+    app.show(_GrowthForm("How to grow", hinted, accept, first=first))

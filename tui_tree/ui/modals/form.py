@@ -68,13 +68,17 @@ class Form(Dialog):
         fields: Mapping[str, Field],
         accept: Callable[[dict[str, str]], object],
         verb: str = "accept",
+        first: str | None = None,
     ) -> None:
+        """The cursor starts on the field named `first`, or else at the top."""
         super().__init__(heading)
         self.fields, self.accept, self.verb = fields, accept, verb
         self.inputs = {
             name: Choice(f.words, f.text) if f.words else text_input(f.text, f.placeholder)
             for name, f in fields.items()
         }
+        if first:
+            self.inputs[first].id, self.AUTO_FOCUS = "first", "#first"  # type: ignore[misc]
         self._refused: tuple[dict[str, str], str] | None = None
 
     def contents(self) -> ComposeResult:

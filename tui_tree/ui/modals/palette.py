@@ -10,7 +10,7 @@ from textual.command import DiscoveryHit, Hit, Hits, Provider
 from tui_tree.drawing.lines import fit
 from tui_tree.ui.keyboard import key_name
 from tui_tree.ui.modals.help import MOVE
-from tui_tree.ui.modals.picker import Option, matching
+from tui_tree.ui.modals.palette_search import found
 from tui_tree.ui.widgets.lines import text_of
 
 if TYPE_CHECKING:
@@ -24,16 +24,12 @@ class Actions(Provider):
 
     async def search(self, query: str) -> Hits:
         app = cast("ExplorerApp", self.app)
-        options = [
-            Option(action.name, action.help, partial(app.run_action, f"perform({action.name!r})"))
-            for action in app.offered_actions
-            if action.group != MOVE
-        ]
-        for place, option in enumerate(matching(options, query)):
-            keys = app.actions[option.name].keys
+        actions = [action for action in app.offered_actions if action.group != MOVE]
+        for place, action in enumerate(found(actions, query)):
             line = [
-                (fit(option.name, 16), "bold"),
-                (fit(key_name(keys[0]) if keys else "", 7), "key"),
-                (option.detail, "dim"),
+                (fit(action.name, 16), "bold"),
+                (fit(key_name(action.keys[0]) if action.keys else "", 7), "key"),
+                (action.help, "dim"),
             ]
-            yield Hit(1 / (1 + place), text_of(line, app.looks), option.chosen, option.name)
+            run = partial(app.run_action, f"perform({action.name!r})")
+            yield Hit(1 / (1 + place), text_of(line, app.looks), run, action.name)

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.geometry import Size
+from textual.widget import Widget
 from textual.widgets import OptionList
 
 from tui_tree.drawing.lines import fit, width_of, wrapped
@@ -43,6 +45,16 @@ def matching(options: Sequence[Option], text: str) -> list[Option]:
     )
 
 
+class _Choices(OptionList, can_focus=False):
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """It takes the room that the rest of the dialog leaves, or its end would be cut off."""
+        box = self.parent
+        assert isinstance(box, Widget)
+        above = sum(each.get_content_height(container, viewport, width) for each in self.siblings)
+        room = viewport.height - box.styles.margin.height - box.gutter.height - above
+        return min(super().get_content_height(container, viewport, width), max(room, 1))
+
+
 class Question(Dialog):
     """A few answers. Typing doesn't narrow them, so stray keys and Enter give the first."""
 
@@ -62,8 +74,7 @@ class Question(Dialog):
         super().__init__(heading)
         self.options, self.intro, self._selected = options, intro, selected
         self.listed: Sequence[Option] = []
-        self.choices = OptionList(compact=True)
-        self.choices.can_focus = False
+        self.choices = _Choices(compact=True)
 
     def contents(self) -> ComposeResult:
         if self.intro:
@@ -77,6 +88,11 @@ class Question(Dialog):
 
     def on_mount(self) -> None:
         self.show(self.options, self._selected)
+
+    def on_resize(self) -> None:
+        self.choices.clear_cached_dimensions()  # Textual keeps a height until the width changes.
+        self.choices.refresh(layout=True)
+        self.call_after_refresh(self.choices.scroll_to_highlight)
 
     def hints(self) -> Iterable[tuple[str, str]]:
         more = [("type", "to find the rest")] if len(self.listed) == MOST_LISTED else []

@@ -26,6 +26,7 @@ from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.settings import Algorithm
 from tui_tree.reading.typed import NAME as TYPED_NAME
 from tui_tree.text import counted, leaves_text, percent, short_number
+from tui_tree.ui import related
 from tui_tree.ui.autosaver import reason_for
 from tui_tree.ui.jobs import Job
 from tui_tree.ui.widgets.lines import Lines, Page
@@ -127,6 +128,8 @@ class Status(Lines):
         lines = wrapped(app.guide.banner(), width)[:4] if app.guide else []
         if slow and not app.message:
             lines.append(_progress_line(slow[0]))
+        elif app.opened and app.main.has_view and not (app.message or lines):
+            lines.append(related.tabs(app))
         elif app.message or not lines:
             lines += wrapped(app.message or self._hint(), width)[:3]
         return unsaved_warning(app, width) + lines
@@ -134,7 +137,7 @@ class Status(Lines):
     def _hint(self) -> Line:
         """What a newcomer might do next, until they have made a few edits."""
         app, explorer = self.app, self.app.opened
-        if not explorer or app.dialog or app.main.has_view or len(explorer.past) > 3:
+        if not explorer or app.dialog or len(explorer.past) > 3:
             return []
         if explorer.node.children and not explorer.folding.is_open(explorer.number):
             return [
@@ -212,7 +215,9 @@ class KeyFooter(Footer):
         if main.has_view or main.is_zoomed:
             leading += ["Esc"] if main.is_zoomed else ["Esc", "z"]
         last = ["?", "q"] if own or leading else [":", "?", "q"]
-        usual = [name for name in keys if name not in ("3", "Esc", *last)]
+        usual = [name for name in keys if name not in ("3", "Esc", "z", *last)]
+        if main.has_view and main.active is main.lower:
+            usual = [name for name in usual if name == ":"]  # The tree's keys would be noise here.
 
         def width(name: str) -> int:
             return width_of(name) + width_of(keys[name].description) + 3
