@@ -22,7 +22,7 @@ from tui_tree.ui.widgets.tree import TreePane
 
 DOCS = Path(__file__).parent
 KEYS_START = "<!-- The rest is written by: python -m docs.regenerate -->\n"
-COLUMNS, LINES = 112, 30
+COLUMNS, LINES = 112, 28
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 19, 8
 SHADES = {"█": 1, "▓": 0.75, "▒": 0.7, "░": 0.3}
 
@@ -32,7 +32,7 @@ async def _strips():
         os.environ.pop("NO_COLOR", None)
         options = {"work_folder": Path(folder)}
         async with exploring("titanic", (COLUMNS, LINES), options) as screen:
-            await screen.press("n", "n", "n", "n", "home", "down", "escape")
+            await screen.press("n", "n", "n", "home", "down", "escape", "w")
             return screen.strips
 
 
