@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-
-from textual.binding import Binding
+from dataclasses import replace
 
 from tui_tree.classroom.assignment.plan import Step
 from tui_tree.classroom.assignment.wording import (
@@ -16,7 +15,7 @@ from tui_tree.classroom.assignment.wording import (
 from tui_tree.classroom.assignment.work import StudentWork
 from tui_tree.drawing.lines import Line, clipped, ruled, wrapped
 from tui_tree.errors import UserError
-from tui_tree.ui.keyboard import bound
+from tui_tree.ui.keyboard import bound, bound_pair
 from tui_tree.ui.modals.picker import Option, Question
 from tui_tree.ui.modals.text import Sheet
 
@@ -27,8 +26,7 @@ FRAME = 4
 class TaskPage(Sheet):
     BINDINGS = [
         *(bound(str(number), f"pick({number})") for number in range(1, 10)),
-        Binding("up", "upright(-1)", priority=True),
-        Binding("down", "upright(1)", priority=True),
+        *(replace(each, priority=True) for each in bound_pair("up", "down", "upright")),
         bound("H", "hand_in"),
         bound("t", "close"),
         bound("q", "app.perform('quit')"),

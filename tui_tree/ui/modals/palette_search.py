@@ -20,8 +20,8 @@ OTHER_NAMES = {
     "algorithm": "settings, options, preferences, parameters, hyperparameters, tune, id3, c45, "
     "c4.5, j48, cart, auto, max depth, min leaf, min samples, max leaves, min gain, early "
     "stopping, laplace, smoothing, shrinkage, regularisation, regularization",
-    "gaps": "missing values, missing data, null, na, nan, blank, unknown, impute, imputation, fractions, "
-    "surrogate",
+    "gaps": "missing values, missing data, null, na, nan, blank, unknown, impute, imputation, "
+    "fractions, surrogate",
     "undo": "revert, history",
     "diagram": "draw, plot tree, graph, visualise, visualize, flowchart, textbook",
     "working": "explain, why, calculation, calculate, maths, arithmetic, information gain",

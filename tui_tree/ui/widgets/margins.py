@@ -216,8 +216,9 @@ class KeyFooter(Footer):
             leading += ["Esc"] if main.is_zoomed else ["Esc", "z"]
         last = ["?", "q"] if own or leading else [":", "?", "q"]
         usual = [name for name in keys if name not in ("3", "Esc", "z", *last)]
-        if main.has_view and main.active is main.lower:
-            usual = [name for name in usual if name == ":"]  # The tree's keys would be noise here.
+        if main.has_view:  # Most of the tree's keys would be noise beside a view's.
+            wanted = (":",) if main.active is main.lower else ("s", ":")
+            usual = [name for name in usual if name in wanted]
 
         def width(name: str) -> int:
             return width_of(name) + width_of(keys[name].description) + 3
