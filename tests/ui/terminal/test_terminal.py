@@ -46,7 +46,7 @@ def test_a_whole_visit_leaves_the_terminal_as_it_was():
         session.settle(0.5)
         assert session.settle(1) == b""
         session.press("?", "To begin")
-        session.press("\x1b", absent="Build the tree")
+        session.press("\x1b", absent="To begin")
         session.resize(40, 10)
         session.wait_for("This window is 40x10")
         session.resize(120, 40)
