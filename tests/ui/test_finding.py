@@ -22,13 +22,13 @@ WANTED = {
     "filter": "filter; filtering; where; subset; filter rows; how do I filter the rows; fitler",
     "prune": "pruning; overfit; overfitting; cost complexity; alpha; simplify the tree",
     "results": "confusion matrix; accuracy; cross validation; cross-validate; recall; RMSE; AUC",
-    "hold out": "test set; train/test split; holdout; validation set; seed",
+    "hold out": "test set; train/test split; holdout; validation set; test size; stratify",
     "algorithm": "max depth; max_depth; depth; settings; C4.5; ID3; CART; hyperparameters",
     "gaps": "missing; missing data; NaN; nulls; impute",
     "export": "SQL; report; HTML; download; Graphviz; export to python",
     "importance": "feature importance; importances; drivers",
     "derive": "new column; add a column; formula; calculated field",
-    "columns": "ignore; drop a column; features; data types",
+    "columns": "ignore; drop a column; histogram; features; data types",
     "open": "load; import; Excel; database; DuckDB",
     "grow": "train; fit; build; grow the tree",
     "partition map": "scatter; decision boundary",
@@ -68,6 +68,12 @@ async def test_the_palette_leads_to_a_field_of_a_form():
         screen.line_with("watermelon", "gaps fractions")
         await screen.press("A", "right")
         screen.line_with("Algorithm", "[id3]")
+
+
+async def test_the_help_says_when_it_scrolls():
+    for size, scrolls in (((60, 16), True), ((80, 24), False)):
+        async with exploring("golf", size) as screen:
+            assert ("↑↓ scroll" in await screen.press("?")) == scrolls
 
 
 async def test_the_help_is_one_page_with_every_key_behind_it():

@@ -96,7 +96,9 @@ class _FirstPage(TextDialog):
     BINDINGS = [Binding("space", "every_key", priority=True)]
 
     def hints(self) -> Iterable[tuple[str, str]]:
-        return [("Space", "every key"), BACK]
+        page = self.text.page
+        scroll = [("↑↓", "scroll")] if len(page.sight) < page.length else []
+        return [*scroll, ("Space", "every key"), BACK]
 
     def action_every_key(self) -> None:
         groups = sections(self.app.offered_actions)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 OTHER_NAMES = {
     "split": "divide, branch",
     "type a split": "custom split, manual split, by hand, bins, ranges",
-    "unsplit": "delete, remove, merge, clear, reset, start again, start over",
+    "unsplit": "delete, remove, merge, clear, reset, start again, start over, new tree",
     "next step": "step by step, greedy",
     "grow": "train, fit, build, learn, run, automatic, model",
     "algorithm": "settings, options, preferences, parameters, hyperparameters, tune, id3, c45, "
@@ -34,10 +34,11 @@ OTHER_NAMES = {
     "look ahead": "lookahead, optimal, greedy",
     "is it real": "significance, significant, p-value, chance, noise, permutation test, "
     "bootstrap, stability, confidence",
-    "hold out": "holdout, test set, train test split, validation, seed, time split, backtest",
+    "hold out": "holdout, test set, train test split, validation, seed, time split, backtest, "
+    "test size, stratify",
     "results": "accuracy, evaluate, evaluation, metrics, performance, score, confusion matrix, "
     "cross-validation, cv, k-fold, precision, recall, sensitivity, auc, log loss, rmse, r2, "
-    "r squared, error rate, baseline, statistics, summary",
+    "r squared, error rate, baseline, statistics, summary, false negative",
     "curves": "roc, auc, lift chart, cumulative gains, profit, cutoff, probability threshold, "
     "false positive, true positive, specificity",
     "prune": "overfitting, underfitting, cost-complexity, ccp, alpha, cp, simplify, smaller, "
@@ -46,7 +47,7 @@ OTHER_NAMES = {
     "leaves": "leaf, segments, rules, lift, groups, subgroups, support, confidence interval",
     "importance": "feature importance, variable importance, drivers, influence",
     "forest": "random forest, bagging, ensemble, out-of-bag, oob, vote, bootstrap, permutation "
-    "importance",
+    "importance, n_estimators",
     "stakes": "cost, cost matrix, misclassification cost, payoff, profit, loss, benefit, "
     "expected value, utility, penalty, positive class, focus, imbalance, imbalanced, class "
     "weight, cutoff, probability threshold",
@@ -54,11 +55,11 @@ OTHER_NAMES = {
     "drift": "new data, monitor, shift, psi, overlay",
     "target": "label, outcome, response, dependent variable, class column, regression, "
     "classification",
-    "criterion": "gini, gain ratio, measure, impurity, metric",
+    "criterion": "gini, gain ratio, measure, impurity, metric, variance",
     "split style": "binary, multiway, two-way",
     "columns": "features, variables, attributes, fields, schema, data types, ignore, exclude, drop "
     "column, hide column, categorical, numeric, dates, ordinal, ordered, weight, count column, "
-    "identifier, leakage, notes",
+    "identifier, leakage, notes, histogram",
     "derive": "formula, new column, add column, calculated field, computed, expression, transform, "
     "mutate, feature engineering",
     "filter": "where, subset, restrict, select rows, exclude rows, drop rows, query",
@@ -133,5 +134,5 @@ def found(actions: Sequence[Action], query: str) -> list[Action]:
     words = typed[:MOST_WORDS]
     spelt = [(get_close_matches(word, known, 1, 0.8) or [word])[0] for word in words]
     # In English, the last word of a phrase is the one that names the thing.
-    tries = (spelt, *([word] for word in reversed(spelt)))
+    tries = (spelt, *([word] for word in reversed(spelt) if len(word) > 2))
     return next(filter(None, (_ranked(actions, query, each) for each in tries)), [])
