@@ -1,6 +1,6 @@
 """A class on loopback, half over ssh and half in browsers, each pressing 4 keys a second.
 
-Run it from the checkout, on Linux: python -m benchmarks.classroom
+Run it from the checkout, on Linux: python -m benchmarks.classroom [KEYS_A_SECOND]
 """
 
 import asyncio
@@ -8,6 +8,7 @@ import os
 import random
 import shutil
 import signal
+import sys
 import tempfile
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -23,7 +24,7 @@ from tests.ui.terminal.session import DOWN, PATIENCE, UP, is_running
 from tui_tree.web.seats.certificate import own_certificate
 
 SEATS = 60
-KEY_EVERY = 0.25
+KEYS_A_SECOND = 4
 SECONDS = 15
 WALK = [DOWN] * 9 + [UP] * 9
 """Over the branches of mushroom's first split. Every step repaints all three panes."""
@@ -37,6 +38,8 @@ class Figures:
     lone_key: dict[str, float]
     class_key: dict[str, float]
     """From a key to the last byte of its repaint, at the 95th percentile."""
+    class_again: dict[str, float]
+    """The same keys once more. The first time, everyone also ranks nine new nodes at once."""
     seat_megabytes: float
     """The proportional memory of the server and all its processes, divided by the seats."""
     join: dict[str, float]
@@ -48,25 +51,26 @@ class Figures:
     """From cutting every connection until the last seat's process has ended."""
 
 
-def measure(seats: int = SEATS, seconds: float = SECONDS) -> Figures:
+def measure(seats: int = SEATS, rate: float = KEYS_A_SECOND) -> Figures:
     with tempfile.TemporaryDirectory() as name, fresh_home() as home:
         folder = Path(name)
         (folder / "tables").mkdir()
         shutil.copy(MUSHROOM, folder / "tables")
         command = [TOOLS / "tui-tree", "mushroom"]
         cold_start = median([launch_time(command, RANKED, home) for _ in range(6)][1:])
-        return asyncio.run(_measure(folder, seats, seconds, cold_start))
+        return asyncio.run(_measure(folder, seats, rate, cold_start))
 
 
-async def _measure(folder: Path, seats: int, seconds: float, cold_start: float) -> Figures:
+async def _measure(folder: Path, seats: int, rate: float, cold_start: float) -> Figures:
     with serving(folder, seats) as server:
         (fork_server,) = children_of(server.pid)
         async with joined(server) as (students, join):
             await edit(students, "s", "9 leaves")
             lone_key = {}
             for student in students[: len(WAYS)]:
-                lone_key |= await key_times([student], seconds)
-            class_key = await key_times(students, seconds)
+                lone_key |= await key_times([student], rate)
+            class_key = await key_times(students, rate)
+            class_again = await key_times(students, rate)
             processes = [server.pid, fork_server, *children_of(fork_server)]
             megabytes = sum(map(proportional_megabytes, processes)) / seats
             await edit(students, "gn", "16 leaves")
@@ -85,7 +89,7 @@ async def _measure(folder: Path, seats: int, seconds: float, cold_start: float) 
         async with joined(server) as (students, _):
             kept_after_kill = showing(students, "9 leaves")
     kept = kept_after_cut, kept_after_kill
-    return Figures(lone_key, class_key, megabytes, join, cold_start, *kept, seats_gone)
+    return Figures(lone_key, class_key, class_again, megabytes, join, cold_start, *kept, seats_gone)
 
 
 @contextmanager
@@ -140,18 +144,18 @@ def showing(students: list[Student], text: str) -> int:
     return sum(text in student.text for student in students)
 
 
-async def key_times(students: list[Student], seconds: float) -> dict[str, float]:
+async def key_times(students: list[Student], rate: float) -> dict[str, float]:
     """Each student keeps a beat of their own."""
     for student in students:
         student.send("g")
     await asyncio.sleep(1)
     chance, loop = random.Random(0), asyncio.get_running_loop()
     for student in students:
-        phase = loop.time() + chance.uniform(0.1, 0.1 + KEY_EVERY)
-        for beat in range(round(seconds / KEY_EVERY)):
-            moment = phase + (beat + chance.uniform(-0.2, 0.2)) * KEY_EVERY
+        phase = loop.time() + chance.uniform(0.1, 0.1 + 1 / rate)
+        for beat in range(round(SECONDS * rate)):
+            moment = phase + (beat + chance.uniform(-0.2, 0.2)) / rate
             loop.call_at(moment, student.press, WALK[beat % len(WALK)])
-    await asyncio.sleep(seconds + 2)
+    await asyncio.sleep(SECONDS + 2)
     times: dict[str, list[float]] = {}
     for student in students:
         way = next(way for way, kind in WAYS.items() if isinstance(student, kind))
@@ -167,11 +171,15 @@ def proportional_megabytes(pid: int) -> float:
 
 def report(figures: Figures, seats: int = SEATS) -> str:
     rows, cold = {}, figures.cold_start
-    for way in WAYS:
-        key, lone = figures.class_key[way], figures.lone_key[way]
-        rows[f"Key to repaint, 95th percentile, {way}"] = (
-            f"{1000 * key:.1f} ms, alone {1000 * lone:.1f} ms: {key / lone:.1f}x (at most 4x)"
-        )
+    for name, times in (
+        ("Key to repaint, 95th percentile", figures.class_key),
+        ("Again, with no new node", figures.class_again),
+    ):
+        for way, key in times.items():
+            lone = figures.lone_key[way]
+            rows[f"{name}, {way}"] = (
+                f"{1000 * key:.1f} ms, alone {1000 * lone:.1f} ms: {key / lone:.1f}x (at most 4x)"
+            )
     rows["Proportional memory per seat"] = f"{figures.seat_megabytes:.1f} MB (at most 35)"
     for way, join in figures.join.items():
         rows[f"Join, {way}"] = (
@@ -185,4 +193,4 @@ def report(figures: Figures, seats: int = SEATS) -> str:
 
 
 if __name__ == "__main__":
-    print(report(measure()))
+    print(report(measure(SEATS, *map(float, sys.argv[1:]))))
