@@ -49,9 +49,9 @@ async def test_the_table_follows_an_assignment_until_the_hand_in_closes(assigned
         await tab.type("SWind\r!")
         await tab.sees("Your hand is up")
         console.row("seat01", "[b]A \\x1bB", "ssh", "1 Weather", "Play", "0/3", "<1m")
-        console.row("seat02", "▲", "web", "0/3")
+        console.row("seat02", "↑", "web", "0/3")
         console.wait_for("2 of 3 seats", "Commonest mistake (2 students)", "split on Wind")
-        console.press("hl", absent="▲")
+        console.press("hl", absent="↑")
         await tab.until(lambda: "Your hand is up" not in tab.terminal.text)
 
         ssh.press("tH\r", "Handed in")
@@ -75,7 +75,7 @@ async def test_without_an_assignment_it_has_each_tree_and_quiz(folder):
         ssh.press("Q\r", "question 1 of")
         length = re.search(r"question 1 of (\d+)", ssh.text)[1]
         ssh.press(CTRL_G + "\t", "Your hand is up")
-        console.row("seat01", "▲", f"0/{length}")
+        console.row("seat01", "↑", f"0/{length}")
         console.press("?", "Lower this seat's hand")
         console.press("\r", absent="Lower this")
         console.press("c", "has no assignment")

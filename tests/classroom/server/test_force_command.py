@@ -62,6 +62,16 @@ def test_there_is_no_command_sftp_or_forwarding(login, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@needs_sshd
+def test_plain_is_the_one_command(assigned, login):
+    typed = "step 1\nsplit Outlook\n"
+    result = subprocess.run(
+        [*login, "plain"], capture_output=True, text=True, input=typed, timeout=60
+    )
+    assert result.returncode == 0 and "\x1b" not in result.stdout
+    assert "Outlook = Rain: 5 rows" in result.stdout
+
+
 def test_work_goes_to_the_accounts_own_folder_if_its_place_is_taken(folder, tmp_path):
     (folder / "work").mkdir()
     (tmp_path / "trap").mkdir()

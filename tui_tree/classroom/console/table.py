@@ -66,7 +66,7 @@ class SeatTable(DataTable[Text]):
         texts = seat.facts | {
             "seat": f"{mark} {seat.user}",
             "name": self._names.get(seat.user, ""),
-            "hand": "" if seat.hand is None else f"▲{minutes(seat.hand)}",
+            "hand": "" if seat.hand is None else f"↑{minutes(seat.hand)}",
             "by": seat.way,
             "idle": minutes(seat.idle) if seat.way else "",
         }
