@@ -150,8 +150,10 @@ def predicting():
         for name, (make, quoting) in files.items():
             make(SIZES[-1]).to_csv(Path(folder, "t.csv"), index=False, quoting=quoting)
             python("-m", "tui_tree", *grow.split())
-            ours = best(partial(python, "-m", "tui_tree", *predict.split()), enough=10)
-            theirs = best(partial(python, "-c", copy), enough=10)
+            both = partial(python, "-m", "tui_tree", *predict.split()), partial(python, "-c", copy)
+            # By turns, so that a busy spell slows both.
+            turns = [[best(each, runs=1) for each in both] for _ in range(5)]
+            ours, theirs = map(min, zip(*turns, strict=True))
             beside(f"predict, {name}", ours, "DuckDB's copy", theirs, 0.5)
 
 
