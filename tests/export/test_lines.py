@@ -103,6 +103,7 @@ def test_predictions_are_the_same_either_way(batch, tree, tmp_path, monkeypatch,
         data, options = random_file(seed)
         (path := tmp_path / "new.csv").write_bytes(data)
         monkeypatch.setattr(blocks, "BLOCK_BYTES", (150, 10_000)[seed % 2])
+        monkeypatch.setattr(lines, "PIECE_BYTES", (0, 50, 9999)[seed % 5 % 3])
         monkeypatch.setattr("tui_tree.workspace.predictions.PIECE_CELLS", (99, 999, 999)[seed % 3])
         made_again.clear()
         with monkeypatch.context() as general:

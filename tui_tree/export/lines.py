@@ -6,17 +6,23 @@ left to find in the bytes is how the cells were wrapped: in quotes, spaces and l
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_tree.engine.parallel import for_each
 from tui_tree.engine.table import Mask, Rows
 from tui_tree.export.spreadsheet import csv_cell, csv_rows, needing_care
 from tui_tree.reading.cells import Texts, Verbatim
 from tui_tree.reading.read import Reading
 
+PIECE_BYTES = 500_000
+_LINE_END = re.compile(b"\n")
 Bytes = NDArray[np.uint8]
 _COMMA, _QUOTE, _SPACE, _END = b'," \n'
 
@@ -45,13 +51,28 @@ def _own_lines(own: Verbatim) -> Iterator[NDArray[Any]]:
     """Each block's lines, with '' for any that has to be made from its cells."""
     are_unfit, first = _unfit_rows(own), 0
     for text, length in own.blocks:
-        found = _respelled(text, own).decode().split("\n")
+        pieces = for_each(partial(_lines_in, own), list(_pieces(text)))
+        found = chain.from_iterable(pieces) if all(pieces) else ()
         lines = np.fromiter(filter(None, found), object)
         if len(lines) != length:  # A cell may hold several lines.
             lines = np.full(length, "", object)
         lines[are_unfit[first : first + length]] = ""
         yield lines if own.kept is None else lines[own.kept[first : first + length]]
         first += length
+
+
+def _pieces(block: memoryview) -> Iterator[memoryview]:
+    """Runs of whole lines, small enough to stay in the processor's cache."""
+    while found := _LINE_END.search(block, PIECE_BYTES):
+        yield block[: found.end()]
+        block = block[found.end() :]
+    yield block
+
+
+def _lines_in(own: Verbatim, piece: memoryview) -> list[str]:
+    """At least a blank one, unless they are in doubt."""
+    text = _respelled(piece, own)
+    return text.decode().split("\n") if text else []
 
 
 def _unfit_rows(own: Verbatim) -> Mask:
@@ -78,9 +99,9 @@ def _unfit(texts: list[str], separator: str) -> list[int]:
     return [code for code in suspects if not is_fit(texts[code])]
 
 
-def _respelled(block: memoryview, own: Verbatim) -> bytes:
+def _respelled(piece: memoryview, own: Verbatim) -> bytes:
     """Some lines with commas between their cells and no needless quotes. Nothing, if in doubt."""
-    text = b"".join([b"\n", block, b"\n"])
+    text = b"".join([b"\n", piece, b"\n"])
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n")
     if own.decimal != "." and b"," in text:
