@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -44,3 +45,11 @@ class Cases:
 
     def __getitem__(self, places: Ints | slice) -> Cases:
         return Cases(self.rows[places], None if self.weights is None else self.weights[places])
+
+    def parted(self, lengths: Ints) -> list[Cases]:
+        """The opposite of `joined`."""
+        spans = list(pairwise([0, *lengths.cumsum().tolist()]))
+        rows, weights = self.rows, self.weights
+        if weights is None:
+            return [Cases(rows[start:end]) for start, end in spans]
+        return [Cases(rows[start:end], weights[start:end]) for start, end in spans]

@@ -5,18 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress, islice
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tui_tree.engine.cases import Cases
-from tui_tree.engine.routing import Step, follow, route
+from tui_tree.engine.routing import Step, follow, route, spreads_any
 from tui_tree.engine.splits import Split, by_presence
 from tui_tree.engine.table import Column, Floats, Ints, Rows, Table
+from tui_tree.engine.together import FEW_ROWS, MANY_NODES, matched_together
 
 if TYPE_CHECKING:
     from tui_tree.engine.tree import Tree
+
+NODES_AT_ONCE = 4096
 
 
 def case_weight(weights: Floats | None, counts: Ints | None) -> float:
@@ -127,8 +131,25 @@ class Dataset:
 
     def divide(self, nodes: Iterable[tuple[Cases, Split]]) -> Iterator[list[tuple[Cases, Summary]]]:
         """Each node's branches, for nodes of which none is under another."""
-        for cases, split in nodes:
-            yield [(part, self.summarize(part)) for part in route(split, self.table, cases)]
+        waiting = iter(nodes)
+        while some := list(islice(waiting, NODES_AT_ONCE)):
+            are_small = [
+                len(cases.rows) <= FEW_ROWS and not spreads_any(split, self.table)
+                for cases, split in some
+            ]
+            are_many = sum(are_small) >= MANY_NODES
+            small = self._divide_together(list(compress(some, are_small))) if are_many else iter(())
+            for (cases, split), is_small in zip(some, are_small, strict=True):
+                if are_many and is_small:
+                    yield list(islice(small, len(split.branches)))
+                else:
+                    yield [(part, self.summarize(part)) for part in route(split, self.table, cases)]
+
+    def _divide_together(self, nodes: list[tuple[Cases, Split]]) -> Iterator[tuple[Cases, Summary]]:
+        lengths = np.array([len(cases.rows) for cases, _ in nodes])
+        joined, splits = Cases.joined([cases for cases, _ in nodes]), [split for _, split in nodes]
+        cases, lengths = matched_together(splits, self.table, joined, lengths)
+        return zip(cases.parted(lengths), self.summaries(cases, lengths), strict=True)
 
     def for_split(self, cases: Cases, split: Split) -> tuple[Dataset, Cases]:
         """Rows in memory that count as these do under a split. Its categories stay apart."""
@@ -163,3 +184,23 @@ class Dataset:
         squares = (offsets - shift) ** 2
         spread = (squares if weights is None else squares * weights).sum() / size
         return Summary(size, None, float(origin + shift), float(spread))
+
+    def summaries(self, cases: Cases, lengths: Ints) -> list[Summary]:
+        """The same for many nodes, whose cases lie end to end."""
+        count, weights = len(lengths), cases.weights
+        node, outcomes = np.arange(count).repeat(lengths), self.target.values[cases.rows]
+        if not self.is_regression:
+            cells = node * len(self.classes) + outcomes
+            counts = np.bincount(cells, weights, count * len(self.classes)).reshape(count, -1) * 1.0
+            return list(map(Summary, counts.sum(axis=1).tolist(), counts))
+        sizes = np.bincount(node, weights, count) * 1.0
+
+        def means(values: Floats) -> Floats:
+            sums = np.bincount(node, values if weights is None else values * weights, count)
+            return sums / np.where(sizes, sizes, 1)
+
+        origins = np.append(outcomes, 0)[np.where(sizes, lengths.cumsum() - lengths, -1)]
+        shifts = means(offsets := outcomes - origins[node])
+        figures = sizes, origins + shifts, means((offsets - shifts[node]) ** 2)
+        size, mean, variance = (each.tolist() for each in figures)
+        return list(map(Summary, size, [None] * count, mean, variance))

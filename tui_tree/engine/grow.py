@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 
@@ -45,8 +46,7 @@ class Stop(Enum):
     NO_HELP = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class BestSplit:
+class BestSplit(NamedTuple):
     split: Split
     score: float
     gain: float
@@ -276,10 +276,10 @@ def grow_together(
                 summaries.append(summary)
         level = deeper
 
-    built: dict[int, Node] = {}
+    built: list[Node | None] = [None] * len(summaries)
 
     def finished(indexes: range) -> list[Node]:
-        return [built.pop(at) if at in built else Node(summaries[at]) for at in indexes]
+        return [built[at] or Node(summaries[at]) for at in indexes]
 
     for index, split, children in reversed(made):
         built[index] = Node(summaries[index], split, tuple(finished(children)))

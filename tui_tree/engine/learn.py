@@ -14,6 +14,7 @@ from tui_tree.engine.decisions import Policy
 from tui_tree.engine.evaluate import Evaluation, evaluate
 from tui_tree.engine.holdout import apart, folds
 from tui_tree.engine.lookahead.fill import Found, look_ahead
+from tui_tree.engine.memory import collecting_seldom
 from tui_tree.engine.pessimistic import pessimistic
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.prune import (
@@ -129,6 +130,7 @@ def verdicts_on(
     return weakest_links(tree, settings.criterion, kept)
 
 
+@collecting_seldom()
 def _grown_and_pruned(
     train: Dataset,
     settings: Settings,

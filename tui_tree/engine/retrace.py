@@ -19,6 +19,7 @@ from tui_tree.engine.learn import (
     middles,
     verdicts_on,
 )
+from tui_tree.engine.memory import collecting_seldom
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.prune import fixed_part, pruning_path
 from tui_tree.engine.settings import Pruning, Settings
@@ -75,6 +76,7 @@ def is_judged_by_brier(tree: Tree, settings: Settings) -> bool:
     return bool(settings.chosen and tree.classes and not (tree.policy.has_stakes or counts_errors))
 
 
+@collecting_seldom()
 def size_curve(
     tree: Tree,
     train: Dataset,

@@ -1,4 +1,4 @@
-"""The one place where cases meet branches."""
+"""Where cases meet branches. together.py does the same for many small nodes at once."""
 
 from __future__ import annotations
 
@@ -71,10 +71,15 @@ def shares_of(sizes: Sequence[float]) -> list[float]:
     return [size / whole for size in sizes]
 
 
+def spreads_any(split: Split, table: Table) -> bool:
+    return split.spreads_gaps and table[split.column].has_gaps
+
+
 def known_in(split: Split, table: Table, cases: Cases) -> tuple[Cases, Cases]:
     """The cases that a split can answer for, and those that it spreads."""
-    if not split.spreads_gaps or not (column := table[split.column]).has_gaps:
+    if not spreads_any(split, table):
         return cases, NO_CASES
+    column = table[split.column]
     is_gap = column.is_missing(column.values.take(cases.rows))
     return cases.where(~is_gap), cases.where(is_gap)
 

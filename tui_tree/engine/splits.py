@@ -74,6 +74,9 @@ def by_cuts(
         values = tuple(value for at, value in enumerate(column.order) if low < at <= high)
         return OneOf(column.name, values, or_missing=or_missing, order=column.order)
 
+    if len(cuts) == 1:  # Growing makes these by the hundred thousand.
+        lower = between(-math.inf, cuts[0], missing_joins == 0)
+        return Split((lower, between(cuts[0], math.inf, missing_joins == 1)), spreads_gaps)
     return Split(
         tuple(
             between(low, high, index == missing_joins)

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_tree.engine.blending import Outcomes, blended_outcomes
+from tui_tree.engine.blending import Outcomes, blended_outcomes, could_blend
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.conditions import Condition
 from tui_tree.engine.dataset import Dataset, Summary
@@ -21,6 +21,7 @@ from tui_tree.engine.parallel import THREADS, for_each
 from tui_tree.engine.routing import Step, conditions_of, matched, route, shares_of
 from tui_tree.engine.splits import Split
 from tui_tree.engine.table import Floats, Ints, Mask, Rows, Table
+from tui_tree.engine.together import FEW_ROWS, MANY_NODES, matched_together
 from tui_tree.errors import UserError
 
 MOST_COUNTS = 100_000_000
@@ -256,19 +257,14 @@ class Tree:
     def cases_at(self, number: int, dataset: Dataset) -> Cases:
         return dataset.follow(self.steps(number))
 
-    def flow(
-        self, table: Table, cases: Cases, start: int = 0, are_training: bool = False
-    ) -> Iterator[tuple[int, Cases]]:
-        """Send cases down from `start`. Yields each node that any reach, in order, with them.
-
-        New training cases spread their gaps by their own shares, and not by the tree's.
-        """
+    def flow(self, table: Table, cases: Cases, start: int = 0) -> Iterator[tuple[int, Cases]]:
+        """Send cases down from `start`. Yields each node that any reach, in order, with them."""
         waiting = [(start, cases)]
         while waiting:
             number, here = waiting.pop()
             yield number, here
             if split := (node := self.nodes[number]).split:
-                parts = route(split, table, here, None if are_training else node.shares)
+                parts = route(split, table, here, node.shares)
                 below = zip(self.children[number], parts, strict=True)
                 waiting.extend(reversed([(child, part) for child, part in below if len(part)]))
 
@@ -281,20 +277,42 @@ class Tree:
         stops = np.zeros(table.length, dtype=np.intp)
 
         def descend(some: Rows) -> None:
-            waiting = [(0, Cases(some))]
+            waiting, small = [(0, Cases(some))], []
+            # With many rows for each node, the small ones are soon done, and not worth joining.
+            few = FEW_ROWS if MANY_NODES * 8 < len(self.nodes) > len(some) / 16 else 0
             while waiting:
                 number, here = waiting.pop()
                 split, length = self.nodes[number].split, len(here.rows)
-                parts = matched(split, table, here) if split and length else []
+                if length <= few:
+                    small.append((number, here))
+                    continue
+                parts = matched(split, table, here) if split else []
                 if sum([len(part.rows) for part in parts]) < length:
                     stops[here.rows] = number
                 waiting.extend(zip(self.children[number], parts, strict=False))
+            if few and small:
+                self._stop_together(table, small, stops)
 
         rows = np.arange(table.length) if rows is None else rows
         # Threads help only while each node has rows enough to outweigh its Python.
         threaded = len(rows) > 1000 * len(self.nodes) + 50_000
         for_each(descend, np.array_split(rows, THREADS if threaded else 1))
         return stops
+
+    def _stop_together(self, table: Table, nodes: list[tuple[int, Cases]], stops: Ints) -> None:
+        """A level at a time, from some small nodes down."""
+        numbers = np.array([number for number, _ in nodes])
+        lengths = np.array([len(cases.rows) for _, cases in nodes])
+        cases = Cases.joined([cases for _, cases in nodes])
+        while True:
+            stops[cases.rows] = numbers.repeat(lengths)
+            goes_on = self.is_split[numbers] & (lengths > 0)
+            if not (parents := numbers[goes_on].tolist()):
+                return
+            splits = list(filter(None, [self.nodes[number].split for number in parents]))
+            cases = cases.where(goes_on.repeat(lengths))
+            cases, lengths = matched_together(splits, table, cases, lengths[goes_on])
+            numbers = np.array([child for number in parents for child in self.children[number]])
 
     def recounted(self, dataset: Dataset) -> Tree:
         """The same splits, with the counts of other data. A node that no row reaches has size 0."""
@@ -313,16 +331,28 @@ class Tree:
         return replace(self, outcomes=outcomes) if outcomes else self
 
     def _counting(self, dataset: Dataset, are_training: bool) -> Tree:
+        """New training cases spread their gaps by their own shares, and not by the tree's."""
         summaries = [dataset.summarize(dataset.cases[:0])] * len(self.nodes)
-        for number, cases in self.flow(dataset.table, dataset.cases, 0, are_training):
-            summaries[number] = dataset.summarize(cases)
+        if not are_training and could_blend(self, dataset.table):
+            for number, cases in self.flow(dataset.table, dataset.cases):
+                summaries[number] = dataset.summarize(cases)
+            return self.with_summaries(summaries, dataset.target.name, dataset.classes)
+        summaries[0], level = dataset.summarize(dataset.cases), [(0, dataset.cases)]
+        while inner := [(n, cases, split) for n, cases in level if (split := self.nodes[n].split)]:
+            divided, level = dataset.divide((cases, split) for _, cases, split in inner), []
+            for (number, _, _), parts in zip(inner, divided, strict=True):
+                for child, (cases, summary) in zip(self.children[number], parts, strict=True):
+                    if summary.size:
+                        summaries[child] = summary
+                        level.append((child, cases))
         return self.with_summaries(summaries, dataset.target.name, dataset.classes)
 
     def with_summaries(
         self, summaries: Sequence[Summary], target: str, classes: tuple[str, ...]
     ) -> Tree:
         def rebuild(number: int, children: tuple[Node, ...]) -> Node:
-            return replace(self.nodes[number], summary=summaries[number], children=children)
+            node = self.nodes[number]
+            return Node(summaries[number], node.split, children, node.by_hand, node.pruned)
 
         return Tree(assemble(self.children, rebuild), target, classes, self.policy)
 

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import gc
 import math
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +13,7 @@ from tui_tree.engine.forest.growing import Recipe
 from tui_tree.engine.forest.out_of_bag import TestedTree, tested
 from tui_tree.engine.forest.votes import Votes
 from tui_tree.engine.intervals import ratios
+from tui_tree.engine.memory import collecting_seldom
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
@@ -94,18 +92,7 @@ class Forest:
         return votes
 
 
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """Trees are many objects and no garbage, and Python would spend a fifth of its time looking."""
-    usual = gc.get_threshold()
-    gc.set_threshold(usual[0] and max(usual[0], 50_000))
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@_collecting_seldom()
+@collecting_seldom()
 def grow_forest(
     recipe: Recipe, count: int, progress: Progress = unwatched, with_shuffles: bool = True
 ) -> Forest:

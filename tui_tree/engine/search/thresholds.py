@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -207,13 +207,18 @@ class ThresholdSearch:
             tied.put(at, has_tie)
             missing_left.put(at, goes_left[chosen])
 
-        def split(index: int, node: int) -> Split:
-            column, at = columns[index], (index, node)
-            below, above = low.item(at), high.item(at)
+        joining = np.where(has_missing, ~missing_left, -1)
+
+        @cache  # Small nodes often share a cut.
+        def cut(index: int, below: float, above: float, joins: int) -> Split:
             if above != above:
-                return by_presence(column)
-            joins = int(not missing_left.item(at)) if has_missing.item(at) else None
-            return by_cuts(column, [threshold_between(below, above, column.kind)], joins, spreads)
+                return by_presence(columns[index])
+            threshold = threshold_between(below, above, columns[index].kind)
+            return by_cuts(columns[index], [threshold], None if joins < 0 else joins, spreads)
+
+        def split(index: int, node: int) -> Split:
+            at = index, node
+            return cut(index, low.item(at), high.item(at), joining.item(at))
 
         return Found(columns, gain, information, np.full(shape, 2), split, tied_cut=tied)
 
