@@ -20,6 +20,7 @@ from tui_tree import DataWarning
 PARTS = {
     "peers": peers.headline,
     "harder": peers.harder_cases,
+    "large": peers.large_trees,
     "quality": quality.report,
     "lookahead": lookahead.report,
     "forest": forest.report,

@@ -1,5 +1,6 @@
 """Ranking, growing and predicting, beside scikit-learn, YDF and LightGBM."""
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -93,6 +94,27 @@ def harder_cases():
     for name, make in cases.items():
         frame = make()
         beside(name, best(ours(frame, 8)), "scikit-learn", best(scikit(frame, 8)), 1)
+
+
+def large_trees():
+    heading("Large trees", *BESIDE)
+    many = tables.floats(100_000, classes=500)
+    times = best(ours(many, None)), best(scikit(many, None))
+    beside("500 classes, 100,000 rows, unpruned", times[0], "scikit-learn", times[1], 1)
+    if shutil.which("Rscript"):
+        frame = tables.diamonds()
+        time = best(partial(tui_tree.grow, frame, "price", algorithm="cart"))
+        beside("`cart` with ten folds, diamonds' price", time, "rpart", rpart(frame), 5)
+
+
+def rpart(frame):
+    """The same full tree and folds, timed inside R."""
+    script = (
+        "d <- read.csv('stdin', stringsAsFactors = TRUE); library(rpart); cat(system.time(rpart("
+        "price ~ ., d, cp = 0, minsplit = 2, minbucket = 1, maxcompete = 0, maxsurrogate = 0))[3])"
+    )
+    rows = frame.to_csv(index=False).encode()
+    return float(subprocess.check_output(["Rscript", "-e", script], input=rows))
 
 
 def loading():

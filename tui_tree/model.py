@@ -79,6 +79,12 @@ class Model:
     def test_word(self) -> str:
         return word_for_test(self.is_test_seen)
 
+    def counted_in_database(self) -> Model:
+        """To reopen with its rows left where they are."""
+        database = self.source.database and replace(self.source.database, counts=True)
+        options = replace(self.options, in_database=True)
+        return replace(self, options=options, source=replace(self.source, database=database))
+
     def is_from(self, fingerprint: str) -> bool:
         return fingerprint == self.source.fingerprint
 

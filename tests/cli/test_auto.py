@@ -51,7 +51,7 @@ def test_why_it_stopped(options, reason):
 def test_leaves_that_were_not_ranked_are_owned_up_to(monkeypatch):
     monkeypatch.setattr(stopping, "MOST_RANKED", 3)
     text = said("grow", "titanic", "--algorithm", "id3")
-    assert "3 where the rows agree on every attribute; 7 others not looked into." in text
+    assert "3 where the rows agree on every attribute; 7 not looked into." in text
 
 
 def test_xor_stops_id3_but_not_unpruned_cart(tmp_path):

@@ -103,7 +103,7 @@ def test_parquet(monkeypatch):
     data = DATED.to_parquet()
     assert_clean(opened(data))
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(UserError, match=r"tui-tree\[parquet\]"):
+    with pytest.raises(UserError, match=r"\.\[parquet\]"):
         opened(data)
 
 

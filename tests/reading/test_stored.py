@@ -138,7 +138,7 @@ def test_statistical_files(tmp_path, monkeypatch, kind):
     with pytest.raises(UserError, match="file can't be read"):
         opened(data[:300])
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
-    with pytest.raises(UserError, match=r"tui-tree\[stats\]"):
+    with pytest.raises(UserError, match=r"\.\[stats\]"):
         opened(data)
 
 

@@ -74,7 +74,7 @@ async def test_the_row_under_the_cursor_and_a_wrong_value():
         screen.line_with("petal_length <= 2.45", "as petal_length = 1.4")
         screen.line_with("Predicts setosa", "That is right")
         assert "needs a number" in await screen.press("enter", "x", "enter")
-        assert "That is right" in await screen.press("escape", " ")
+        assert "a training row" in await screen.press("escape", " ")  # Any row may be drawn.
 
 
 async def test_laying_over_a_file_with_and_without_the_target(folder):

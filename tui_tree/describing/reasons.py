@@ -105,5 +105,5 @@ def impure_text(stops: Counter[Stop | None], settings: Settings, brief: bool = F
     if len(stops) == 1:
         return f"{start}: growth stopped {known[0][1]}."
     parts = [f"{number:,} {text}" for number, text in known[: 1 if brief else None]]
-    parts += [f"{stops[None]:,} others not looked into"] if stops[None] and not brief else []
+    parts += [f"{stops[None]:,} not looked into"] if stops[None] and not brief else []
     return f"{start}: {'; '.join(parts)}."

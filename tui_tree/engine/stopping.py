@@ -3,7 +3,7 @@
 from collections import Counter
 
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.grow import Stop, fits, is_open, why_stop
+from tui_tree.engine.grow import Stop, is_open, why_stop
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import rank
 from tui_tree.engine.settings import Algorithm, Settings
@@ -34,8 +34,7 @@ def leaf_stops(
         else:
             unexplained.append(number)
     if dataset.is_in_database:  # A ranking for each would cost more than growing did.
-        is_full = not fits(len(tree.leaves), 2, settings.max_leaves)
-        return stops + Counter([Stop.MAX_LEAVES if is_full else None] * len(unexplained))
+        return stops + Counter([None] * len(unexplained))
     unexplained.sort(key=lambda number: -tree.nodes[number].summary.size)
     ranked = set(unexplained[:MOST_RANKED])
     stops.update([None] * (len(unexplained) - len(ranked)))

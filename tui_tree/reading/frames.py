@@ -77,7 +77,7 @@ def parquet_cells(file: IO[bytes]) -> int:
 def read_parquet(data: bytes, old_rules: bool) -> Sheet:
     if not find_spec("pyarrow"):
         raise UserError(
-            "Parquet files need pyarrow, from the extra tui-tree[parquet]: pip install pyarrow"
+            'Parquet files need pyarrow. In a checkout of tui-tree: pip install ".[parquet]"'
         )
     import pyarrow
     from pyarrow import parquet

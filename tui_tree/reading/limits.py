@@ -13,8 +13,8 @@ MOST_FETCHED_CELLS = ANY_FILE_UNPACKS_TO // 2
 BYTES_A_CELL, BYTES_A_BYTE = 24, 4
 """The memory that reading and ranking take: for Parquet, and for other files."""
 _TOO_LARGE = (
-    "Add --in-database, and DuckDB counts the rows where they are. To predict so many, export the "
-    "tree as SQL."
+    "To rank, grow or explore it, add --in-database, and DuckDB counts the rows where they are. "
+    "To score them, export the tree as SQL."
 )
 
 

@@ -21,7 +21,7 @@ from tui_tree.engine.table import Column, Ints, Kind, Mask, Rows, Table
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.bundled import bundled_set
 from tui_tree.reading.cells import Sheet, Texts, Verbatim
-from tui_tree.reading.columns import ColumnReader, Understood
+from tui_tree.reading.columns import ColumnReader, Understood, is_empty
 from tui_tree.reading.counts import changes_counts, counted_sheet
 from tui_tree.reading.databases.address import Database, Kept, Login, require_extra
 from tui_tree.reading.databases.fetched import Fetched, reached
@@ -98,6 +98,10 @@ class Reading:
         for index, own in places.items():
             column = replace(columns[index].column, values=columns[index].column.values.take(own))
             columns[index] = replace(columns[index], column=column)
+        for index, read in columns.items() if len(whole.sample) < whole.store.length else ():
+            if index not in places and read.notes and is_empty(read.column):
+                text = f"'{read.column.name}' has no values in the sample."
+                columns[index] = replace(read, notes=(Note(text, read.column.name),))
         return replace(self, _sheet=sheet, _columns=columns, in_database=whole)
 
     @property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -149,6 +149,14 @@ def leaking(shape: Shape, target: str, use: Sequence[str]) -> list[str]:
 def _filtered(weights: Floats | None, reading: Reading) -> Floats | None:
     """A row that the filter leaves out has no weight."""
     return weights if reading.kept is None else _product(weights, reading.kept * 1.0)
+
+
+def set_aside_in(reading: Reading, roles: Roles, names: Iterable[str]) -> dict[str, str]:
+    """Among these attributes, as `prepare` would find them, whatever the filter."""
+    times = _amounts(reading, roles.count, "count")
+    weights = _product(times, _amounts(reading, roles.weight, "weight"))
+    attributes = [reading.table[name] for name in names]
+    return _set_aside(reading, attributes, roles.use, *_cases(reading, weights, _as_cases(times)))
 
 
 def _set_aside(

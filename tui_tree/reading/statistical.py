@@ -17,8 +17,7 @@ def read_statistical(data: bytes, format_name: str) -> Sheet:
     program = _PROGRAMS[format_name]
     if not find_spec("pyreadstat"):
         raise UserError(
-            f"{program} files need pyreadstat, from the extra tui-tree[stats]: "
-            "pip install pyreadstat"
+            f'{program} files need pyreadstat. In a checkout of tui-tree: pip install ".[stats]"'
         )
     import pyreadstat
 

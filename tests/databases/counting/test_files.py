@@ -59,10 +59,12 @@ def test_a_csv_as_people_save_it(tmp_path, text):
 def test_what_comes_after_the_first_rows(tmp_path, monkeypatch):
     monkeypatch.setattr(csv, "HEAD_BYTES", 200)
     days = [f"0{1 + n % 9}/0{1 + n % 7}/2020" for n in range(40)] + ["25/12/2020"] * 10
-    frame = pd.DataFrame({"day": days, "n": [*range(48), "<5", "oops"], "y": list("abb" * 17)[:50]})
+    frame = pd.DataFrame(
+        {"day": days, "n": [*range(48), "oops", "oops"], "y": list("abb" * 17)[:50]}
+    )
     (path := tmp_path / "late.csv.gz").write_bytes(gzip.compress(text_of(frame).encode()))
     notes = [note.text for note in assert_as_in_memory(path, target="y", use="n").notes]
-    assert any("1 other cell became missing: 'oops'" in note for note in notes)
+    assert any("2 other cells became missing: 'oops'" in note for note in notes)
     frame.loc[30:, "n"] = "word"
     (path := tmp_path / "words.csv").write_text(text_of(frame))
     with pytest.raises(UserError, match="starts as numbers, but 20 of its cells are other text"):
@@ -147,6 +149,7 @@ def test_the_copy_of_a_csv_is_private_and_goes(tmp_path, monkeypatch):
     workspace = opened("golf", in_database=True)
     (folder,) = tmp_path.glob("tui-tree-*")
     assert folder.stat().st_mode & 0o077 == 0
+    assert not list(folder.iterdir())  # So a killed process leaves no rows behind.
     del workspace
     gc.collect()
     assert not folder.exists()
@@ -156,6 +159,28 @@ def test_the_copy_of_a_csv_is_private_and_goes(tmp_path, monkeypatch):
 def test_a_file_too_large_for_memory_is_refused(tmp_path, monkeypatch, kind):
     monkeypatch.setattr(limits, "memory_size", lambda: 100_000)
     getattr(FRAME, f"to_{kind}")(path := tmp_path / f"large.{kind}", index=False)
-    with pytest.raises(UserError, match="Add --in-database"):
+    with pytest.raises(UserError, match="add --in-database"):
         tui_tree.rank(path, "band")
     assert len(tui_tree.rank(path, "band", in_database=True)) == 11
+
+
+def test_a_date_that_means_missing(tmp_path):
+    days = ["1900-01-01", "2020-01-01", "2020-06-01", "2021-01-01"] * 3
+    (path := tmp_path / "days.csv").write_text(
+        text_of(pd.DataFrame({"d": days, "y": list("baab") * 3}))
+    )
+    assert_as_in_memory(path, target="y", missing="1900-01-01", algorithm="id3")
+
+
+def test_skipped_lines_are_counted(tmp_path, monkeypatch):
+    monkeypatch.setattr(csv, "HEAD_BYTES", 50)
+    (tmp_path / "t.csv").write_text("x,y\n" + "1,a\n2,b\n" * 30 + "3\n4,a,b\n")
+    workspace = opened("t.csv", "y", in_database=True, ragged="skip")
+    assert workspace.whole.size == 60 and "Left out 2 lines" in workspace.notes[0].text
+
+
+def test_a_named_index_and_a_name_that_duckdb_uses(tmp_path):
+    frame = FRAME[["x", "band"]].assign(file_row_number=1).iloc[:, [0, 2, 1]]
+    frame.set_index("x").to_parquet(path := tmp_path / "indexed.parquet")
+    assert assert_as_in_memory(path, algorithm="id3").tree.target == "band"
+    assert opened(str(path), in_database=True, test=0.3).test.size

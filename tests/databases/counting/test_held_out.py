@@ -97,3 +97,13 @@ def test_a_saved_tree_predicts_and_exports_as_one_from_memory_does(in_parquet, a
     assert ours.export("rules") == theirs.export("rules")
     assert "In the database" in ours.export("report")
     assert reopened(load_model("tree.json")).whole.is_in_database
+
+
+def test_one_edited_row_outside_the_sample_is_a_change(in_parquet, as_if_large):
+    path = in_parquet(frame := mixed(5000))
+    tui_tree.grow(path, test_where="whole > 10", algorithm="id3", max_depth=1, **QUESTION).save(
+        "t.json"
+    )
+    frame.loc[1234, "whole"] = 19
+    frame.to_parquet(path, index=False)
+    assert reopened(load_model("t.json")).is_test_seen

@@ -177,3 +177,18 @@ def test_growing_asks_a_few_queries_a_level(in_parquet, queries, limit):
     assert_same_tree(tree, grown(theirs).tree)
     assert len(tree.leaves) > 45
     assert len(queries) <= 7 * 6
+
+
+def test_a_filter_that_removes_a_class_and_leaves_a_counter(in_parquet):
+    frame = pd.DataFrame(
+        {"n": range(900), "x": np.arange(900) % 7, "y": np.repeat(list("abc"), 300)}
+    )
+    ours, theirs = both(in_parquet, frame, target="y", algorithm="id3", where="n >= 450 and x < 3")
+    assert ours.whole.classes == ("b", "c") and ours.whole.set_aside == theirs.whole.set_aside
+    assert_same_tree(grown(ours).tree, grown(theirs).tree)
+
+
+def test_a_fraction_outside_the_sample_makes_the_target_a_number(in_parquet):
+    frame = pd.DataFrame({"x": np.arange(5000) % 9, "y": [0.0, 1.0] * 2500})
+    frame.loc[1234, "y"] = 0.5
+    assert all(each.whole.is_regression for each in both(in_parquet, frame, target="y"))

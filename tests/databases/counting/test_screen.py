@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+import tui_tree
 from tests.databases.counting.tables import mixed
 from tests.ui.screen import ID3, exploring
 from tui_tree.engine.in_database import NEEDS_ROWS
@@ -147,3 +148,9 @@ async def test_escape_stops_the_query_in_the_database(in_postgres, server):
             assert "Cancelled" in await screen.press_at_once("escape")
             await until_waiting(0)
         assert "Split on" in await screen.press("s")
+
+
+async def test_a_tree_from_memory_opens_in_the_database(in_parquet):
+    tui_tree.grow(in_parquet(mixed()), "band", algorithm="id3", max_depth=1).save("tree.json")
+    async with in_place("tree.json") as screen:
+        assert screen.line_with("in the database", "2 leaves")

@@ -159,6 +159,7 @@ class _Opening:
 
     def _ask_for(self, model: Model, source: Source | None = None) -> None:
         """Whatever a saved tree needs from databases, and then the tree."""
+        model = model.counted_in_database() if self.start.options.in_database else model
 
         def ask(data: Source | Database | None) -> None:
             def reopen(agree: Agree) -> None:

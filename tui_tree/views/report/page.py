@@ -29,6 +29,7 @@ from tui_tree.views.results.text import (
     SEEN_TEXT,
     TRAINING,
     amount,
+    failure_remarks,
     method_text,
     score_remarks,
     scores_and_payoffs,
@@ -78,6 +79,7 @@ def _in_brief(model: Model, results: dict[str, Evaluation]) -> Iterator[Markup]:
         f"{counted(len(tree.leaves), 'segment')}. Over all of them, {usual}. "
         + (rule_text(tree) if tree.classes else ""),
     )
+    yield from (tag("p", line, kind="note") for line in model.shape_lines())
     name, last = list(results.items())[-1]
     if name == HELD_OUT:
         yield tag("p", f"It was then tested on {counted(last.size, 'row')} that had no part in it:")
@@ -87,6 +89,7 @@ def _in_brief(model: Model, results: dict[str, Evaluation]) -> Iterator[Markup]:
         yield tag("p", warning, kind="warning")
     cards = (tag("div", tag("strong", figure), text) for figure, text in _headlines(model, last))
     yield tag("div", *cards, kind="headlines")
+    yield from (tag("p", text, kind="warning") for text in failure_remarks(tree, results))
 
 
 def _headlines(model: Model, result: Evaluation) -> Iterator[tuple[str, str]]:

@@ -19,18 +19,20 @@ import pyarrow as pa
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.table import Kind
 from tui_tree.errors import UserError
-from tui_tree.reading.cells import Form, Sheet, Texts
+from tui_tree.reading.cell_parser import TRUTH
+from tui_tree.reading.cells import Form, Sheet
 from tui_tree.reading.columns import ColumnReader
 from tui_tree.reading.databases.counting.engines import DuckDB
 from tui_tree.reading.databases.counting.files import listed, own_duckdb, table_named, text
 from tui_tree.reading.databases.counting.grouping import ints
-from tui_tree.reading.databases.counting.reading import Unnumbered
+from tui_tree.reading.databases.counting.reading import Listing, Unnumbered
 from tui_tree.reading.databases.counting.store import POSITION
 from tui_tree.reading.endings import says_total
 from tui_tree.reading.files import read_bytes
 from tui_tree.reading.layout import Expected
 from tui_tree.reading.options import ColumnFormat, Note, ReadOptions
 from tui_tree.reading.read import Reading
+from tui_tree.text import counted
 
 HEAD_BYTES, LATER_HEAD_BYTES = 2_000_000, 50_000
 MOST_SPELLINGS = 1_000_000
@@ -51,15 +53,22 @@ def csv_table(
     kept = [at for at in form.columns if at < len(form.headings)][sheet.has_index :]
     columns = {f"c{at}": each for at, each in zip(kept, formats, strict=True)}
     engine = own_duckdb()
-    engine.run(_loading(files, form, columns, options))
-    notes = [*sheet.notes, *_without_total(engine, options)]
+    try:
+        engine.run(_loading(files, form, columns, options))
+    except UserError as error:
+        raise UserError(
+            "DuckDB needs lines of one length and one ending, in UTF-8; --ragged skip leaves out "
+            f"the others. {error}"
+        ) from None
+    notes = [*sheet.notes, *_skipped(engine, options), *_without_total(engine, options)]
     for done, (name, format_) in enumerate(columns.items()):
         progress(done / len(columns))
         if format_.kind != Kind.CATEGORICAL:
             columns[name], more = _read_the_rest(engine, name, format_, sheet, options)
             notes += more
-    engine.run(f"CREATE VIEW parts AS SELECT {', '.join(columns)}, rowid AS {POSITION} FROM lines")
-    table = table_named(engine, "parts").rename({f.name: name for name, f in columns.items()})
+    table = table_named(engine, "parts", f"{', '.join(columns)}, rowid AS {POSITION} FROM lines")
+    engine.run("CHECKPOINT")  # This empties the log, which is a file with a name.
+    table = table.rename({each.name: name for name, each in columns.items()})
     earlier = {each.name: each for each in columns.values() if each.kind != Kind.CATEGORICAL}
     headings = sheet.headings[sheet.has_index :]
     return engine, table, replace(sheet, headings=headings, notes=tuple(notes), earlier=earlier)
@@ -103,7 +112,10 @@ def _loading(
             pattern = rf"-?\d+([{format_.decimal}]\d+)?([eE][-+]?\d+)?"
             digits = name if format_.decimal == "." else f"replace({name}, ',', '.')"
             value = f"TRY_CAST({digits} AS DOUBLE)"
-        value = f"CASE WHEN regexp_full_match({name}, {text(pattern)}) THEN {value} END"
+        is_plain = f"regexp_full_match({name}, {text(pattern)})"
+        if options.missing:
+            is_plain += f" AND {name} NOT IN ({', '.join(map(text, options.missing))})"
+        value = f"CASE WHEN {is_plain} THEN {value} END"
         selected += [
             f"{value} AS {name}",
             f"CASE WHEN {value} IS NULL THEN {name} END AS {name}_text",
@@ -116,9 +128,17 @@ def _loading(
         f"CREATE TABLE lines AS SELECT {', '.join(selected)} FROM read_csv({listed(files)}, "
         f"auto_detect = false, header = false, hive_partitioning = false, columns = {{{types}}}, "
         f"skip = {form.lines_above}, delim = {text(form.separator)}, quote = {text(form.quote)}, "
-        f"escape = {text(form.escape or form.quote)}, ignore_errors = {options.ragged == 'skip'}) "
+        f"escape = {text(form.escape or form.quote)}, store_rejects = {options.ragged == 'skip'}) "
         f"WHERE NOT ({is_blank}) AND ({is_header or 'FALSE'}) IS NOT TRUE"
     )
+
+
+def _skipped(engine: DuckDB, options: ReadOptions) -> list[Note]:
+    if options.ragged != "skip":
+        return []
+    lines = engine.run("SELECT DISTINCT file_id, line FROM reject_errors")
+    text = f"Left out {counted(len(lines), 'line')} of the wrong length, or not in UTF-8."
+    return [Note(text)] if len(lines) else []
 
 
 def _without_total(engine: DuckDB, options: ReadOptions) -> list[Note]:
@@ -150,7 +170,7 @@ def _read_the_rest(
             f"'{format_.name}' has over {MOST_SPELLINGS:,} values that aren't plain numbers or ISO "
             f"dates, such as '{found['text'][0].as_py()}'. Write them so, or use Parquet."
         )
-    texts = Texts(np.arange(len(found)), found["text"].to_pylist())
+    texts = Listing(np.arange(len(found)), found["text"].to_pylist(), ints(found["lines"]))
     plain = Sheet.of([format_.name], [texts])
     sheet = Unnumbered(plain.names, plain.length, plain.column, plain.written)
     sheet = replace(sheet, decimal=head.decimal, usual_decimal=head.usual_decimal)
@@ -160,7 +180,8 @@ def _read_the_rest(
     read = ColumnReader(sheet, 0, options, asked, like).read()
     values = read.column.values
     is_filled = np.array([each not in ("", *format_.missing) for each in texts.cleaned])
-    strays = ints(found["lines"])[is_filled & np.isnan(values)].sum()
+    is_truth = np.array([each.lower() in TRUTH for each in texts.cleaned])  # Read as 1 or 0.
+    strays = texts.lines[is_filled & (np.isnan(values) | is_truth)].sum()
     is_asked = format_.name.casefold() in map(str.casefold, (*options.numeric, *options.date))
     plural = "dates" if format_.kind == Kind.DATE else "numbers"
     if not is_asked and 10 * strays > engine.run("SELECT count(*) FROM lines")[0][0].as_py():

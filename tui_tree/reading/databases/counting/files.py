@@ -8,6 +8,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -53,10 +54,12 @@ def files_at(path: Path, typed: str) -> tuple[list[Path], bool]:
 
 
 def own_duckdb() -> DuckDB:
-    """Its folder is private, and goes when it does."""
+    """Its folder is private. Its file has no name there, and so goes however the process ends."""
     folder = tempfile.mkdtemp(prefix="tui-tree-")
     settings = {"autoinstall_known_extensions": False, "preserve_insertion_order": True}
     driver = duckdb.connect(os.path.join(folder, "rows.duckdb"), config={**settings})
+    with suppress(OSError):  # Windows can't delete an open file.
+        os.unlink(os.path.join(folder, "rows.duckdb"))
     # Each thread needs room of its own. Whatever needs more goes to the folder.
     driver.sql(f"SET memory_limit = '{max(400, 100 * (os.cpu_count() or 1))}MB'")
     driver.sql("SET enable_progress_bar = false")
@@ -71,7 +74,8 @@ def _close(driver: duckdb.DuckDBPyConnection, folder: str) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def table_named(engine: DuckDB, name: str) -> ibis.Table:
+def table_named(engine: DuckDB, name: str, select: str) -> ibis.Table:
+    engine.run(f"CREATE OR REPLACE VIEW {name} AS SELECT {select}")
     types = engine.backend.compiler.type_mapper
     described = engine.run(f"DESCRIBE {name}").to_pylist()
     schema = {each["column_name"]: types.from_string(each["column_type"]) for each in described}
@@ -89,30 +93,37 @@ def listed(files: Sequence[Path]) -> str:
 
 def parquet_table(path: Path, typed: str, files: list[Path]) -> tuple[DuckDB, ibis.Table, Sheet]:
     """A folder's names such as year=2024 become columns."""
-    engine, stamps = own_duckdb(), _stamps(files)
-    engine.run(
-        f"CREATE VIEW parts AS SELECT *, file_index::BIGINT * {2**40} + file_row_number "
-        f"AS {POSITION} FROM read_parquet({listed(files)}, union_by_name = true, "
-        f"hive_partitioning = {path.is_dir()})"
+    engine, stamps = own_duckdb(), stamps_of(files)
+    rows = (
+        f"read_parquet({listed(files)}, union_by_name = true, hive_partitioning = {path.is_dir()})"
     )
-    table = table_named(engine, "parts")
+    names = table_named(engine, "parts", f"* FROM {rows}").columns
+    # A column of such a name hides DuckDB's own, and the rows are then known by their values.
+    if not {"file_index", "file_row_number", POSITION} & set(map(str.lower, names)):
+        rows = (
+            f"(SELECT *, file_index::BIGINT * {2**40} + file_row_number AS {POSITION} FROM {rows})"
+        )
+    table = table_named(engine, "parts", f"* FROM {rows}")
     table = table.drop(*(name for name in table.columns if name.startswith("__index_level_")))
     table, described = _as_arrow_has_it(table, files[0])
 
     def check() -> None:
-        if not path.exists() or _stamps(files_at(path, typed)[0]) != stamps:
+        if not path.exists() or stamps_of(files_at(path, typed)[0]) != stamps:
             raise changed()
 
     engine.check = check
     return engine, table, described
 
 
-def _stamps(files: Sequence[Path]) -> list[tuple[Path, int, int]]:
+def stamps_of(files: Sequence[Path]) -> list[tuple[Path, int, int]]:
     return [(each, (status := each.stat()).st_size, status.st_mtime_ns) for each in files]
 
 
 def _as_arrow_has_it(table: ibis.Table, path: Path) -> tuple[ibis.Table, Sheet]:
     """pandas and Arrow note a column's categories and durations where DuckDB doesn't look."""
+    noted = parquet.read_schema(path).pandas_metadata or {}
+    if index := [name for name in noted.get("index_columns", ()) if name in table.columns]:
+        table = table.relocate(*index)
     headings = [name for name in table.columns if name != POSITION]
     names = dict(zip(headings, column_names(headings)[0], strict=True))
     kinds, orders = {}, {}

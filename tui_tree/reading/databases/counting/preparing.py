@@ -17,7 +17,7 @@ from tui_tree.reading import roles as in_memory
 from tui_tree.reading.databases.counting.dataset import QueriedDataset
 from tui_tree.reading.databases.counting.fields import Listed, all_of, exactly
 from tui_tree.reading.databases.counting.grouping import floats
-from tui_tree.reading.databases.counting.reading import InDatabase, under_filter
+from tui_tree.reading.databases.counting.reading import reading_of, under_filter
 from tui_tree.reading.databases.counting.rows import RowQuery, Target
 from tui_tree.reading.databases.counting.terms import Terms, fails
 from tui_tree.reading.identifiers import FEWEST_VALUES, are_whole
@@ -37,9 +37,14 @@ def prepare(reading: Reading, given: Roles) -> Prepared:
     where += [] if weight is None else [weight > 0]
 
     values, sizes = _census(terms, sample.table[name], where, weight, roles.task == CLASSIFY)
-    if not (given.task or values.is_categorical) and len(sizes) > MOST_GUESSED_CLASSES + 1:
-        return prepare(reading, replace(given, target=name, task=REGRESS))
-    census = in_memory.target_column(values, roles.task or "", sizes)
+    if roles.task == CLASSIFY and not (given.task or values.is_categorical):
+        found = values.values[~np.isnan(values.values)]
+        if len(found) > MOST_GUESSED_CLASSES or not are_whole(found):
+            return prepare(reading, replace(given, target=name, task=REGRESS))
+    census = in_memory.target_column(values, roles.task or "", None)
+    if census.is_categorical:  # A filter or a weight of 0 may leave a class with no rows.
+        present = set(map(census.cell, range(len(sizes))))
+        census = census.with_levels(tuple(each for each in census.levels if each in present))
     is_known = ~census.is_missing(census.values)
     of_sample = in_memory.target_notes(sample)
     notes = [note for note in guessed.notes if note not in of_sample]
@@ -60,7 +65,7 @@ def prepare(reading: Reading, given: Roles) -> Prepared:
         outcome,
         attributes,
         sample.weights,
-        _set_aside(reading.in_database, sample, roles),
+        _set_aside(reading, roles, [each.name for each in sample.attributes]),
         sample.counts,
         sample.giveaways,
         query=RowQuery(terms, target, tuple(where), weight, count, reading.in_database.sample.keys),
@@ -110,18 +115,22 @@ def _census(
     return replace(target, values=np.array([low, high, np.nan])), np.array([1, 1, gaps])
 
 
-def _set_aside(origin: InDatabase, sample: Dataset, roles: Roles) -> dict[str, str]:
+def _set_aside(reading: Reading, roles: Roles, names: list[str]) -> dict[str, str]:
     """A category can differ in every row of a sample and not of the table, and a sample skips."""
-    reasons, rows = dict(sample.set_aside), origin.sample.out_of
-    if len(origin.sample) == rows or len(sample.attributes) == 1:
+    assert reading.in_database
+    store = reading.in_database.store
+    if reading.in_database.where:
+        reading = reading_of(store, reading.options).shaped(reading.shape)
+    reasons, rows = in_memory.set_aside_in(reading, roles, names), store.length
+    if len(store.sample) == rows or len(names) == 1:
         return reasons
-    for column in (each for each in sample.attributes if each.name not in roles.use):
+    for column in (reading.table[name] for name in names if name not in roles.use):
         values = len(column.levels)
         if column.is_categorical and values >= FEWEST_VALUES and 2 * values > rows:
             reasons[column.name] = f"identifier: {values:,} values in {rows:,} rows"
         elif column.is_categorical and reasons.get(column.name, "").startswith("identifier"):
             del reasons[column.name]
-        elif column.kind is Kind.NUMERIC and _numbers_rows(column.values, origin.store.length):
+        elif column.kind is Kind.NUMERIC and _numbers_rows(column.values, rows):
             reasons[column.name] = "identifier: counts the rows"
     return reasons
 

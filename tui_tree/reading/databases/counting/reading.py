@@ -46,7 +46,7 @@ class InDatabase:
 
 
 @dataclass(frozen=True, eq=False)
-class _Listing(Texts):
+class Listing(Texts):
     """A column's distinct texts, each counted as often as the table has it."""
 
     lines: Ints
@@ -71,7 +71,7 @@ def reading_of(store: Store, options: ReadOptions, sample: Drawn | None = None) 
     ]
     places = {index: places_among(keys[index][0], sample.columns[index]) for index in keys}
     shown = [
-        Texts(places[at], each.distinct) if isinstance(each, _Listing) else each
+        Texts(places[at], each.distinct) if isinstance(each, Listing) else each
         for at, each in enumerate(cells)
     ]
     options = replace(options, in_database=True)
@@ -118,10 +118,10 @@ def _keys(listing: pa.Table, held: Held) -> tuple[pa.Array, Ints]:
     return pa.concat_arrays([*keys.chunks, pa.nulls(1, kind)]), np.append(lines, gaps)
 
 
-def _listing(keys: pa.Array, lines: Ints, held: Held) -> _Listing:
+def _listing(keys: pa.Array, lines: Ints, held: Held) -> Listing:
     cells = _cells(pa.chunked_array([keys]), held)
     texts = cells if isinstance(cells, Texts) else Texts.of(cells)
-    return _Listing(np.arange(len(keys)), texts.spread().tolist(), lines)
+    return Listing(np.arange(len(keys)), texts.spread().tolist(), lines)
 
 
 def _cells(values: pa.ChunkedArray, held: Held) -> Cells:

@@ -75,14 +75,18 @@ class Store(Kept):
     database: Database | None = None
     described: Sheet | None = None
     """What a file says of its columns, or its first rows show."""
+    stamps: Sequence[object] = ()
+    """The size and time of each file. They stand in for a pass over its rows, to see a change."""
     _listings: dict[int, pa.Table | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._headings = [name for name in self.table.columns if name != POSITION]
+        self._is_placed = bool(self.stamps) and self.table.columns[-1] == POSITION
+        self._headings = self.table.columns[: -1 if self._is_placed else None]
         self.names, self.notes = column_names(self._headings)
         self.held = [_held_as(self.table[name].type()) for name in self._headings]
         self._begin()
-        whole = (i for i, name in enumerate(self._headings) if self.table[name].type().is_integer())
+        kinds = enumerate(self.table[name].type() for name in self._headings)
+        whole = (at for at, kind in kinds if kind.is_integer() or kind.is_decimal())
         if long := [
             index for index in whole if has_long_numbers(floats(self.sample.columns[index]))
         ]:
@@ -92,7 +96,7 @@ class Store(Kept):
     def _begin(self) -> None:
         table = self.table
         values = {f"c{i}": self._value(table[name], i) for i, name in enumerate(self._headings)}
-        if POSITION in table.columns:
+        if self._is_placed:
             rows = table.select(**values, row_key=key_of(table[POSITION]), place=table[POSITION])
             self.rows, self.length, self._total = rows, self._count(rows), 0.0
         else:
@@ -125,7 +129,7 @@ class Store(Kept):
     @cached_property
     def fingerprint(self) -> str:
         cells = pd.util.hash_pandas_object(_frame(self.sample.columns), index=False).to_numpy()
-        about = ascii([self.names, self.length, self._total]).encode()
+        about = ascii([self.names, self.length, self._total, *self.stamps]).encode()
         return hashlib.sha256(about + cells.tobytes() + self.sample.keys.tobytes()).hexdigest()
 
     def drawn(self, where: ibis.Value | None = None) -> Drawn:
