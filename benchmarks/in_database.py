@@ -15,15 +15,17 @@ NUMBERS = {
     "numbers of four digits": "round(random(), 4)",
 }
 MEASURED = """
-import json, resource, sys, time
+import json, sys, time
 start = time.perf_counter()
 {work}
-print(json.dumps([time.perf_counter() - start, resource.getrusage(0).ru_maxrss * 1024]))
+peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
+print(json.dumps([time.perf_counter() - start, peak]))
 """
 OURS = "import tui_tree; tui_tree.rank(sys.argv[1], 'y', in_database=True)"
 # Only the number of groups is fetched, which spares DuckDB sending them.
 PLAIN = """
 import duckdb
+duckdb.sql("SET enable_progress_bar = false")
 table = duckdb.read_parquet(sys.argv[1])
 for name in table.columns[:-1]:
     table.aggregate(f"{name}, y, count(*)").count("*").fetchall()
@@ -38,6 +40,7 @@ def write(path, rows, number):
         *(f"'v' || (random() * {most})::INT AS c{most}" for most in (5, 50, 500)),
     ]
     with duckdb.connect() as connection:
+        connection.sql("SET enable_progress_bar = false")
         connection.sql("SELECT setseed(0)").fetchall()
         connection.sql(
             "SELECT *, if(x0 + x1 / 2 + random() > 1.2, 'yes', 'no') AS y "
@@ -52,7 +55,7 @@ def measured(work, path):
 
 
 def report():
-    heading("Opening and ranking Parquet", "Time", "Peak memory", "`GROUP BY`", "Ours ÷ that")
+    heading("Opening and ranking Parquet", "Table", "Time", "Peak", "GROUP BY", "Times as long")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "t.parquet")
         for name, number in NUMBERS.items():
