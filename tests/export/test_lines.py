@@ -8,7 +8,9 @@ from tests.cli.running import run
 from tui_tree.export import lines
 from tui_tree.reading import blocks
 from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import Piped, Reading, read
+from tui_tree.reading.read import read
+from tui_tree.reading.reading import Reading
+from tui_tree.reading.sources import Piped
 
 NUMBERS = ["1", "2", "-3", "4.50", "-0.25", "+7", "1e3", "-2E-2", "-.5", "6.", "", "NA"]
 ODD_NUMBERS = [

@@ -5,7 +5,8 @@ import io
 import openpyxl
 
 from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import Piped, read
+from tui_tree.reading.read import read
+from tui_tree.reading.sources import Piped
 from tui_tree.text import cell_text
 
 HEADER = ["town", "price", "sold", "y"]

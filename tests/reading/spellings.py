@@ -5,7 +5,7 @@ import csv
 import io
 from datetime import UTC, date, datetime, timedelta
 
-from tui_tree.reading.read import Piped
+from tui_tree.reading.sources import Piped
 
 UNITS = {
     "": ["{}"],

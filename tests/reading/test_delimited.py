@@ -10,7 +10,8 @@ from tests.reading.samples import CLEAN, HEADER, ROWS, assert_clean, contents, n
 from tui_tree.engine.progress import Cancelled
 from tui_tree.errors import UserError
 from tui_tree.reading import blocks
-from tui_tree.reading.read import Piped, read
+from tui_tree.reading.read import read
+from tui_tree.reading.sources import Piped
 
 TOP, BODY = text(rows=[HEADER]), text(rows=ROWS)
 SILENT = {

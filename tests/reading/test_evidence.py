@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from tests.reading.samples import contents, kinds, notes, one_column, opened
 from tui_tree.reading import blocks
-from tui_tree.reading.read import Piped, read_like
+from tui_tree.reading.read import read_like
+from tui_tree.reading.sources import Piped
 
 PEOPLE = (
     "name,age,town,pay\nAnn,31,Oslo,5\nBo,45,Bern,7\nCy,28,Oslo,4\nDi,52,Bern,9\nEd,39,Oslo,6\n"

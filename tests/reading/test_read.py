@@ -8,7 +8,8 @@ from tests.reading.samples import contents, kinds, opened, text
 from tui_tree.cli.reading_options import add_reading_options, reading_options
 from tui_tree.errors import UserError
 from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import Piped, read, read_like, read_row
+from tui_tree.reading.read import read, read_like, read_row
+from tui_tree.reading.sources import Piped
 
 TRAINING = """Code;Price;Day;Zone;Word;Member
 007;1,5;25/12/2024;NA;Yes;TRUE

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from tests.reading.samples import notes, opened
 from tui_tree.errors import UserError
 from tui_tree.reading.options import Roles
-from tui_tree.reading.read import Piped, read, read_like
+from tui_tree.reading.read import read, read_like
 from tui_tree.reading.roles import MOST_CLASSES, dataset_like, guess_target, prepare
+from tui_tree.reading.sources import Piped
 
 
 def prepared(columns, **roles):

@@ -15,7 +15,8 @@ from pyarrow import parquet
 
 from tests.reading.samples import contents, kinds, notes, opened, workbook
 from tui_tree.errors import UserError
-from tui_tree.reading.read import Piped, read, read_like
+from tui_tree.reading.read import read, read_like
+from tui_tree.reading.sources import Piped
 
 LONG = [2**60 + 1, 2**60 + 2, None]
 

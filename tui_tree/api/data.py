@@ -16,7 +16,7 @@ from tui_tree.api.arguments import described
 from tui_tree.errors import UserError
 from tui_tree.reading.cells import LARGEST_EXACT
 from tui_tree.reading.databases.address import Kept, named
-from tui_tree.reading.read import Piped, Source
+from tui_tree.reading.sources import Piped, Source
 from tui_tree.reading.typed import Typed
 from tui_tree.workspace.predictions import unused_ending
 

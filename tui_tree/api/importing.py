@@ -33,8 +33,10 @@ from tui_tree.errors import UserError, match_name
 from tui_tree.model import Model
 from tui_tree.reading.cells import column_names
 from tui_tree.reading.options import Roles
-from tui_tree.reading.read import Reading, Source, read
+from tui_tree.reading.read import read
+from tui_tree.reading.reading import Reading
 from tui_tree.reading.roles import dataset_like
+from tui_tree.reading.sources import Source
 from tui_tree.text import leaves_text
 from tui_tree.workspace.choices import CHOICES
 from tui_tree.workspace.reopening import reopened

@@ -23,7 +23,7 @@ from tui_tree.export.steps import typed_answers, typed_classes
 from tui_tree.exporting import export
 from tui_tree.model import Model
 from tui_tree.reading.databases.address import Database, Login, named, unagreed
-from tui_tree.reading.read import Source
+from tui_tree.reading.sources import Source
 from tui_tree.storage.saved import save_model
 from tui_tree.views.curves.arithmetic import Curves
 from tui_tree.views.results.arithmetic import (

@@ -15,7 +15,8 @@ from tui_tree.errors import UserError
 from tui_tree.model import Source
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import Reading, read
+from tui_tree.reading.read import read
+from tui_tree.reading.reading import Reading
 
 TABLES = "tables"
 WORK = "work"

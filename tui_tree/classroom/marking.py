@@ -27,7 +27,8 @@ from tui_tree.errors import UserError
 from tui_tree.export.spreadsheet import csv_line
 from tui_tree.model import Model, Source
 from tui_tree.reading.options import ReadOptions, Roles
-from tui_tree.reading.read import Reading, read
+from tui_tree.reading.read import by_rules_of, read
+from tui_tree.reading.reading import Reading
 from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.text import counted, visible
 from tui_tree.workspace.choices import choices_of
@@ -190,7 +191,7 @@ class _Marker:
         data, note = self._data(model.source, model.options)
         task, tree = self.task, model.tree
         reading = data if isinstance(data, Reading) else read_data(data, model.options)
-        reading = reading.by_rules_of(model.options)
+        reading = by_rules_of(reading, model.options)
         choices = _choices(model) if task.choices is None else {"algorithm": "id3", **task.choices}
         if not model.seen and not choices.get("gaps"):  # Format 1 had one way with gaps.
             choices["gaps"] = model.settings.gaps

@@ -18,7 +18,8 @@ from tui_tree.engine.settings import Settings
 from tui_tree.errors import UserError
 from tui_tree.model import Source
 from tui_tree.reading.options import ReadOptions, Roles
-from tui_tree.reading.read import Reading
+from tui_tree.reading.read import by_rules_of
+from tui_tree.reading.reading import Reading
 from tui_tree.storage.atomic import write_atomically, write_error
 from tui_tree.storage.format_1 import upgraded_options, upgraded_roles
 from tui_tree.storage.records import Damaged, checked, from_record, one_of, require, to_record
@@ -165,7 +166,7 @@ def questions_on(
 ) -> list[Question]:
     choices = choices_of(setup.settings) | {"test": 0.0, "test_where": None}
     reading = data if isinstance(data, Reading) else read_data(data, setup.options)
-    workspace = begin(reading.by_rules_of(setup.options), setup.roles, choices)
+    workspace = begin(by_rules_of(reading, setup.options), setup.roles, choices)
     return make_questions(workspace.whole, workspace.settings, setup.questions, progress)
 
 

@@ -16,7 +16,7 @@ from tui_tree.reading.databases.address import (
     unagreed,
 )
 from tui_tree.reading.databases.fetched import reached
-from tui_tree.reading.read import Source
+from tui_tree.reading.sources import Source
 from tui_tree.text import visible
 from tui_tree.workspace.reopening import Agree
 

@@ -11,7 +11,8 @@ from tui_tree.cli.reading_options import reading_options
 from tui_tree.errors import UserError
 from tui_tree.reading.bundled import bundled_set
 from tui_tree.reading.databases.address import named, named_test
-from tui_tree.reading.read import Piped, read
+from tui_tree.reading.read import read
+from tui_tree.reading.sources import Piped
 from tui_tree.storage.saved import load_model
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start

@@ -19,7 +19,7 @@ from tui_tree.engine.parallel import for_each
 from tui_tree.engine.table import Mask, Rows
 from tui_tree.export.spreadsheet import csv_cell, csv_rows, needing_care
 from tui_tree.reading.cells import Texts, Verbatim
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 
 PIECE_BYTES = 500_000
 _LINE_END = re.compile(b"\n")

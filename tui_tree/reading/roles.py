@@ -20,7 +20,7 @@ from tui_tree.reading.targets import Guess, guess
 from tui_tree.text import cell_text, counted
 
 if TYPE_CHECKING:
-    from tui_tree.reading.read import Reading
+    from tui_tree.reading.reading import Reading
 
 CLASSIFY, REGRESS = "classify", "regress"
 MOST_CLASSES = 2_000

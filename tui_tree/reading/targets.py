@@ -12,7 +12,7 @@ from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.identifiers import why_identifier
 
 if TYPE_CHECKING:
-    from tui_tree.reading.read import Reading
+    from tui_tree.reading.reading import Reading
 
 _TARGET_NAMES = (
     *("target", "label", "outcome", "survived", "churn", "churned", "exited", "attrition"),

@@ -8,7 +8,9 @@ from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.reading.databases.address import Login
 from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import Reading, Source, read
+from tui_tree.reading.read import read
+from tui_tree.reading.reading import Reading
+from tui_tree.reading.sources import Source
 
 NO_DATABASES = "A seat can't connect to a database. Ask the lecturer to share its table as a file."
 

@@ -13,8 +13,10 @@ from tui_tree.model import Model
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.databases.address import Login, NeedsPassword, NeedsTable
 from tui_tree.reading.databases.fetched import Fetched
-from tui_tree.reading.read import Piped, Reading, Source, read
+from tui_tree.reading.read import read
+from tui_tree.reading.reading import Reading
 from tui_tree.reading.roles import guess_target
+from tui_tree.reading.sources import Piped, Source
 from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.ui.commands.opening import Start
 from tui_tree.workspace.choices import settings_from
@@ -46,9 +48,10 @@ def checked(start: Start) -> Start:
 def _lasting(source: Source | None) -> Source | None:
     """A pipe can be read only once, and only by this process.
 
-    A database is read here too, unless the tab must ask for its table or its password.
+    A database is read here too, unless the tab must ask for its table or its password, or the
+    database is to count.
     """
-    if isinstance(source, Login):
+    if isinstance(source, Login) and not source.database.counts:
         with suppress(NeedsPassword, NeedsTable):
             return Fetched.by(source)
     if not isinstance(source, str):

@@ -9,7 +9,9 @@ from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import Reading, Source, read_like, taken_in
+from tui_tree.reading.read import read_like
+from tui_tree.reading.reading import Reading
+from tui_tree.reading.sources import Source, taken_in
 
 _LAYOUT = ("sheet", "separator", "encoding", "header", "skip")
 

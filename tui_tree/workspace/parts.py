@@ -23,7 +23,7 @@ from tui_tree.errors import UserError
 from tui_tree.language.labels import label
 from tui_tree.language.parse import parse_condition
 from tui_tree.reading.identifiers import is_named_like_an_id, why_identifier
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 
 FEWEST_IDS = 50
 

@@ -18,7 +18,8 @@ from tui_tree.export.lines import csv_lines
 from tui_tree.export.spreadsheet import csv_line, csv_rows
 from tui_tree.model import Model
 from tui_tree.reading.options import GUESS_FORM, ReadOptions
-from tui_tree.reading.read import Reading, Source
+from tui_tree.reading.reading import Reading
+from tui_tree.reading.sources import Source
 from tui_tree.text import counted
 from tui_tree.workspace.other_data import read_for
 

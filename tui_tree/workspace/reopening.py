@@ -19,7 +19,9 @@ from tui_tree.engine.tree import Tree, stump
 from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.databases.address import Database, unagreed
-from tui_tree.reading.read import Reading, Source, read
+from tui_tree.reading.read import by_rules_of, read
+from tui_tree.reading.reading import Reading
+from tui_tree.reading.sources import Source
 from tui_tree.workspace.edits import with_splits_of
 from tui_tree.workspace.parts import Parts, columns_named, holds_any, parts_for
 from tui_tree.workspace.shaping import shaped_and_prepared
@@ -145,7 +147,7 @@ def _reading_for(model: Model, data: Source | Reading | None, progress: Progress
         data = data.source
     if not isinstance(data, Reading):
         data = read(data, model.options, progress)
-    data = data.by_rules_of(model.options)
+    data = by_rules_of(data, model.options)
     return data if data.options == model.options else data.with_kinds(model.options)
 
 

@@ -7,7 +7,8 @@ from tui_tree.engine.shape import Shape
 from tui_tree.engine.table import Kind
 from tui_tree.errors import UserError
 from tui_tree.reading.options import Roles
-from tui_tree.reading.read import Reading, read
+from tui_tree.reading.read import read
+from tui_tree.reading.reading import Reading
 from tui_tree.reading.typed import Typed, mark_of, table_text
 from tui_tree.workspace.reopening import only_those_of, reopened
 from tui_tree.workspace.state import Workspace

@@ -5,7 +5,7 @@ from tui_tree.engine.shape import Shape
 from tui_tree.errors import UserError
 from tui_tree.language.shape import shape_of, written
 from tui_tree.reading.options import Roles
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 from tui_tree.reading.roles import Prepared, prepare, with_its_counts
 
 

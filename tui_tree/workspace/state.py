@@ -24,7 +24,7 @@ from tui_tree.engine.table import Table
 from tui_tree.engine.tree import Tree, stump
 from tui_tree.model import Model, Source, word_for_test
 from tui_tree.reading.options import Note, Roles
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 from tui_tree.reading.roles import Prepared
 from tui_tree.text import counted
 from tui_tree.workspace.choices import settings_for

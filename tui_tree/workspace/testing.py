@@ -19,8 +19,9 @@ from tui_tree.engine.sizes import SizeCurve
 from tui_tree.engine.tree import Tree, stump
 from tui_tree.errors import UserError
 from tui_tree.reading.options import ReadOptions, Roles
-from tui_tree.reading.read import Reading, Source
+from tui_tree.reading.reading import Reading
 from tui_tree.reading.roles import dataset_like
+from tui_tree.reading.sources import Source
 from tui_tree.workspace.choices import settings_for
 from tui_tree.workspace.other_data import read_for
 from tui_tree.workspace.parts import Parts, holds_any, parts_for

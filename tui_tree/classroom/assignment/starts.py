@@ -19,7 +19,7 @@ from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 from tui_tree.storage.saved import load_model
 from tui_tree.workspace.edits import with_splits_of
 from tui_tree.workspace.state import Workspace, begin

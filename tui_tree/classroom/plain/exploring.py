@@ -17,7 +17,7 @@ from tui_tree.errors import UserError, match_name
 from tui_tree.model import Model
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 from tui_tree.storage.autosave import Autosave
 from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.text import leaves_text

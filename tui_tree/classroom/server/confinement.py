@@ -15,7 +15,9 @@ from tui_tree.errors import UserError
 from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.databases.address import is_address
 from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import Reading, Source, read
+from tui_tree.reading.read import read
+from tui_tree.reading.reading import Reading
+from tui_tree.reading.sources import Source
 from tui_tree.ui.access import NO_DATABASES, Access
 
 Shared = dict[tuple[str, int, int], Reading]

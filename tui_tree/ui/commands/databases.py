@@ -19,7 +19,7 @@ from tui_tree.reading.databases.address import (
     named,
 )
 from tui_tree.reading.databases.fetched import reached
-from tui_tree.reading.read import Source
+from tui_tree.reading.sources import Source
 from tui_tree.text import visible
 from tui_tree.ui.jobs import guarded
 from tui_tree.ui.modals.picker import Option, Picker

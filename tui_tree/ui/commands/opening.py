@@ -16,8 +16,9 @@ from tui_tree.model import Model
 from tui_tree.reading.bundled import BUNDLED, bundled_set
 from tui_tree.reading.databases.address import Database, Login
 from tui_tree.reading.options import ReadOptions, Roles
-from tui_tree.reading.read import Reading, Source
+from tui_tree.reading.reading import Reading
 from tui_tree.reading.roles import guess_target
+from tui_tree.reading.sources import Source
 from tui_tree.storage.saved import load_model, looks_like_tree
 from tui_tree.text import counted, leaves_text
 from tui_tree.ui import loaders

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tui_tree.engine.progress import Progress
 from tui_tree.reading.databases.fetched import Fetched
-from tui_tree.reading.read import Source
+from tui_tree.reading.sources import Source
 from tui_tree.ui.commands.databases import with_rows
 from tui_tree.ui.modals.files import FilePicker
 from tui_tree.ui.modals.picker import Option, Picker

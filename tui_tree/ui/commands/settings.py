@@ -16,7 +16,7 @@ from tui_tree.engine.settings import Algorithm, Criterion, Gaps, Pruning, Settin
 from tui_tree.engine.table import Column
 from tui_tree.errors import UserError
 from tui_tree.reading.cell_parser import typed_number
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 from tui_tree.text import cell_text, count, counted, exact_number
 from tui_tree.ui.explorer import UndoState
 from tui_tree.ui.modals.form import Field, Form

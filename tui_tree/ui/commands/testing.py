@@ -10,7 +10,7 @@ from tui_tree.describing.chosen import chosen_text
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.language.parse import parse_condition
-from tui_tree.reading.read import Source
+from tui_tree.reading.sources import Source
 from tui_tree.text import counted, leaves_text, percent
 from tui_tree.ui.commands.databases import with_rows
 from tui_tree.ui.commands.settings import number_in

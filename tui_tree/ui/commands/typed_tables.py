@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from tui_tree.errors import UserError
 from tui_tree.model import Model
-from tui_tree.reading.read import Reading, read
+from tui_tree.reading.read import read
+from tui_tree.reading.reading import Reading
 from tui_tree.reading.typed import Typed
 from tui_tree.text import counted, leaves_text
 from tui_tree.ui.commands.opening import Start, open_data

@@ -12,7 +12,7 @@ from tui_tree.engine.dataset import Summary
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
 from tui_tree.model import Model
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 from tui_tree.reading.roles import dataset_like, weights_like
 
 STANDARD_ERRORS = 3

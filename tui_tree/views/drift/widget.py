@@ -8,7 +8,7 @@ from tui_tree.drawing.lines import Line, indented, wrapped
 from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.reading.options import ColumnFormat
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 from tui_tree.ui.keyboard import bound_pair
 from tui_tree.ui.widgets.focus_class import FOCUS_KEY, FocusView
 from tui_tree.ui.widgets.lines import Page

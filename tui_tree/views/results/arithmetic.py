@@ -18,7 +18,8 @@ from tui_tree.engine.tree import Tree
 from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.options import GUESS_FORM, ReadOptions
-from tui_tree.reading.read import Reading, Source
+from tui_tree.reading.reading import Reading
+from tui_tree.reading.sources import Source
 from tui_tree.text import and_more, counted
 from tui_tree.views.results.text import (
     HELD_OUT,

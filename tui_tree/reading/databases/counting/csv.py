@@ -31,7 +31,7 @@ from tui_tree.reading.endings import says_total
 from tui_tree.reading.files import read_bytes
 from tui_tree.reading.layout import Expected
 from tui_tree.reading.options import ColumnFormat, Note, ReadOptions
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 from tui_tree.text import counted
 
 HEAD_BYTES, LATER_HEAD_BYTES = 2_000_000, 50_000

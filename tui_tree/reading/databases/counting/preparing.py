@@ -22,7 +22,7 @@ from tui_tree.reading.databases.counting.rows import RowQuery, Target
 from tui_tree.reading.databases.counting.terms import Terms, fails
 from tui_tree.reading.identifiers import FEWEST_VALUES, are_whole
 from tui_tree.reading.options import Roles
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 from tui_tree.reading.roles import CLASSIFY, MOST_CLASSES, MOST_GUESSED_CLASSES, REGRESS, Prepared
 from tui_tree.text import counted
 

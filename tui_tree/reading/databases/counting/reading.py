@@ -31,7 +31,7 @@ from tui_tree.reading.databases.counting.store import MOST_LISTED, Drawn, Held, 
 from tui_tree.reading.databases.counting.terms import Terms
 from tui_tree.reading.numbers import missing_codes
 from tui_tree.reading.options import ColumnFormat, Note, ReadOptions
-from tui_tree.reading.read import Reading
+from tui_tree.reading.reading import Reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,9 @@ class InDatabase:
     sample: Drawn
     where: tuple[Condition, object] | None = None
     """The filter that the sample was drawn under, and its formulas."""
+
+    def read_again(self, options: ReadOptions) -> Reading:
+        return reading_of(self.store, options)
 
 
 @dataclass(frozen=True, eq=False)
