@@ -28,6 +28,7 @@ ON_SCREEN = {
     "The identifier trap": ["14 leaves · training accuracy 100", r"Day: information gain 0\.940"],
     "Greedy isn't best": ["split on island does better further down"],
     "Overfitting": [r"training accuracy 100\.0% · test 7\d\.\d%", "overfitting"],
+    "[Pruning](pruning.md) cures it": [r"13 leaves .* test 75\.0%"],
     "From a tree to [a forest](forests.md)": [r"bag error 1\d\.\d% .* cross-validated 2\d\.\d%"],
     "A regression tree": [r"Years <= 4\.5 .* 5\.107", r"Hits > 117\.5 .* 6\.740"],
 }

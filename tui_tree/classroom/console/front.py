@@ -33,8 +33,8 @@ class _UnsuspendedDriver(CarefulDriver):
 
 
 def run_front(room: Room, welcome: list[str], light: bool) -> None:
-    say("\n".join([*welcome, "Ctrl-C ends the class. Everyone's work is kept."]))
     try:
+        say("\n".join([*welcome, "Ctrl-C ends the class. Everyone's work is kept."]))
         recall_trees(room)
         if _has_terminal():
             with on_terminal(sys.stdout.fileno()):
