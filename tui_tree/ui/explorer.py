@@ -70,6 +70,7 @@ class Explorer:
         self.past: list[UndoState] = []
         self._changed, self._check = changed, check
         self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._rows_held = 0
         self._stopped: dict[str, Hashable] = {}
         self._asked: set[str] = set()
         self._latest: dict[str, tuple[Hashable, Any]] = {}
@@ -251,9 +252,9 @@ class Explorer:
         length = self.workspace.table.length
         self._results[stored] = result, min(rows, length)
         room = max(24 * length, 2_000_000)
-        held = sum(size for _, size in self._results.values())
-        while len(self._results) > MOST_RESULTS or held > room:
-            held -= self._results.popitem(last=False)[1][1]
+        self._rows_held += min(rows, length)
+        while len(self._results) > MOST_RESULTS or self._rows_held > room:
+            self._rows_held -= self._results.popitem(last=False)[1][1]
 
     def select(self, number: int) -> None:
         if number != self.number:
