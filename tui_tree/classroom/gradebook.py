@@ -10,14 +10,12 @@ from tui_tree.classroom.assignment.marking import work_of
 from tui_tree.classroom.assignment.plan import Assignment
 from tui_tree.classroom.folders import SEATS
 from tui_tree.classroom.marking import Mark
+from tui_tree.classroom.seats_file import seats_table
 from tui_tree.errors import UserError
 from tui_tree.export.spreadsheet import csv_line
-from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import read
 from tui_tree.text import visible
 
 POINTS_WITH_NO_ASSIGNMENT = 100
-_AS_WRITTEN = ReadOptions(header=True, totals="keep", units="keep", missing=())
 
 
 @dataclass(frozen=True)
@@ -32,10 +30,7 @@ def roster_of(folder: Path, marks: Sequence[Mark]) -> Roster:
     path = folder / SEATS
     if not path.exists():
         return Roster(["user"], {m.student.lower(): [m.student] for m in marks if m.student})
-    try:
-        table = read(path, _AS_WRITTEN).cells().fillna("").map(str.strip)
-    except UserError as error:
-        raise UserError(f"{path} can't be read. {error}") from error
+    table = seats_table(path)
     headings = [name for name in table.columns if "password" not in name.lower()]
     if not (user := next((name for name in headings if name.strip().lower() == "user"), None)):
         raise UserError(f"{path} needs a column named user.")

@@ -159,10 +159,13 @@ class Dataset:
         """Rows in memory that count as these do in a tree, or in any pruning of it."""
         return self
 
-    def has_gaps(self, cases: Cases, column: Column) -> bool:
+    def values_at(self, cases: Cases, column: Column) -> NDArray[Any]:
+        """Every category that some cases have, or some of their numbers; and a gap if any has."""
         rows, cases = self.for_split(cases, by_presence(column))
-        own = rows.table[column.name]
-        return bool(own.is_missing(own.values[cases.rows]).any())
+        return rows.table[column.name].values.take(cases.rows)
+
+    def has_gaps(self, cases: Cases, column: Column) -> bool:
+        return bool(column.is_missing(self.values_at(cases, column)).any())
 
     def size_of(self, rows: Rows) -> float:
         return float(len(rows) if self.weights is None else self.weights[rows].sum())

@@ -112,6 +112,7 @@ def rank(
     nodes, shuffle = scores.nodes, Shuffle.of(dataset, cases, summary, scoring)
     barred = nodes.rules.barred(dataset, columns, scores.gain, scores.possible)[:, 0].tolist()
     stuck = [c for c, is_possible in zip(columns, scores.possible, strict=True) if not is_possible]
+    stuck = [column for column in stuck if column.name not in dataset.set_aside]
     varying = _varying(dataset, cases, stuck, scoring)
     entries = []
     for index, column in enumerate(columns):

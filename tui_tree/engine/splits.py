@@ -96,8 +96,12 @@ def by_condition(condition: Condition, table: Table, has_gaps: Callable[[Column]
     if isinstance(condition, OneOf) and isinstance(rest, OneOf) and condition.cut:
         others = tuple(value for value in condition.order if value not in condition.values)
         rest = replace(rest, values=others, negated=False) if others else rest
-    takes_gaps = isinstance(rest, Test) and rest.or_missing and not _asks_only_of_gaps(rest)
-    if isinstance(rest, Test) and takes_gaps and not has_gaps(table[rest.column]):
+    if (
+        isinstance(rest, Test)
+        and rest.or_missing
+        and not _asks_only_of_gaps(rest)
+        and not has_gaps(table[rest.column])
+    ):
         rest = replace(rest, or_missing=False)
     return Split((condition, rest))
 

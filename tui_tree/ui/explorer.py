@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from tui_tree.engine.conditions import Condition
+from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.learn import growths
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.ranking import Entry
@@ -133,14 +134,11 @@ class Explorer:
     @property
     def view(self) -> NodeView | None:
         """The selected node's rows and ranking; None while they are being worked out."""
-        train, steps, scoring = self.workspace.train, self.steps, self.workspace.settings.scoring
-        return self.fetch(
-            "ranking",
-            (train, steps, scoring),
-            lambda progress: node_view(train, steps, scoring, progress),
-            self.ranking_cost,
-            "Ranking",
-        )
+        return self._ranked("ranking", self.workspace.train, self.ranking_cost, "Ranking")
+
+    def _ranked(self, slot: str, train: Dataset, cost: float, label: str) -> NodeView | None:
+        question = train, self.steps, self.workspace.settings.scoring
+        return self.fetch(slot, question, lambda watch: node_view(*question, watch), cost, label)
 
     @property
     def sample_slot(self) -> str:
@@ -151,15 +149,8 @@ class Explorer:
         """The same, on the rows that are at hand."""
         if not self.workspace.whole.is_in_database:
             return self.view
-        train, steps = self.workspace.train.sample, self.steps
-        scoring = self.workspace.settings.scoring
-        return self.fetch(
-            self.sample_slot,
-            (train, steps, scoring),
-            lambda progress: node_view(train, steps, scoring, progress),
-            self.ranking_cost - self.query_cost,
-            "Ranking the sample",
-        )
+        sample, cost = self.workspace.train.sample, self.ranking_cost - self.query_cost
+        return self._ranked(self.sample_slot, sample, cost, "Ranking the sample")
 
     @property
     def highlighted(self) -> Entry | None:

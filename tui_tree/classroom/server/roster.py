@@ -12,9 +12,8 @@ import asyncssh
 import pandas as pd
 
 from tui_tree.classroom.folders import SEATS
+from tui_tree.classroom.seats_file import seats_table
 from tui_tree.errors import UserError
-from tui_tree.reading.options import ReadOptions
-from tui_tree.reading.read import read
 from tui_tree.storage.atomic import write_atomically
 
 HOST_KEY = "host_key"
@@ -24,7 +23,6 @@ _USER = re.compile(r"[a-z0-9][a-z0-9_.-]{0,31}")
 _NAME = re.compile(r"(full|first|last|given|family|student|fore|sur)?[ _]?name|student")
 _LETTERS = "abcdefghjkmnpqrstuvwxyz"
 """Without those that look like digits on a slip of paper."""
-_AS_WRITTEN = ReadOptions(header=True, totals="keep", units="keep", missing=())
 
 
 def passwords(folder: Path, seats: int) -> dict[str, str]:
@@ -76,10 +74,7 @@ def _read_seats(path: Path) -> tuple[pd.DataFrame, list[str]]:
     The headings are also given as they were written, which a learning system may insist on.
     """
     mend = "Mend it, or delete it to get new seats."
-    try:
-        table = read(path, _AS_WRITTEN).cells().fillna("").map(str.strip)
-    except UserError as error:
-        raise UserError(f"{path} can't be read. {error} {mend}") from error
+    table = seats_table(path, mend)
     headings = list(table.columns)
     table = table.rename(columns=lambda name: name.strip().lower())
     if not {"user", "password"} <= set(table.columns):

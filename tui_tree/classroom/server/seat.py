@@ -21,6 +21,7 @@ from tui_tree.classroom.server.confinement import MOST_BYTES, SeatAccess
 from tui_tree.engine.evaluate import Fit, fit
 from tui_tree.errors import UserError
 from tui_tree.model import Model
+from tui_tree.reading.limits import memory_size
 from tui_tree.storage.saved import load_model
 from tui_tree.text import percent, short_number
 from tui_tree.ui.access import Access
@@ -138,7 +139,7 @@ def seated(own_folder: Path) -> Iterator[None]:
 
 
 def _limit() -> None:
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    memory = int(memory_size())
     for kind, most in (
         (resource.RLIMIT_DATA, max(memory // 4, LEAST_MEMORY)),
         (resource.RLIMIT_FSIZE, MOST_BYTES),

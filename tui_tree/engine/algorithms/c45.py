@@ -13,7 +13,6 @@ import numpy as np
 from tui_tree.engine.algorithms.rules import Rules
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.settings import Algorithm, Criterion, Gaps, Pruning, Settings
-from tui_tree.engine.splits import by_presence
 from tui_tree.engine.table import Column, Floats, Ints, Mask
 
 SLACK = 1e-3
@@ -68,11 +67,7 @@ def many_valued(dataset: Dataset) -> set[Column]:
         _many_valued[dataset] = {
             column
             for column in dataset.attributes
-            if len(column.levels) >= many and _value_count(dataset, column) >= many
+            if len(column.levels) >= many
+            and len(np.unique(dataset.values_at(dataset.cases, column))) >= many
         }
     return _many_valued[dataset]
-
-
-def _value_count(dataset: Dataset, column: Column) -> int:
-    rows, cases = dataset.for_split(dataset.cases, by_presence(column))
-    return len(np.unique(rows.table[column.name].values[cases.rows]))

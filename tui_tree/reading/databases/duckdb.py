@@ -21,7 +21,7 @@ _EXACT_IN_ARROW = {
     *("utinyint", "usmallint", "uinteger", "ubigint"),
     *("timestamp", "timestamp with time zone", "timestamp_s", "timestamp_ms", "timestamp_ns"),
 }
-_TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _INFINITE_TICKS = 2**63 - 1
 _SEALED: dict[str, Any] = {
     "enable_external_access": False,
@@ -106,7 +106,7 @@ def _has_far_dates(column: pa.ChunkedArray) -> bool:
     ends = pc.min_max(column.cast(pa.int64())).as_py().values()
     return any(
         abs(ticks) == _INFINITE_TICKS
-        or not FIRST_SECOND <= ticks // _TICKS_A_SECOND[column.type.unit] <= LAST_SECOND
+        or not FIRST_SECOND <= ticks // TICKS_A_SECOND[column.type.unit] <= LAST_SECOND
         for ticks in ends
         if ticks is not None
     )

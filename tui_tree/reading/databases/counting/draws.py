@@ -45,7 +45,7 @@ def keyed_by_values(engine: Engine, rows: ibis.Table) -> tuple[ibis.Table, int, 
         lines=rows.line.nunique(),
         total=(rows.line % PRIME).sum().cast("float64"),
     )
-    length, lines, total = engine.run(engine.sql(figures)).to_pylist()[0].values()
+    length, lines, total = engine.rows(figures).to_pylist()[0].values()
     if lines < (1 - MOST_REPEATS) * length:
         copy = ibis.row_number().over(group_by=rows.line, order_by=rows.line)
         rows = rows.mutate(line=rows.line + copy)

@@ -71,6 +71,12 @@ class Engine(ABC):
         except RecursionError:
             raise UserError("The tree is too deep to write as a query. Set a depth.") from None
 
+    def rows(self, rows: ibis.Table) -> pa.Table:
+        return self.run(self.sql(rows))
+
+    def count(self, rows: ibis.Table) -> int:
+        return int(self.rows(rows.aggregate(n=rows.count()))[0][0].as_py())
+
     def run(self, sql: str) -> pa.Table:
         while not self._busy.acquire(timeout=WATCH_EVERY):
             check_cancelled()

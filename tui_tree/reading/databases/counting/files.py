@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import ibis
@@ -23,15 +24,15 @@ from tui_tree.errors import UserError
 from tui_tree.reading.cells import Sheet, column_names, text_of
 from tui_tree.reading.databases.counting.engines import DuckDB, changed
 from tui_tree.reading.databases.counting.store import POSITION
+from tui_tree.reading.databases.duckdb import TICKS_A_SECOND
 from tui_tree.reading.files import opened
 from tui_tree.reading.formats import PARQUET
 
 _ENDINGS = (".parquet", ".pq", ".csv", ".tsv", ".csv.gz", ".tsv.gz")
-_TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
-def files_at(path: Path, typed: str) -> tuple[list[Path], bool]:
-    """The table's files, and whether they are Parquet. Names like _SUCCESS aren't data."""
+def files_at(path: Path, typed: str) -> list[Path]:
+    """The table's files. Names like _SUCCESS aren't data."""
     files = [path]
     if path.is_dir():
         named = (each for each in path.rglob("*") if each.name.lower().endswith(_ENDINGS))
@@ -44,20 +45,27 @@ def files_at(path: Path, typed: str) -> tuple[list[Path], bool]:
             raise UserError(f"The folder '{typed}' has no Parquet or CSV files.")
     elif path.exists() and not path.is_file():
         raise UserError("--in-database can't read a pipe. Save its data as a file.")
+    return files
+
+
+def are_parquet(files: list[Path], path: Path, typed: str) -> bool:
     kinds = set()
     for each in files:
         with opened(each, typed if each is path else str(each)) as file:
             kinds.add(file.read(len(PARQUET)) == PARQUET)
     if len(kinds) > 1:
         raise UserError(f"The folder '{typed}' has both Parquet and CSV files. Keep them apart.")
-    return files, kinds.pop()
+    return kinds.pop()
 
 
 def own_duckdb() -> DuckDB:
     """Its folder is private. Its file has no name there, and so goes however the process ends."""
     folder = tempfile.mkdtemp(prefix="tui-tree-")
-    settings = {"autoinstall_known_extensions": False, "preserve_insertion_order": True}
-    driver = duckdb.connect(os.path.join(folder, "rows.duckdb"), config={**settings})
+    settings: dict[str, Any] = {
+        "autoinstall_known_extensions": False,
+        "preserve_insertion_order": True,
+    }
+    driver = duckdb.connect(os.path.join(folder, "rows.duckdb"), config=settings)
     with suppress(OSError):  # Windows can't delete an open file.
         os.unlink(os.path.join(folder, "rows.duckdb"))
     # Each thread needs room of its own. Whatever needs more goes to the folder.
@@ -108,7 +116,7 @@ def parquet_table(path: Path, typed: str, files: list[Path]) -> tuple[DuckDB, ib
     table, described = _as_arrow_has_it(table, files[0])
 
     def check() -> None:
-        if not path.exists() or stamps_of(files_at(path, typed)[0]) != stamps:
+        if not path.exists() or stamps_of(files_at(path, typed)) != stamps:
             raise changed()
 
     engine.check = check
@@ -131,7 +139,7 @@ def _as_arrow_has_it(table: ibis.Table, path: Path) -> tuple[ibis.Table, Sheet]:
         for field in (each for each in file.schema_arrow if each.name in names):
             if pa.types.is_duration(field.type):
                 ticks = table[field.name].cast("float64")
-                table = table.mutate({field.name: ticks / _TICKS_A_SECOND[field.type.unit]})
+                table = table.mutate({field.name: ticks / TICKS_A_SECOND[field.type.unit]})
             elif pa.types.is_dictionary(field.type):
                 kinds[names[field.name]] = Kind.CATEGORICAL
                 if field.type.ordered and file.metadata.num_rows:

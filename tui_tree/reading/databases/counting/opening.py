@@ -11,7 +11,12 @@ from tui_tree.errors import UserError
 from tui_tree.reading.databases.address import Login
 from tui_tree.reading.databases.counting.csv import csv_table
 from tui_tree.reading.databases.counting.engines import engine_for, logged_in
-from tui_tree.reading.databases.counting.files import files_at, parquet_table, stamps_of
+from tui_tree.reading.databases.counting.files import (
+    are_parquet,
+    files_at,
+    parquet_table,
+    stamps_of,
+)
 from tui_tree.reading.databases.counting.store import Store
 from tui_tree.reading.options import ReadOptions
 
@@ -19,10 +24,11 @@ from tui_tree.reading.options import ReadOptions
 def of_files(
     path: Path, typed: str, name: str, location: str, options: ReadOptions, progress: Progress
 ) -> Store:
-    files, are_parquet = files_at(path, typed)
+    files = files_at(path, typed)
+    is_parquet = are_parquet(files, path, typed)
     before = [stamp[1:] for stamp in stamps_of(files)]
     engine, table, described = (
-        parquet_table(path, typed, files) if are_parquet else csv_table(files, options, progress)
+        parquet_table(path, typed, files) if is_parquet else csv_table(files, options, progress)
     )
     return Store(engine, table, name, location, described=described, stamps=before)
 

@@ -80,8 +80,7 @@ def _weighing(
     named = {"count": roles.count, "weight": roles.weight}
     amounts = {role: terms[name].number for role, name in named.items() if name}
     for role, amount in amounts.items():
-        bad = terms.rows.filter(fails(amount >= 0))
-        if rows := terms.engine.run(terms.engine.sql(bad.aggregate(n=bad.count())))[0][0].as_py():
+        if rows := terms.engine.count(terms.rows.filter(fails(amount >= 0))):
             raise UserError(
                 f"The {role} '{named[role]}' is missing or under 0 in {counted(rows, 'row')}. "
                 f"It must be 0 or more: mend it, or use --{role} none."
@@ -105,13 +104,11 @@ def _census(
         # A few keys can be spellings of one class.
         most = len(field.keys) if isinstance(field, Listed) else MOST_CLASSES + 2
         asked = rows.group_by("y").aggregate(w=rows.w.sum()).limit(most)
-        found = terms.engine.run(terms.engine.sql(asked))
+        found = terms.engine.rows(asked)
         return replace(target, values=field.read(found["y"])), floats(found["w"])
     gaps = rows.y.isnull().ifelse(rows.w, exactly(0)).sum()
     asked = rows.aggregate(low=rows.y.min(), high=rows.y.max(), gaps=gaps)
-    low, high, gaps = (
-        floats(each)[0] for each in terms.engine.run(terms.engine.sql(asked)).columns
-    )
+    low, high, gaps = (floats(each)[0] for each in terms.engine.rows(asked).columns)
     return replace(target, values=np.array([low, high, np.nan])), np.array([1, 1, gaps])
 
 

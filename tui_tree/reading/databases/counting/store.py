@@ -98,7 +98,7 @@ class Store(Kept):
         values = {f"c{i}": self._value(table[name], i) for i, name in enumerate(self._headings)}
         if self._is_placed:
             rows = table.select(**values, row_key=key_of(table[POSITION]), place=table[POSITION])
-            self.rows, self.length, self._total = rows, self._count(rows), 0.0
+            self.rows, self.length, self._total = rows, self.engine.count(rows), 0.0
         else:
             self.rows, self.length, self._total = keyed_by_values(self.engine, table.select(values))
         if not self.length:
@@ -135,10 +135,10 @@ class Store(Kept):
     def drawn(self, where: ibis.Value | None = None) -> Drawn:
         """A sample of the rows that meet a condition, or all of them if they are few."""
         rows = self.rows if where is None else self.rows.filter(where)
-        length = self.length if where is None else self._count(rows)
+        length = self.length if where is None else self.engine.count(rows)
         if length > (wanted := min(SAMPLE_ROWS, max(SAMPLE_CELLS // len(self.names), 1000))):
             rows = rows.filter(is_drawn(rows.row_key, wanted / length, SAMPLE))
-        found = self.engine.run(self.engine.sql(rows))
+        found = self.engine.rows(rows)
         if "place" in found.column_names:
             found = found.sort_by("place")
         elif len(found):
@@ -149,9 +149,6 @@ class Store(Kept):
             for column, held in zip(found.columns, self.held, strict=False)
         ]
         return Drawn(columns, ints(found["row_key"]), length)
-
-    def _count(self, rows: ibis.Table) -> int:
-        return int(self.engine.run(self.engine.sql(rows.aggregate(n=rows.count())))[0][0].as_py())
 
     def listings(self, indices: Sequence[int]) -> dict[int, pa.Table]:
         """Each `key` of these columns with its `lines`, but for those that have too many."""
@@ -171,7 +168,7 @@ class Store(Kept):
         if len(self.sample.columns[index].unique()) > 0.9 * rows >= MOST_LISTED / 2:
             return None  # Listing an identifier would take the database long, and be of no use.
         counts = self.rows.group_by(key=self.column(index)).aggregate(lines=self.rows.count())
-        found = self.engine.run(self.engine.sql(counts.limit(MOST_LISTED + 1)))
+        found = self.engine.rows(counts.limit(MOST_LISTED + 1))
         return found if len(found) <= MOST_LISTED else None
 
     def __reduce__(self) -> Any:

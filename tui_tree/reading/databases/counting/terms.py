@@ -70,7 +70,7 @@ class Terms:
     def with_gaps(self) -> set[str]:
         gaps = [self.meets(is_missing(name)).ifelse(1, 0).max() for name in self.fields]
         asked = self.rows.aggregate([each.name(f"g{at}") for at, each in enumerate(gaps)])
-        found = self.engine.run(self.engine.sql(asked)).columns
+        found = self.engine.rows(asked).columns
         return {name for name, has in zip(self.fields, found, strict=True) if has[0].as_py()}
 
     def spreads(self, step: Step) -> bool:
