@@ -238,3 +238,30 @@ def test_any_input_is_read_or_refused_clearly(content):
         assert str(error)
     else:
         assert len(reading.cells()) == reading.table.length > 0
+
+
+@pytest.mark.parametrize(
+    "word", ["£12", "m²", "España", "Genève", "São Paulo", "Tromsø", "naïve", "Århus", "“½”"]
+)
+@pytest.mark.parametrize("rows", [5, 200])
+def test_a_western_table_with_one_accent(word, rows):
+    content = "name,town,sold\n" + "Ann,Leeds,yes\nBob,York,no\n" * rows + f"Eve,{word},no\n"
+    assert word in opened(content.encode("cp1252")).table["town"].levels
+
+
+def test_western_accents_are_not_taken_for_big5():
+    content = "town,sold\n" + "Málaga,yes\nZürich,no\nKöln,no\n" * 5
+    assert opened(content.encode("cp1252")).table["town"].levels == ("Köln", "Málaga", "Zürich")
+
+
+COURSE_TABLES = {
+    "cp1254": "Hava,Sıcaklık,Oyna Güneşli,Sıcak,Hayır Bulutlu,Sıcak,Evet Yağmurlu,Ilık,Hayır",
+    "cp932": "天気,気温,ゴルフ 晴れ,暑い,しない 曇り,暑い,する 雨,涼しい,しない",
+    "cp949": "날씨,기온,경기 맑음,더움,안함 흐림,더움,함 비,시원함,안함",
+}
+
+
+@pytest.mark.parametrize("encoding", COURSE_TABLES)
+def test_course_tables_in_other_scripts(encoding):
+    content = COURSE_TABLES[encoding].replace(" ", "\n")
+    assert contents(opened(content.encode(encoding)).table) == contents(opened(content).table)

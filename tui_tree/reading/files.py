@@ -29,6 +29,8 @@ from tui_tree.reading.statistical import read_statistical
 
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\x00": "lzma"}
 _OLD_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_NEVER_GUESSED = ("cp1250", "cp1257", "big5hkscs")
+"""chardet takes many Western tables for these, and so £12 for Ł12 and España for Espańa."""
 _GLANCE = 100_000
 
 
@@ -105,7 +107,7 @@ def _as_utf8(data: bytes, options: ReadOptions) -> tuple[bytes, list[Note]]:
     around = text[max(found.start() - 12, 0) : found.end() + 12] if found else ""
     word = next((each for each in re.split(r'[\0- ,;|"]', around) if not each.isascii()), "")
     gives = f", which gives '{word}'" if word else ""
-    advice = "If that is wrong, name its --encoding, such as cp1252."
+    advice = "If that is wrong, name its --encoding, such as cp1252 or cp1250."
     note = Note(f"Read the text as {encoding}{gives}. {advice}")
     return text.encode().removeprefix(BOM_UTF8), [] if options.encoding else [note]
 
@@ -118,6 +120,7 @@ def _detected(data: bytes, old_rules: bool) -> str:
         max_bytes=_GLANCE if data.isascii() else len(data),
         encoding_era=chardet.EncodingEra.ALL if old_rules else chardet.EncodingEra.MODERN_WEB,
         include_encodings=_OLD_ENCODINGS if old_rules else None,
+        exclude_encodings=_NEVER_GUESSED,
     )
     return found["encoding"] or "utf-8"
 
