@@ -36,6 +36,7 @@ from tui_tree.reading.read import read
 from tui_tree.reading.roles import CLASSIFY, REGRESS
 from tui_tree.workspace.edits import grown
 from tui_tree.workspace.predictions import Predicted, predicted
+from tui_tree.workspace.stakes import class_named, payoffs_named
 from tui_tree.workspace.state import begin
 
 try:
@@ -84,13 +85,13 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         """The number of the node where each row ends."""
         return self._predicted(X).stops
 
-    def _fit(self, X: Any, y: Any, sample_weight: Any, task: str) -> None:
+    def _fit(self, X: Any, y: Any, sample_weight: Any, task: str, **overrides: Any) -> None:
         frame = self._frame(X, is_training=True)
         check_consistent_length(frame, y, sample_weight)
         names = column_names(getattr(self, "feature_names_in_", numbered(frame.shape[1])))[0]
         target, weight = unused(USUAL_TARGET, names), unused("weight", names)
         frame = frame.set_axis(names, axis=1)
-        options = self.get_params() | _kinds(frame, self.categorical, self.order)
+        options = self.get_params() | overrides | _kinds(frame, self.categorical, self.order)
         options |= {"task": task, "use": names, "count": "", "weight": "", "missing": ()}
         frame[target] = y
         if sample_weight is not None:
@@ -146,7 +147,9 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         check_classification_targets(y)
         classes, codes = np.unique(y, return_inverse=True)
         labels = _labels(classes.tolist())
-        self._fit(X, pd.Categorical.from_codes(codes, pd.Index(labels)), sample_weight, CLASSIFY)
+        stakes = {} if labels == classes.tolist() else self._stakes_by_label(classes, labels)
+        y = pd.Categorical.from_codes(codes, pd.Index(labels))
+        self._fit(X, y, sample_weight, CLASSIFY, **stakes)
         # The tree has its classes in an order of its own, and lacks any that weigh nothing.
         place = {_spelling(label): index for index, label in enumerate(labels)}
         self._places = np.array([place[_spelling(name)] for name in self.tree_.model.tree.classes])
@@ -164,6 +167,16 @@ class TreeClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         shares = np.zeros((len(ends.estimates), len(self.classes_)))
         shares[:, self._places] = ends.estimates
         return shares.take(ends.outcomes, axis=0)
+
+    def _stakes_by_label(self, classes: NDArray[Any], labels: list[str]) -> dict[str, Any]:
+        """`focus` and `payoff` name the user's classes, and the tree knows only their labels."""
+        names = tuple(map(str, classes))
+        label = dict(zip(names, labels, strict=True))
+        payoffs = payoffs_named(self.payoff or {}, names)
+        return {
+            "focus": None if self.focus is None else label[class_named(self.focus, names)],
+            "payoff": {(label[actual], label[said]): value for actual, said, value in payoffs},
+        }
 
 
 class TreeRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]

@@ -118,6 +118,23 @@ def test_classes_come_back_as_they_were(classes):
     assert fitted.predict_proba([[0], [1]]).tolist() == [[1, 0], [0, 1]]
 
 
+@pytest.mark.parametrize("rare", ["Yes", "yes ", ""])
+def test_stakes_name_a_class_that_is_spelled_almost_as_another(rare):
+    rows, classes = [[0]] * 4, ["yes", "yes", "yes", rare]
+    for stakes in (
+        {"focus": rare, "cutoff": 0.2},
+        {"payoff": {(rare, rare): 5, ("yes", "yes"): 1}},
+        {"payoff": f"{rare}:{rare}=5"},
+    ):
+        assert TreeClassifier(**stakes).fit(rows, classes).predict([[0]]).tolist() == [rare]
+    assert TreeClassifier(focus="yes", cutoff=0.2).fit(rows, classes).predict([[0]])[0] == "yes"
+
+
+def test_a_focus_that_could_be_either_class_is_refused():
+    with pytest.raises(ValueError, match="'YES' could be Yes or yes"):
+        TreeClassifier(focus="YES").fit([[0], [1]], ["Yes", "yes"])
+
+
 def test_a_class_of_no_weight_keeps_its_column():
     fitted = TreeClassifier().fit([[0], [1], [2]], list("abc"), [1, 0, 1])
     assert fitted.predict_proba([[2]]).tolist() == [[0, 0, 1]]

@@ -1,7 +1,7 @@
 """The class of interest, its cutoff and the payoffs, checked against the target's classes."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from numbers import Real
@@ -31,7 +31,7 @@ def with_stakes(settings: Settings, choices: Mapping[str, Any], dataset: Dataset
     if focus is not None:
         settings = replace(settings, focus=class_named(focus, classes))
     if payoff:
-        settings = replace(settings, payoff=_payoffs(payoff, classes))
+        settings = replace(settings, payoff=payoffs_named(payoff, classes))
     if cutoff is not None:
         if not isinstance(cutoff, Real) or not 0 <= float(cutoff) <= 1:
             raise UserError(f"cutoff is a probability from 0 to 1, such as 0.2, not {cutoff}.")
@@ -50,18 +50,18 @@ def without_stakes(settings: Settings) -> Settings:
 
 def class_named(typed: object, classes: tuple[str, ...]) -> str:
     """A class that is a number may be given as any spelling of it."""
-    text = str(typed).strip()
+    text = str(typed) if str(typed) in classes else str(typed).strip()
     if text not in classes and (number := typed_number(text)) is not None:
         text = next((name for name in classes if typed_number(name) == number), text)
     return match_name(text, classes, "class")
 
 
-def _payoffs(given: Any, classes: tuple[str, ...]) -> tuple[Payoff, ...]:
+def payoffs_named(given: Any, classes: tuple[str, ...]) -> tuple[Payoff, ...]:
     """From {(actual, predicted): value}, or from texts."""
     if isinstance(given, Mapping):
         entries = [_entry(pair, value, classes) for pair, value in given.items()]
     else:
-        texts = given if isinstance(given, list | tuple) else [given]
+        texts = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
         entries = [_parsed(str(text), classes) for text in texts]
     values: dict[tuple[str, str], float] = {}
     for actual, predicted, value in entries:
