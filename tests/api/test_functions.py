@@ -41,6 +41,12 @@ def test_grow_predict_save_and_load(penguins, tmp_path):
     pd.testing.assert_frame_equal(penguins, untouched)
 
 
+def test_leaves_take_a_class_in_any_spelling_of_its_number():
+    tree = tui_tree.grow({"x": list("aab")}, [0.0, 0.0, 1.0], algorithm="id3", task="classify")
+    assert list(tree.leaves(1.0).rule) == ["x = b", "x = a"]
+    assert list(tree.leaves(0.0).rule) == ["x = a", "x = b"]
+
+
 @pytest.mark.parametrize("classes", [[0, 1], [False, True], ["a", "b"], [0.5, 7.25]])
 def test_predictions_have_the_targets_type(classes):
     frame = pd.DataFrame({0: [1, 2, 3, 4], 1: np.repeat(classes, 2)})

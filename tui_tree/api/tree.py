@@ -17,7 +17,7 @@ from tui_tree.describing.outline import outline_text
 from tui_tree.engine.evaluate import pooled
 from tui_tree.engine.importance import importances
 from tui_tree.engine.learn import cross_validate
-from tui_tree.errors import UserError, match_name
+from tui_tree.errors import UserError
 from tui_tree.export.segments import segments
 from tui_tree.export.steps import typed_answers, typed_classes
 from tui_tree.exporting import export
@@ -37,6 +37,7 @@ from tui_tree.views.results.arithmetic import (
 from tui_tree.views.results.text import evaluation_record
 from tui_tree.workspace.predictions import Predicted, predicted
 from tui_tree.workspace.reopening import reopened
+from tui_tree.workspace.stakes import class_named
 from tui_tree.workspace.state import Workspace
 
 Result = TypeVar("Result", bound="pd.Series[Any] | pd.DataFrame")
@@ -185,7 +186,7 @@ class DecisionTree:
     @checked
     def leaves(self, focus: object = None) -> pd.DataFrame:
         """The leaves as segments, best first for the class `focus`, or for the tree's own."""
-        name = None if focus is None else match_name(str(focus), self._tree.classes, "class")
+        name = None if focus is None else class_named(focus, self._tree.classes)
         return pd.DataFrame(segments(self.model, name).columns()).rename(columns={"rows": "size"})
 
     def importance(self) -> "pd.Series[float]":
