@@ -218,7 +218,7 @@ def _kinds(frame: pd.DataFrame, categorical: Any, order: Orders | None) -> dict[
     names = list(frame.columns)
     by_place = {str(place): name for place, name in enumerate(names)}
     named = [each if each in names else by_place.get(each, each) for each in several(categorical)]
-    ordered = (name for name, _ in sorted_options({"order": order})[0].order)
+    ordered = (name for name, _ in sorted_options({"order": order}).reading.order)
     stated = {name.casefold() for name in (*named, *ordered)}
     kinds = {"categorical": named, "numeric": [], "date": []}
     for name, column in zip(names, (column for _, column in frame.items()), strict=True):

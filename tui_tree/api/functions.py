@@ -70,7 +70,9 @@ def explore(
         start = Start(with_database(source, options), *sorted_options(options, name), tested)
     else:
         model, source = opened_on(tree, data, target, options)
-        start = Start(source, choices=sorted_options(options)[2], test_file=tested, model=model)
+        start = Start(
+            source, choices=sorted_options(options).choices, test_file=tested, model=model
+        )
         start = replace(start, connect=isinstance(tree, DecisionTree) and tree._connects)
     if is_notebook():
         explore_in_browser(start, light)

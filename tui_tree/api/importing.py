@@ -99,7 +99,7 @@ def from_sklearn(
         workspace = reopened(
             own.model, with_database(own._with_target(data, target), options), agree=own._agree
         )
-        return DecisionTree(with_choices(workspace, sorted_options(options)[2]))
+        return DecisionTree(with_choices(workspace, sorted_options(options).choices))
     if isinstance(fitted, ImportedTree):
         target = fitted._target if target is None else target
         fitted, names = fitted._fitted, fitted._names if names is None else names

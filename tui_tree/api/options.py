@@ -6,7 +6,7 @@ tests/api/test_arguments.py keeps them the same as the command line's.
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, NamedTuple, TypedDict
 
 from tui_tree.language.shape import listed_values, named_formula, named_order
 from tui_tree.reading.options import ReadOptions, Roles
@@ -89,10 +89,14 @@ class TreeOptions(LearningOptions, total=False):
     payoff: Annotated[Payoffs | None, "What outcomes earn, as {(actual, predicted): value}."]
 
 
-def sorted_options(
-    options: Mapping[str, Any], target: object = None
-) -> tuple[ReadOptions, Roles, dict[str, Any]]:
-    """Those on reading, those on roles, and those on the method."""
+class SortedOptions(NamedTuple):
+    reading: ReadOptions
+    roles: Roles
+    choices: dict[str, Any]
+    """Those on the method, named as the fields of Settings."""
+
+
+def sorted_options(options: Mapping[str, Any], target: object = None) -> SortedOptions:
     given = {name: v for name, v in {**options, "target": target}.items() if v is not None}
     given |= {name: several(given[name]) for name in _LISTS if name in given}
     given |= {name: " ".join(several(given[name])) for name in _NAMES if name in given}
@@ -109,7 +113,7 @@ def sorted_options(
         return {name: given[name] for name in names if name in given}
 
     reading, roles = (among(field.name for field in fields(each)) for each in (ReadOptions, Roles))
-    return ReadOptions(**reading), Roles(**roles), among(CHOICES)
+    return SortedOptions(ReadOptions(**reading), Roles(**roles), among(CHOICES))
 
 
 def _named(value: object, parse: Callable[[str], tuple[str, Any]]) -> Iterable[tuple[Any, Any]]:

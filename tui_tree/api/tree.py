@@ -120,7 +120,7 @@ class DecisionTree:
         """
         source = with_database(None if data is None else self._with_target(data, target), options)
         if source is not None:
-            return evaluated(self.model, source, sorted_options(options)[0]).record()
+            return evaluated(self.model, source, sorted_options(options).reading).record()
         if target is not None:
             raise UserError("A target needs its rows: evaluate(X, y).")
         origin = self._origin
@@ -245,7 +245,7 @@ class DecisionTree:
 
     def _predicted(self, data: Data, options: Mapping[str, Any]) -> Predicted:
         source = with_database(self._source(data), options)
-        result = predicted(self.model, source, sorted_options(options)[0])
+        result = predicted(self.model, source, sorted_options(options).reading)
         warn(result.notes)
         return result
 
