@@ -19,7 +19,7 @@ from tui_tree.engine.importance import importances
 from tui_tree.engine.learn import cross_validate
 from tui_tree.errors import UserError
 from tui_tree.export.segments import segments
-from tui_tree.export.steps import typed_answers, typed_classes
+from tui_tree.export.values import typed_answers, typed_classes
 from tui_tree.exporting import export
 from tui_tree.model import Model
 from tui_tree.reading.databases.address import Database, Login, named, unagreed

@@ -6,15 +6,8 @@ from tui_tree.engine.conditions import Between, OneOf
 from tui_tree.engine.formulas import Formula, Met, Name, Number, Operation, is_truth
 from tui_tree.engine.table import Kind
 from tui_tree.export.embedding import embedded
-from tui_tree.export.steps import (
-    BLEND,
-    Dialect,
-    bounds,
-    finite_codes,
-    steps,
-    typed_answers,
-    typed_classes,
-)
+from tui_tree.export.steps import BLEND, Dialect, bounds, steps
+from tui_tree.export.values import finite_codes, typed_answers, typed_classes
 from tui_tree.model import Model
 from tui_tree.reading.categories import words_of
 from tui_tree.reading.options import ColumnFormat

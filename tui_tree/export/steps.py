@@ -9,16 +9,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from tui_tree.engine.conditions import AllOf, Between, Condition, Not, OneOf, Test, opposite
 from tui_tree.engine.splits import Split
-from tui_tree.engine.table import Kind
 from tui_tree.engine.tree import Tree
-from tui_tree.model import Model
-from tui_tree.reading.cell_parser import typed_number, whole_number
-from tui_tree.reading.numbers import missing_codes
-from tui_tree.reading.options import ColumnFormat
 
 READABLE_NESTING = 6
 BLEND = -1
@@ -167,36 +160,6 @@ class Dialect(ABC):
         if not (is_filled or is_named or (self.GAPS_FAIL_TESTS and parts)):
             parts.insert(0, self.missing(test.column, False))
         return self.AND.join(parts)
-
-
-def typed_classes(model: Model) -> list[str | float]:
-    """The classes. Those that were numbers or booleans in the data are so again."""
-    tree = model.tree
-    target = next((column for column in model.formats if column.name == tree.target), None)
-    typed: dict[str, str | float] = {}
-    if not target or target.stored_as == "text":
-        return list(tree.classes)
-    if target.stored_as == "spelled":
-        typed = {level: text for text, level in target.spellings}
-    elif target.boolean:
-        typed = {"False": False, "True": True}
-    elif target.kind == Kind.NUMERIC or target.stored_as == "numbers":
-        numbers = ((name, typed_number(name)) for name in tree.classes)
-        typed = {name: int(n) if n == int(n) else n for name, n in numbers if n is not None}
-        # A float would merge long ones.
-        typed |= {name: int(whole) for name in typed if (whole := whole_number(name))}
-    return [typed.get(name, name) for name in tree.classes]
-
-
-def typed_answers(model: Model, predictions: np.ndarray) -> list[str | float]:
-    """The class or mean that each prediction stands for."""
-    answers, classes = predictions.tolist(), typed_classes(model)
-    return [classes[index] for index in answers] if classes else list(answers)
-
-
-def finite_codes(column: ColumnFormat) -> tuple[float, ...]:
-    """The numbers that mean missing. Infinity always does, and has no literal."""
-    return tuple(filter(math.isfinite, missing_codes(column.missing, column.decimal)))
 
 
 def bounds(test: Between) -> list[tuple[str, float]]:

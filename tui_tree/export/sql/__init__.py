@@ -14,7 +14,7 @@ from tui_tree.export.sql.postgres import Postgres
 from tui_tree.export.sql.reading import reading_of
 from tui_tree.export.sql.sqlite import SQLite
 from tui_tree.export.sql.syntax import comment, finished, indented
-from tui_tree.export.steps import typed_answers, typed_classes
+from tui_tree.export.values import typed_answers, typed_classes
 from tui_tree.model import Model
 
 _DATABASES = {

@@ -7,7 +7,7 @@ from tui_tree.export.sql.categories import category_reading
 from tui_tree.export.sql.columns import Tested
 from tui_tree.export.sql.database import Database, Reading, Stored
 from tui_tree.export.sql.syntax import case, glob_of
-from tui_tree.export.steps import finite_codes
+from tui_tree.export.values import finite_codes
 from tui_tree.reading.cell_parser import BOUND_SIGNS, TRUTH, read_number
 from tui_tree.reading.options import ColumnFormat
 

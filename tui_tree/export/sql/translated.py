@@ -17,7 +17,8 @@ from tui_tree.errors import UserError, match_name
 from tui_tree.export.sql.case import SqlDialect, case_lines
 from tui_tree.export.sql.columns import Tested
 from tui_tree.export.sql.syntax import among, comment, finished, quoted_name, quoted_text, unbroken
-from tui_tree.export.steps import bounds, finite_codes
+from tui_tree.export.steps import bounds
+from tui_tree.export.values import finite_codes
 from tui_tree.model import Model
 from tui_tree.reading.cell_parser import whole_number
 from tui_tree.text import exact_date, exact_number
