@@ -6,13 +6,16 @@ from tests.export.models import grown
 from tui_tree.drawing.lines import plain
 from tui_tree.engine.settings import Criterion
 from tui_tree.views.entropy_chart.chart import EntropyChart
+from tui_tree.views.working.arithmetic import Working
+from tui_tree.workspace.node import Trial
 
 
 @pytest.fixture(scope="module")
 def outlook():
     tree = grown("golf").tree
     branches = [child.summary for child in tree.root.children]
-    return EntropyChart(tree, tree.root.split, tree.root.summary, branches, Criterion.GAIN_RATIO)
+    trial = Trial(tree.root.split, tree.root.summary, branches, Criterion.GAIN_RATIO, branches)
+    return EntropyChart(tree, Working(trial, trial.criterion))
 
 
 def test_equal_branches_are_equally_wide(outlook):

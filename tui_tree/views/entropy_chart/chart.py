@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -19,12 +18,11 @@ from tui_tree.drawing.palette import class_colour
 from tui_tree.drawing.scales import Scale
 from tui_tree.engine.conditions import Between
 from tui_tree.engine.dataset import Summary
-from tui_tree.engine.impurity import gain, impurities, impurity, remaining, score, split_information
 from tui_tree.engine.settings import Criterion
-from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import branch_label
 from tui_tree.text import percent, short_number
+from tui_tree.views.working.arithmetic import Working
 from tui_tree.views.working.digits import for_gain, for_share, quotient, written
 
 SHADE, EXCESS = "#7b8698", "#c9675f"
@@ -42,24 +40,15 @@ class Bar:
 
 
 class EntropyChart:
-    def __init__(
-        self,
-        tree: Tree,
-        split: Split,
-        parent: Summary,
-        branches: Sequence[Summary],
-        criterion: Criterion,
-        gaps: float = 0.0,
-    ) -> None:
+    def __init__(self, tree: Tree, working: Working) -> None:
         """Cases that go down every branch aren't drawn, and only scale the gain."""
-        self.known, self.gaps = parent.size, gaps
-        self.tree, self.split, self.criterion = tree, split, criterion
-        self.measure = IMPURITY_NAMES[criterion]
-        self.before, self.after = impurity(parent, criterion), remaining(branches, criterion)
-        self.gain = gain(parent, branches, criterion)
-        self.score = score(parent, branches, criterion, gaps)
-        self.information = split_information(branches, gaps)
-        heights = impurities(branches, criterion).tolist()
+        split, parent, branches = working.trial.split, working.trial.parent, working.trial.branches
+        self.known, self.gaps = parent.size, working.trial.gaps
+        self.tree, self.split, self.criterion = tree, split, working.criterion
+        self.measure = IMPURITY_NAMES[working.criterion]
+        self.before, self.after, self.gain = working.impurity, working.remaining, working.known_gain
+        self.score, self.information = working.score, working.split_information
+        heights = working.impurities.tolist()
         order = list(range(len(branches)))
         # Ranges keep their own order. Values go from pure to mixed, as in the book.
         if not isinstance(split.branches[0], Between):

@@ -13,6 +13,7 @@ from tui_tree.ui.keyboard import bound_pair
 from tui_tree.ui.widgets.chart import SAVE, ChartView, NoChart
 from tui_tree.ui.widgets.lines import Page
 from tui_tree.views.entropy_chart.chart import EntropyChart
+from tui_tree.views.working.arithmetic import Working
 
 
 class EntropyView(ChartView):
@@ -45,10 +46,7 @@ class EntropyView(ChartView):
             raise NoChart(f"{entry.name} makes {entry.ways:,} branches: too many to draw.")
         if not (trial := self.explorer.trial):
             raise self.waiting("trial")
-        criterion = view.ranking.scoring.criterion
-        return EntropyChart(
-            self.explorer.tree, trial.split, trial.parent, trial.branches, criterion, trial.gaps
-        )
+        return EntropyChart(self.explorer.tree, Working(trial, view.ranking.scoring.criterion))
 
     def chart_page(self, width: int, height: int) -> Page:
         return Page(self._chart().lines(width, height))
