@@ -136,6 +136,10 @@ class Plot:
             cells[x, lower] = strokes.bottom_right if y < before else strokes.bottom_left
         return cells
 
+    def draw_steps(self, levels: Floats, strokes: Strokes, style: str) -> None:
+        for (x, y), stroke in self.steps(levels, strokes).items():
+            self.canvas.put(x, y, stroke, style)
+
     def name_line(self, name: str, flat: Span, avoided: Collection[int] = ()) -> None:
         """Set into a flat stretch of a line, as far to the right as there is one."""
         text = f" {name} "

@@ -11,6 +11,7 @@ The text is never markup, and goes through `visible` on its way to the screen.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Literal
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -112,6 +113,13 @@ def columns(rows: Sequence[Sequence[Span]], right: Iterable[int] = (), gap: int 
         return " " * gap + cell if at else cell
 
     return [[(placed(text, at), style) for at, (text, style) in enumerate(row)] for row in rows]
+
+
+def side_by_side(
+    left: Iterable[Line], right: Iterable[Line], left_width: int, between: Sequence[Span] = ()
+) -> list[Line]:
+    rows = zip_longest(left, right, fillvalue=Line())
+    return [[*fit_line(first, left_width), *between, *second] for first, second in rows]
 
 
 def plain(lines: Iterable[Line]) -> str:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 import numpy as np
 
 from tui_tree.describing.branches import branch_lines
 from tui_tree.describing.reasons import SCORE_NAMES
 from tui_tree.drawing.bars import bar
-from tui_tree.drawing.lines import Line, clipped, fit, fit_line, wrapped
+from tui_tree.drawing.lines import Line, clipped, fit, side_by_side, wrapped
 from tui_tree.engine.conditions import Between, OneOf
 from tui_tree.engine.impurity import lowest_tie
 from tui_tree.engine.settings import Criterion
@@ -65,10 +64,7 @@ def compare_lines(
         halves.append([name, *branches, *blank, *scores] if room >= 2 else [name, *scores])
     if isinstance(other, str):
         halves.append(wrapped(other, half, "dim"))
-    both = [
-        [*fit_line(left or [], half), (" │ ", "frame"), *(right or [])]
-        for left, right in zip_longest(*halves)
-    ]
+    both = side_by_side(halves[0], halves[1], half, [(" │ ", "frame")])
     return both + ([[]] if gaps > 1 else []) + verdict
 
 

@@ -47,8 +47,7 @@ class ForestChart:
         cells = self.across.cell(np.arange(1.0, count + 1), len(plot.xs))
         levels = self.curve[cells.searchsorted(np.arange(cells[-1] + 1), side="right") - 1]
         levels = np.append(levels, [math.nan] * (len(plot.xs) - len(levels)))
-        for (x, y), stroke in plot.steps(levels, HEAVY).items():
-            canvas.put(x, y, stroke, "accent")
+        plot.draw_steps(levels, HEAVY, "accent")
         if math.isfinite(self.curve[count - 1]):
             canvas.put(last, plot.y(self.curve[count - 1]), "●", "accent")
         plot.name_line(SINGLE, ("─", "dim"))

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from enum import StrEnum
-from itertools import zip_longest
 
 from tui_tree.describing.tree_lines import TreeLines
-from tui_tree.drawing.lines import Line, fit_line, indented, wrapped
+from tui_tree.drawing.lines import Line, indented, side_by_side, wrapped
 from tui_tree.engine.forest.forest import Forest, grow_forest
 from tui_tree.engine.forest.growing import Recipe
 from tui_tree.engine.grow import contending
@@ -174,8 +173,7 @@ class ForestView(ChartView, ListPane):
         table = self.listing(indented([heading]), sight, items, room).lines
         chart = ForestChart(forest, single).lines(self.count, width - room, height - 1)
         lines = [[(" ", ""), *reading(forest, self.count, single, width - 1)]]
-        for left, right in zip_longest(chart, table, fillvalue=Line()):
-            lines.append([*fit_line(left, width - room), *right])
+        lines += side_by_side(chart, table, width - room)
         return Page(lines, sight, self.length(), first_line=2)
 
     def _newest_tree(self, forest: Forest, width: int, height: int) -> Page:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import zip_longest
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ import numpy as np
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.drawing import figure, svg
 from tui_tree.drawing.canvas import Canvas, Plot
-from tui_tree.drawing.lines import Line, Span, clipped, columns, fit_line, line_width
+from tui_tree.drawing.lines import Line, Span, clipped, columns, line_width, side_by_side
 from tui_tree.drawing.palette import class_colour
 from tui_tree.drawing.scales import Scale
 from tui_tree.drawing.strokes import DOUBLE, HEAVY, LIGHT, Strokes
@@ -98,8 +97,7 @@ class ImpurityChart:
         room = width - line_width(table[0]) - 2
         if room < NARROWEST_PLOT:
             return self._plot(branches, width, height)
-        both = zip_longest(self._plot(branches, room, height), table)
-        return [[*fit_line(left or [], room + 1), *(right or [])] for left, right in both]
+        return side_by_side(self._plot(branches, room, height), table, room + 1)
 
     def _plot(self, branches: list[tuple[int, str]], width: int, height: int) -> list[Line]:
         canvas, points = Canvas(width, height), self.points
@@ -111,8 +109,7 @@ class ImpurityChart:
         canvas.write(6, plot.ys.stop + 1, [(f"→ {self.across_name}", "dim")])
         levels = heights(np.linspace(0, 1, len(plot.xs)))
         for at in sorted(range(len(LOOKS)), key=lambda at: at == self.curve):
-            for (x, y), stroke in plot.steps(levels[:, at], LOOKS[at].strokes).items():
-                canvas.put(x, y, stroke, LOOKS[at].style)
+            plot.draw_steps(levels[:, at], LOOKS[at].strokes, LOOKS[at].style)
         marks = [(points.shares[at], points.heights[at], mark) for at, mark in branches]
         marks += [(points.shares[0], points.after, MEAN)] if self.is_split else []
         for share, height_on, mark in [*marks, (points.shares[0], points.heights[0], NODE)]:

@@ -1,11 +1,10 @@
 """The two subtrees side by side, under a verdict."""
 
 import math
-from itertools import zip_longest
 
 from tui_tree.describing.reasons import score_name
 from tui_tree.describing.tree_lines import TreeLines, rate_legend, wanted_width
-from tui_tree.drawing.lines import Line, clipped, fit_line, wrapped
+from tui_tree.drawing.lines import Line, clipped, side_by_side, wrapped
 from tui_tree.engine.evaluate import evaluate_counts
 from tui_tree.engine.settings import Criterion
 from tui_tree.text import count, counted, short_number
@@ -31,11 +30,7 @@ def outlook_lines(found: Outlook, criterion: Criterion, width: int) -> list[Line
     if not fits:
         beside = [*best[0], (f"   greedy, below: {_figure(found.greedy)}", "dim")]
         return [*verdict, beside, *best[1:], [], *greedy]
-    both = [
-        [*fit_line(left or [], half), (" │ ", "frame"), *(right or [])]
-        for left, right in zip_longest(greedy, best)
-    ]
-    return [*verdict, [], *both]
+    return [*verdict, [], *side_by_side(greedy, best, half, [(" │ ", "frame")])]
 
 
 def _half(name: str, side: Side, style: str, width: int) -> list[Line]:

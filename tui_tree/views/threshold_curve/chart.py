@@ -76,8 +76,7 @@ class CurveChart:
             canvas.write(
                 GUTTER - 6, len(ys) // 2 - (len(ys) < 5 and not len(ys) % 2), [("gain", "accent")]
             )
-        for (x, y), stroke in plot.steps(self._levels(len(xs)), HEAVY).items():
-            canvas.put(x, y, stroke, "accent")
+        plot.draw_steps(self._levels(len(xs)), HEAVY, "accent")
         middles = self.scale.value((np.arange(len(xs)) + 0.5) / len(xs))
         bins = self.counts.edges[1:-1].searchsorted(middles)
         for index, (name, style, heights) in enumerate(strips):
