@@ -19,6 +19,8 @@ from tui_tree.engine.table import Floats
 WIDTH, HEIGHT = 960, 540
 LEFT, RIGHT, TOP, BOTTOM = 104, 912, 120, 468
 ACCENT, ACCENT_TINT, GRID = "#6236c9", "#efeafd", "#e9ecf1"
+TESTED = "#b35c00"
+"""A curve on the test rows."""
 # Each class's mark, as in the terminal: every other one is hollow.
 SHAPES = (
     "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",

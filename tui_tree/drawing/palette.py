@@ -7,6 +7,8 @@ ANSI = ("blue", "yellow", "green", "magenta", "cyan", "red", "bright_blue", "bri
 # Neighbouring classes differ in pattern too, so that colour never carries meaning alone.
 FILLS = "█▒░▓"
 MARKS = "●○▲△■□◆◇"
+TEST_STYLE = "class:1"
+"""A curve on the test rows borrows the second class's colour."""
 
 
 def class_colour(index: int, colours: tuple[str, ...] = ON_LIGHT) -> str:

@@ -11,13 +11,13 @@ import numpy as np
 from tui_tree.drawing import figure, svg
 from tui_tree.drawing.canvas import Canvas, Plot, gutter
 from tui_tree.drawing.lines import Line, Span, clipped, columns, line_width
+from tui_tree.drawing.palette import TEST_STYLE
 from tui_tree.drawing.scales import Scale
 from tui_tree.drawing.strokes import HEAVY, LIGHT, Strokes
 from tui_tree.engine.table import Floats
 from tui_tree.errors import UserError
 from tui_tree.text import NONE, percent
 from tui_tree.views.curves.arithmetic import Curve, Curves
-from tui_tree.views.pruning.chart import TEST_STYLE, TESTED
 from tui_tree.views.results.text import NAME_WIDTH, amount, auc_text
 
 SHARES = Scale(0, 1, is_share=True)
@@ -42,7 +42,7 @@ class _Look:
 
 
 _ALONE = [_Look(HEAVY, "●", "accent", figure.ACCENT, 4.5)]
-_TOGETHER = [_Look(LIGHT, "○", "", svg.INK, 2), _Look(HEAVY, "●", TEST_STYLE, TESTED, 5)]
+_TOGETHER = [_Look(LIGHT, "○", "", svg.INK, 2), _Look(HEAVY, "●", TEST_STYLE, figure.TESTED, 5)]
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from tui_tree.drawing import figure, svg
 from tui_tree.drawing.canvas import Canvas, Plot, gutter
 from tui_tree.drawing.figure import Panel
 from tui_tree.drawing.lines import Line, line_width
+from tui_tree.drawing.palette import TEST_STYLE
 from tui_tree.drawing.scales import Scale
 from tui_tree.drawing.strokes import DOUBLE, HEAVY, LIGHT, Strokes
 from tui_tree.engine.sizes import SizeCurve
@@ -32,10 +33,9 @@ from tui_tree.views.pruning.table import (
 LOG_FROM_LEAVES = 30
 TURN = 4
 """Curves that run along the same row take turns, for this many cells each."""
-GOOD, TESTED = "#17703c", "#b35c00"
+GOOD = "#17703c"
 BAR_GAP = 3
 """The fewest cells from one error bar to the next."""
-TEST_STYLE = "class:1"
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class PruningChart:
         self.test = None if curve.test_error is None else self._shown(curve.test_error)
         self._curves = [_Curve("training", self.train, LIGHT, "dim", [(svg.MUTED, 1.5)])]
         if self.test is not None:
-            hollow = [(TESTED, 6.0), (svg.PAPER, 2.0)]
+            hollow = [(figure.TESTED, 6.0), (svg.PAPER, 2.0)]
             self._curves.append(_Curve(test_word, self.test, DOUBLE, TEST_STYLE, hollow))
         self._curves.append(_Curve(self.judge, self.cv, HEAVY, "accent", [(figure.ACCENT, 4.0)]))
         most, fewest = float(curve.leaves[0]), float(curve.leaves[-1])
