@@ -9,7 +9,7 @@ from tui_tree.drawing.canvas import RISING
 from tui_tree.drawing.lines import plain
 from tui_tree.engine.settings import Scoring
 from tui_tree.views.threshold_curve.arithmetic import gain_curve
-from tui_tree.views.threshold_curve.chart import GUTTER, CurveChart
+from tui_tree.views.threshold_curve.chart import GUTTER, ThresholdChart
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def chart():
     """Seven rows of one class at 0 and at 10, and one of the other at 20 and at 30."""
     data = dataset({"x": [0] * 7 + [10] * 7 + [20, 30]}, ["many"] * 14 + ["few"] * 2)
     curve = gain_curve(data, data.cases, data.attributes[0], Scoring())
-    return CurveChart.of(curve, data, data.cases, 30)
+    return ThresholdChart.of(curve, data, data.cases, 30)
 
 
 def test_the_gain_is_a_solid_line_of_three_steps(chart):

@@ -31,7 +31,7 @@ def plot_cells(width: int) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class CurveChart:
+class ThresholdChart:
     curve: GainCurve
     classes: tuple[str, ...]
     scale: Scale
@@ -40,7 +40,7 @@ class CurveChart:
     counts: Histogram
 
     @classmethod
-    def of(cls, curve: GainCurve, dataset: Dataset, cases: Cases, bins: int) -> CurveChart:
+    def of(cls, curve: GainCurve, dataset: Dataset, cases: Cases, bins: int) -> ThresholdChart:
         values = curve.column.values.take(cases.rows)
         places = np.fmax(curve.below / 2 + curve.above / 2, curve.below)
         scale = Scale.around(curve.column, values[~np.isnan(values)], places.item(curve.best))

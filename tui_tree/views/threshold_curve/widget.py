@@ -22,7 +22,7 @@ from tui_tree.ui.widgets.chart import SAVE, ChartView, NoChart
 from tui_tree.ui.widgets.lines import Page
 from tui_tree.ui.widgets.pane import ListPane
 from tui_tree.views.threshold_curve.arithmetic import GainCurve, Values, gain_curve, values_at
-from tui_tree.views.threshold_curve.chart import FIGURE_BINS, GUTTER, CurveChart, plot_cells
+from tui_tree.views.threshold_curve.chart import FIGURE_BINS, GUTTER, ThresholdChart, plot_cells
 from tui_tree.views.threshold_curve.groups import GROUP_NAMES, groups_svg, value_lines
 from tui_tree.workspace.node import NodeView, Trial
 
@@ -96,12 +96,12 @@ class CurveView(ChartView, ListPane):
     def _cells(self) -> int:
         return plot_cells(self.size.width or self.app.size.width - 2)
 
-    def _chart(self, view: NodeView, curve: GainCurve, cells: int = 0) -> CurveChart:
+    def _chart(self, view: NodeView, curve: GainCurve, cells: int = 0) -> ThresholdChart:
         cells = cells or self._cells
         chart = self.explorer.fetch(
             "histogram",
             (curve, cells),
-            lambda _: CurveChart.of(curve, view.dataset, view.cases, cells),
+            lambda _: ThresholdChart.of(curve, view.dataset, view.cases, cells),
             8 * len(view.cases),
         )
         if not chart:
@@ -227,7 +227,7 @@ class CurveView(ChartView, ListPane):
         return [*line, ("   ◆ ", "good"), (f"{rival}: {short_number(best)}", "dim")]
 
     @staticmethod
-    def _note(view: NodeView, chart: CurveChart) -> str:
+    def _note(view: NodeView, chart: ThresholdChart) -> str:
         missing = chart.curve.missing
         possible = {
             f"{counted(missing, 'row')} with no value: counted, not drawn": missing,
@@ -246,7 +246,7 @@ class CurveView(ChartView, ListPane):
         def drawn(_: Progress) -> str:
             if isinstance(subject, Values):
                 return groups_svg(tree, number, subject, groups, where, verdict)
-            chart = CurveChart.of(subject, view.dataset, view.cases, FIGURE_BINS)
+            chart = ThresholdChart.of(subject, view.dataset, view.cases, FIGURE_BINS)
             return chart.svg(cuts, where, verdict, self._note(view, chart))
 
         return f"{'groups' if groups else 'cuts'}-{name}", drawn
