@@ -16,7 +16,7 @@ from tui_tree.engine.grow import why_stop
 from tui_tree.engine.ranking import Entry, Ranking
 from tui_tree.engine.settings import Criterion, Settings
 from tui_tree.engine.splits import Split
-from tui_tree.text import counted, exact_date, percent, short_number
+from tui_tree.text import NONE, counted, exact_date, percent, short_number
 
 CHANCE_MARK = "?"
 
@@ -67,7 +67,7 @@ def ranking_lines(ranking: Ranking, about: str, settings: Settings) -> list[Line
     rows += [
         (
             entry.name,
-            _digits(entry.score) if entry.ways else "–",
+            _digits(entry.score) if entry.ways else NONE,
             score_bar(entry, ranking, 16),
             best_split_text(entry),
             "; ".join(entry_notes(entry)),

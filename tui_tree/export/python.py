@@ -28,10 +28,8 @@ def predict(row):
 
 
 def write(model: Model) -> str:
-    tested, formulas = (
-        model.shape.sources(model.tree.columns),
-        model.shape.formulas_for(model.tree.columns),
-    )
+    tested = model.shape.sources(model.tree.columns)
+    formulas = model.shape.formulas_for(model.tree.columns)
     columns = [column for column in model.lean_formats() if column.name in tested]
     needed = ["_cell", *(_READERS[Kind(column.kind)] for column in columns)]
     needed += ["_apply", "_truth"] if formulas else []

@@ -32,10 +32,8 @@ def with_saved_outcomes(counted: Tree, saved: SavedOutcomes | None, predictable:
     found = Outcomes(saved.early, squared_error=saved.squared_error)
     require(min(saved.early, saved.squared_error) >= 0, "'outcomes' has a negative figure")
     if predictable:
-        figures, width = (
-            unpacked(saved.figures, "<f8", "'outcomes'"),
-            predictable + len(counted.classes),
-        )
+        figures = unpacked(saved.figures, "<f8", "'outcomes'")
+        width = predictable + len(counted.classes)
         is_sound = len(figures) % width == 0 and np.isfinite(figures).all() and figures.min() >= 0
         require(is_sound, "the table in 'outcomes' doesn't fit the classes")
         estimates, counts = np.hsplit(figures.reshape(-1, width), [predictable])

@@ -51,8 +51,8 @@ _encode = json.JSONEncoder(
 ).encode
 
 
-def save_model(model: Model, path: str | Path, private: bool = False) -> None:
-    write_atomically(path, model_text(model), private)
+def save_model(model: Model, path: str | Path) -> None:
+    write_atomically(path, model_text(model))
 
 
 def model_text(model: Model) -> str:

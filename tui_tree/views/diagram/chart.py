@@ -114,9 +114,8 @@ class Diagram:
         start = self._middles[number] - self._widths[number] // 2
         stop = start + self._widths[number]
         if children := self._children[number]:
-            return min(start, self._middles[children[0]]), max(
-                stop, self._middles[children[-1]] + 1
-            )
+            start = min(start, self._middles[children[0]])
+            stop = max(stop, self._middles[children[-1]] + 1)
         return start, stop
 
     def _shown(self, number: int) -> int:
@@ -214,9 +213,9 @@ class Diagram:
                 y, is_heavy = arm, is_taken
                 joint = ("┌┏" if x == first else "┐┓")[is_taken]
             else:
-                y, is_heavy = (
-                    arm,
-                    taken is not None and (taken <= x < frame.start or frame.stop <= x <= taken),
+                y = arm
+                is_heavy = taken is not None and (
+                    taken <= x < frame.start or frame.stop <= x <= taken
                 )
                 joint = _FROM_MIDDLE[is_heavy][is_taken]
                 if is_taken:

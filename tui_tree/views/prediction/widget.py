@@ -12,7 +12,7 @@ from tui_tree.drawing.lines import indented, wrapped
 from tui_tree.engine.blending import ends_of, visits
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.decisions import Estimate
-from tui_tree.engine.table import Column, Table
+from tui_tree.engine.table import Column, Kind, Table
 from tui_tree.errors import UserError
 from tui_tree.reading.read import read_row
 from tui_tree.text import cell_text
@@ -175,10 +175,10 @@ def _one_row(workspace: Workspace, row: int | None, typed: Mapping[str, str]) ->
 
 def _as_typed(column: Column, row: int, decimal: str) -> str:
     text = cell_text(column, row)
-    return text.replace(".", decimal) if column.kind == "numeric" else text
+    return text.replace(".", decimal) if column.kind is Kind.NUMERIC else text
 
 
 def _example(column: Column) -> str:
     if column.is_categorical:
         return ", ".join(column.levels[:12])
-    return "a date, such as 2024-01-31" if column.kind == "date" else "a number"
+    return "a date, such as 2024-01-31" if column.kind is Kind.DATE else "a number"

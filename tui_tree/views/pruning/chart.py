@@ -195,11 +195,8 @@ class PruningChart:
         """They and the line of the one-standard-error limit pass behind the curves."""
         canvas, (lows, highs) = plot.canvas, self._bars
         for each in self._spaced(len(plot.xs), [self.best]):
-            x, top, bottom = (
-                plot.x(self.curve.leaves[each]),
-                plot.y(highs[each]),
-                plot.y(lows[each]),
-            )
+            x = plot.x(self.curve.leaves[each])
+            top, bottom = plot.y(highs[each]), plot.y(lows[each])
             for y in range(top, bottom + 1):
                 if canvas.at(x, y) == (HEAVY.across, "accent"):
                     canvas.put(x, y, "┿", "accent")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tui_tree.drawing.bars import bar
 from tui_tree.drawing.lines import Line, columns, line_width, shortened
-from tui_tree.text import counted, percent, short_number
+from tui_tree.text import NONE, counted, percent, short_number
 from tui_tree.views.significance.arithmetic import Check, Significance, Verdict
 
 VERDICTS = {
@@ -30,12 +30,12 @@ def check_lines(significance: Significance, shown: Sequence[Check], width: int) 
             rows.append(
                 [
                     (shortened(entry.name, name_width, names), "dim" if entry.obstacle else ""),
-                    (short_number(entry.score) if entry.ways else "–", "bold"),
+                    (short_number(entry.score) if entry.ways else NONE, "bold"),
                     (bar(entry.score / full, bar_width), "accent"),
-                    (short_number(check.shuffled) if entry.ways else "–", ""),
+                    (short_number(check.shuffled) if entry.ways else NONE, ""),
                     (bar(check.shuffled / full, bar_width), "dim"),
-                    ("–" if entry.set_aside else percent(check.wins), "" if check.wins else "dim"),
-                    ("–" if check.held_out is None else short_number(check.held_out), ""),
+                    (NONE if entry.set_aside else percent(check.wins), "" if check.wins else "dim"),
+                    (NONE if check.held_out is None else short_number(check.held_out), ""),
                     (" " + VERDICTS[check.verdict][0], VERDICTS[check.verdict][1]),
                 ]
             )
