@@ -73,3 +73,9 @@ async def test_notes_on_the_file_and_on_columns(tmp_path):
         for key in "CN":
             await screen.press(key)
             assert all(note.text[:40] in screen.text for note in notes)
+
+
+async def test_a_new_column_widens_the_names():
+    async with exploring("iris", size=(130, 36)) as screen:
+        await screen.press("C", "%", *"petal_length_squared = petal_length ^ 2", "enter")
+        assert "petal_length_squared" in screen.line_with("used", "numbers", "= petal_length ^ 2")

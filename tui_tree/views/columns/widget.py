@@ -73,7 +73,7 @@ class ColumnsView(View, ListPane):
         super().__init__(explorer)
         self._profiles: dict[Column, Profile] = {}
         self._weights: Floats | None = None
-        self._longest_name = max(map(width_of, explorer.workspace.table.by_name))
+        self._longest_name = 0
         self._noted: Prepared | None = None
         self.notes: dict[str | None, list[str]] = {}
         """By column, with those on the whole file under None."""
@@ -86,6 +86,7 @@ class ColumnsView(View, ListPane):
         workspace = self.explorer.workspace
         if self._noted is not workspace.prepared:
             self._noted, self.notes = workspace.prepared, {}
+            self._longest_name = max(map(width_of, workspace.table.by_name))
             for note in workspace.notes:
                 name = note.column if note.column in workspace.table.by_name else None
                 self.notes.setdefault(name, []).append(note.text)
