@@ -100,8 +100,7 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     if not attributes:
         raise UserError(f"There is no column left to explain '{target}' with.")
 
-    times = _amounts(reading, count, "count")
-    weights, counts = _product(times, _amounts(reading, weight, "weight")), _as_cases(times)
+    weights, counts = _weights_and_counts(reading, weight, count)
     if weights is not None and not weights.any():
         raise UserError(f"In every row, '{weight}' or '{count}' is 0, so no rows are left.")
     # A column that counts the rows still does so when a filter leaves some out.
@@ -121,7 +120,7 @@ def prepare(reading: Reading, roles: Roles = GUESS_ROLES) -> Prepared:
     if reason := why_identifier(table[target], existing, repeats):
         text = f"The target '{target}' looks like an {reason}. Choose another with --target."
         notes.append(Note(text, target))
-    if times is not None and counts is None:
+    if count and counts is None:
         text = f"'{count}' is mostly fractions, so it is a weight, and each row is one case."
         notes.append(Note(text, count))
     elif count and roles.count is None:
@@ -153,10 +152,9 @@ def _filtered(weights: Floats | None, reading: Reading) -> Floats | None:
 
 def set_aside_in(reading: Reading, roles: Roles, names: Iterable[str]) -> dict[str, str]:
     """Among these attributes, as `prepare` would find them, whatever the filter."""
-    times = _amounts(reading, roles.count, "count")
-    weights = _product(times, _amounts(reading, roles.weight, "weight"))
+    weights, counts = _weights_and_counts(reading, roles.weight, roles.count)
     attributes = [reading.table[name] for name in names]
-    return _set_aside(reading, attributes, roles.use, *_cases(reading, weights, _as_cases(times)))
+    return _set_aside(reading, attributes, roles.use, *_cases(reading, weights, counts))
 
 
 def _set_aside(
@@ -193,9 +191,8 @@ def dataset_like(reading: Reading, target: str, classes: Sequence[str], roles: R
     if classes:
         column = _as_classes(column)
         column = column.with_levels(tuple(dict.fromkeys([*classes, *column.levels])))
-    times = _amounts(reading, roles.count, "count")
-    weights = _product(times, _amounts(reading, roles.weight, "weight"))
-    return Dataset(table, column, (), _filtered(weights, reading), counts=_as_cases(times))
+    weights, counts = _weights_and_counts(reading, roles.weight, roles.count)
+    return Dataset(table, column, (), _filtered(weights, reading), counts=counts)
 
 
 def weights_like(reading: Reading, roles: Roles) -> tuple[Floats | None, float]:
@@ -231,6 +228,14 @@ def _weighing(reading: Reading, roles: Roles) -> tuple[str, str]:
         and last.name not in {match_name(name, names) for name in given if name}
     )
     return weight, last.name if is_count else ""
+
+
+def _weights_and_counts(
+    reading: Reading, weight: str | None, count: str | None
+) -> tuple[Floats | None, Ints | None]:
+    """Each row's whole weight, before any filter, and how many separate cases it is."""
+    times = _amounts(reading, count, "count")
+    return _product(times, _amounts(reading, weight, "weight")), _as_cases(times)
 
 
 def _amounts(reading: Reading, name: str | None, role: str) -> Floats | None:
