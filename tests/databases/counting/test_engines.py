@@ -8,12 +8,13 @@ import pandas as pd
 import pytest
 
 import tui_tree
-from tests.databases.counting.tables import assert_same_ranking, mixed, opened
+from tests.databases.counting.tables import assert_same_ranking, assert_same_tree, mixed, opened
 from tests.databases.making import file_database, files_in
 from tui_tree.engine.progress import Cancelled, cancellable
 from tui_tree.errors import UserError
 from tui_tree.reading.databases.counting import grouping
 from tui_tree.reading.databases.counting.engines import engine_for
+from tui_tree.workspace.edits import grown
 from tui_tree.workspace.node import node_view
 
 TYPED = """
@@ -44,6 +45,17 @@ def test_typed_columns_hold_what_they_do_in_memory(make):
             map(str, map(expected.cell, range(3)))
         )
     assert ours.reading.formats == theirs.reading.formats
+
+
+def test_a_collation_that_ignores_case_merges_no_values(tmp_path):
+    path = file_database(
+        tmp_path / "t.duckdb",
+        "CREATE TABLE t (word VARCHAR COLLATE NOCASE, y VARCHAR COLLATE NOCASE);"
+        "INSERT INTO t VALUES ('a', 'p'), ('A', 'q'), ('a', 'p'), ('B', 'P'), ('b', 'q')",
+    )
+    ours, theirs = (opened(path, "y", in_database=flag, algorithm="id3") for flag in (True, False))
+    assert_same_ranking(ranking(ours), ranking(theirs))
+    assert_same_tree(grown(ours).tree, grown(theirs).tree)
 
 
 def test_sparks_typed_columns(spark):

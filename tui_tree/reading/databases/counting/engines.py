@@ -61,6 +61,10 @@ class Engine(ABC):
         """SQL to follow IN."""
         return ",".join(map(str, numbers))
 
+    def as_spelled(self, text: ibis.Value) -> ibis.Value:
+        """Free of its column's collation, which might take 'a' and 'A' for one value."""
+        return text
+
     def is_among(self, value: ibis.Value, texts: Sequence[str]) -> ibis.Value:
         """They are in order."""
         return value.isin(texts)
@@ -116,6 +120,10 @@ class DuckDB(Engine):
     def listing(self, numbers: Iterable[int]) -> str:
         """In a filter, DuckDB would try a plain list's numbers one by one."""
         return f"SELECT unnest(string_split('{super().listing(numbers)}', ','))::BIGINT"
+
+    def as_spelled(self, text: ibis.Value) -> ibis.Value:
+        """By way of its bytes, as Ibis has no COLLATE and a cast keeps the collation."""
+        return _builtin("decode", "string", _builtin("encode", "binary", text))
 
     def is_among(self, value: ibis.Value, texts: Sequence[str]) -> ibis.Value:
         """A binary search. DuckDB would join every row of the table to each long list in a tree."""

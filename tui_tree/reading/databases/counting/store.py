@@ -109,7 +109,7 @@ class Store(Kept):
         kind, held = value.type(), self.held[index]
         text = cast(value, "string")
         if held is Held.TEXT:
-            return text
+            return text if self.stamps else self.engine.as_spelled(text)  # Files have no collation.
         if held is Held.TRUTH or kind.is_integer():
             return (value.cast("int32") if held is Held.TRUTH else value).cast("float64")
         if not kind.is_numeric():
