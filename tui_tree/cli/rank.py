@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
-from tui_tree.cli.console import tell, watching, workspace_from, write, write_json
+from tui_tree.cli.console import watching, workspace_from, write, write_json
 from tui_tree.describing.ranking import entry_record, ranking_lines
 from tui_tree.drawing.lines import plain
 from tui_tree.engine.ranking import Entry, branch_summaries
@@ -15,16 +15,15 @@ from tui_tree.workspace.node import NodeView, view_where
 
 def run(options: Namespace) -> None:
     workspace = workspace_from(options)
-    tell(workspace.sample_note("Ranking pairs") if options.pairs else [])
-    train = workspace.train.sample if options.pairs else workspace.train
-    with watching("Ranking") as progress:
-        view = view_where(train, options.where, workspace.settings.scoring, progress)
-    ranking, target = view.ranking, workspace.tree.target
     if options.pairs:
         from tui_tree.cli.pairs import print_pairs
 
-        print_pairs(workspace, view, options.format)
-    elif options.format == "json":
+        print_pairs(workspace, options.where, options.format)
+        return
+    with watching("Ranking") as progress:
+        view = view_where(workspace.train, options.where, workspace.settings.scoring, progress)
+    ranking, target = view.ranking, workspace.tree.target
+    if options.format == "json":
         write_json(
             {
                 "target": target,
