@@ -15,7 +15,7 @@ from tui_tree.errors import UserError
 from tui_tree.storage.atomic import write_atomically
 from tui_tree.storage.autosave import Autosave
 from tui_tree.storage.saved import model_text
-from tui_tree.text import cell_text, leaves_text, percent, short_number
+from tui_tree.text import cell_text, counted, leaves_text, percent, short_number
 from tui_tree.ui.access import Access
 from tui_tree.workspace.edits import grown, with_split, without_split
 from tui_tree.workspace.node import NodeView, Trial, node_view
@@ -154,11 +154,11 @@ class Builder:
         self.talk.say_some(grid_sentences(grid), len(grid) - 1 + rest)
 
     def _rows(self, _: str) -> None:
-        train = self.workspace.train
-        rows, columns = (
-            self.tree.cases_at(self.number, train).rows,
-            (train.target, *train.attributes),
-        )
+        train = self.workspace.train.sample
+        rows = self.tree.cases_at(self.number, train).rows
+        columns = (train.target, *train.attributes)
+        if sample := self.workspace.sample_text:
+            self.talk.say(f"In {sample}, this node has {counted(len(rows), 'row')}.")
 
         def sentence(row: int) -> str:
             cells = (f"{each.name} {cell_text(each, row) or 'missing'}" for each in columns)
