@@ -7,10 +7,13 @@ import pandas as pd
 import pytest
 
 from tests.cli.running import run
-from tests.databases.counting.tables import opened
+from tests.databases.counting.tables import assert_same_tree, opened
 from tui_tree.classroom.plain.exploring import Exploring
 from tui_tree.classroom.plain.talk import Talk
+from tui_tree.errors import UserError
 from tui_tree.ui.access import Access
+from tui_tree.workspace.columns import Role, with_role
+from tui_tree.workspace.edits import grown
 
 pytestmark = pytest.mark.usefixtures("as_if_large")
 
@@ -37,3 +40,21 @@ def test_the_plain_explorer_reads_out_the_samples_rows(in_parquet, frame, tmp_pa
     assert f"of 5,000 rows, this node has {zeros} rows." in text
     rows = [line for line in text.splitlines() if line.startswith("Row ")]
     assert rows and all(", x 0, " in line for line in rows)
+
+
+@pytest.mark.parametrize("values", [["a", "b", "b", "c"], [1.5, 2.5, 2.5, 9.0]])
+@pytest.mark.parametrize("where", [None, "x < 5"])
+def test_a_target_whose_values_the_sample_misses(in_parquet, frame, values, where):
+    frame["late"] = pd.Series(values, index=range(1234, 1238))
+    path, options = in_parquet(frame), {"algorithm": "id3", "where": where}
+    usual = opened(path, "y", in_database=True, **options)
+    assert usual.table["late"].is_missing(usual.table["late"].values).all()
+    ours, theirs = with_role(usual, "late", Role.TARGET), opened(frame, "late", **options)
+    assert_same_tree(grown(ours).tree, grown(theirs).tree)
+    assert ours.prepared.notes == theirs.prepared.notes and ours.sample_text
+    assert with_role(ours, "y", Role.TARGET).sample_text == usual.sample_text
+
+
+def test_a_target_with_no_value_in_the_table_is_refused(in_parquet, frame):
+    with pytest.raises(UserError, match="The target 'late' has no values"):
+        opened(in_parquet(frame.assign(late=np.nan)), "late", in_database=True)

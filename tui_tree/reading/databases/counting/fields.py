@@ -118,6 +118,10 @@ def is_missing(name: str) -> OneOf:
     return OneOf(name, (), or_missing=True)
 
 
+def has_value(name: str) -> OneOf:
+    return OneOf(name, (), negated=True)
+
+
 def exactly(number: float) -> ibis.Value:
     """SQL takes 0.1 for a decimal, whose float may be a neighbour of ours."""
     return ibis.literal(repr(float(number)).replace("inf", "Infinity")).cast("float64")

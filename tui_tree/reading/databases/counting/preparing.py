@@ -9,15 +9,14 @@ from operator import mul
 import ibis
 import numpy as np
 
-from tui_tree.engine.conditions import OneOf
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.table import Column, Floats, Kind, Table
 from tui_tree.errors import UserError
 from tui_tree.reading import roles as in_memory
 from tui_tree.reading.databases.counting.dataset import QueriedDataset
-from tui_tree.reading.databases.counting.fields import Listed, all_of, exactly
+from tui_tree.reading.databases.counting.fields import Listed, all_of, exactly, has_value
 from tui_tree.reading.databases.counting.grouping import floats
-from tui_tree.reading.databases.counting.reading import reading_of, under_filter
+from tui_tree.reading.databases.counting.reading import reading_of, under_filter, with_values_of
 from tui_tree.reading.databases.counting.rows import RowQuery, Target
 from tui_tree.reading.databases.counting.terms import Terms, fails
 from tui_tree.reading.identifiers import FEWEST_VALUES, are_whole
@@ -28,7 +27,10 @@ from tui_tree.text import counted
 
 
 def prepare(reading: Reading, given: Roles) -> Prepared:
-    guessed = in_memory.prepare(under_filter(reading, given.where), given)
+    reading = under_filter(reading, given.where)
+    if given.target is not None:
+        reading = with_values_of(reading, given.target)
+    guessed = in_memory.prepare(reading, given)
     reading, sample, roles = guessed.reading, guessed.dataset, guessed.roles
     assert reading.in_database
     terms, name = reading.in_database.terms.shaped(reading.shape), sample.target.name
@@ -56,7 +58,7 @@ def prepare(reading: Reading, given: Roles) -> Prepared:
         target = Target(name, np.unique(values.values[is_known]))
     else:
         target = Target(name, None, float(np.median(outcome.values[sample.rows])))
-    where.append(terms.meets(OneOf(name, (), negated=True)))
+    where.append(terms.meets(has_value(name)))
     attributes = tuple(each for each in sample.attributes if each.name not in terms.left_out)
     if not attributes:
         raise UserError(terms.left_out[sample.attributes[0].name])

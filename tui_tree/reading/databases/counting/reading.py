@@ -13,17 +13,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from tui_tree.engine.conditions import Condition
+from tui_tree.engine.conditions import AllOf, Condition
 from tui_tree.engine.table import Column, Ints, Kind
 from tui_tree.errors import UserError, match_name
 from tui_tree.reading.categories import MISSING
 from tui_tree.reading.cell_parser import FIRST_SECOND, LAST_SECOND
 from tui_tree.reading.cells import Cells, Sheet, Texts
+from tui_tree.reading.columns import is_empty
 from tui_tree.reading.databases.counting.fields import (
     Field,
     Listed,
     Numbers,
     exactly,
+    has_value,
     places_among,
 )
 from tui_tree.reading.databases.counting.grouping import floats, ints
@@ -42,7 +44,7 @@ class InDatabase:
     terms: Terms
     sample: Drawn
     where: tuple[Condition, object] | None = None
-    """The filter that the sample was drawn under, and its formulas."""
+    """The condition that the sample was drawn under and, if it is the filter, its formulas."""
 
     def read_again(self, options: ReadOptions) -> Reading:
         return reading_of(self.store, options)
@@ -188,6 +190,28 @@ def under_filter(reading: Reading, where: Sequence[str]) -> Reading:
     sample = own.store.drawn(own.terms.shaped(shape).meets(shape.where)) if shape.where else None
     if sample is not None and not len(sample):
         raise UserError(f"No row has {' and '.join(where)}.")
-    again = reading_of(own.store, reading.options, sample)
+    return _with_sample(reading, sample, wanted)
+
+
+def with_values_of(reading: Reading, target: str) -> Reading:
+    """If the sample has missed the target's few values, with one of the rows that have them."""
+    assert reading.in_database
+    own, shape = reading.in_database, reading.shape
+    column = reading.table[match_name(target, reading.table.by_name)]
+    if len(own.sample) == own.sample.out_of or not is_empty(column):
+        return reading
+    known = has_value(column.name)
+    wanted = AllOf((shape.where, known)) if shape.where else known
+    if not len(sample := own.store.drawn(own.terms.shaped(shape).meets(wanted))):
+        return reading
+    # It still stands for the rows with no value too, so it must go on being called a sample.
+    return _with_sample(reading, replace(sample, out_of=own.sample.out_of), (wanted, None))
+
+
+def _with_sample(
+    reading: Reading, sample: Drawn | None, where: tuple[Condition, object] | None
+) -> Reading:
+    assert reading.in_database
+    again = reading_of(reading.in_database.store, reading.options, sample)
     assert again.in_database
-    return replace(again, in_database=replace(again.in_database, where=wanted)).shaped(shape)
+    return replace(again, in_database=replace(again.in_database, where=where)).shaped(reading.shape)
