@@ -9,11 +9,9 @@ from pathlib import Path
 from tui_tree.classroom.assignment.marking import work_of
 from tui_tree.classroom.assignment.plan import Assignment
 from tui_tree.classroom.folders import SEATS
-from tui_tree.classroom.marking import Mark
+from tui_tree.classroom.marking import Mark, printable_csv
 from tui_tree.classroom.seats_file import seats_table
 from tui_tree.errors import UserError
-from tui_tree.export.spreadsheet import csv_line
-from tui_tree.text import visible
 
 POINTS_WITH_NO_ASSIGNMENT = 100
 
@@ -59,7 +57,7 @@ def gradebook(roster: Roster, marks: Sequence[Mark], assignment: Assignment | No
         total = round(sum(earned.values()), 2)
         status = _status(own, bool(earned), assignment)
         lines.append([*cells, *map(earned.get, points), total, sum(points.values()), status])
-    return "".join(csv_line(visible(c) if isinstance(c, str) else c for c in row) for row in lines)
+    return printable_csv(lines)
 
 
 def _exercise(mark: Mark) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from tui_tree.classroom.differences import compare_with_algorithm, difference_text
 from tui_tree.classroom.folders import CLASS_QUIZ, find_data, read_data
 from tui_tree.classroom.handed_in import Work, handed_in
+from tui_tree.classroom.questions import Question
 from tui_tree.classroom.results import (
     Attempt,
     Setup,
@@ -77,7 +78,11 @@ class Mark:
 
 
 def marks_csv(found: list[Mark]) -> str:
-    rows = [[field.name for field in fields(Mark)], *map(astuple, found)]
+    return printable_csv([[field.name for field in fields(Mark)], *map(astuple, found)])
+
+
+def printable_csv(rows: Iterable[Sequence[object]]) -> str:
+    """Names and notes come from students' files, and may hold control characters."""
     return "".join(csv_line(visible(c) if isinstance(c, str) else c for c in row) for row in rows)
 
 
@@ -165,14 +170,8 @@ class _Marker:
         if attempt.number > 1:
             retake = f"Attempt {attempt.number}, after seeing the answers: {result}."
             return replace(mark, exercise="retake").noted(retake)
-        wrong = [number for number, is_right in enumerate(right) if not is_right]
-        if wrong:
-            mark = replace(mark, first_difference=f"{wrong[0] + 1}. {questions[wrong[0]].text}")
-        return mark.scored(sum(right), len(questions)).noted(
-            note,
-            f"Answered {len(right)} of {len(questions)}." if len(right) < len(questions) else "",
-            f"Taken in {attempt.sittings} sittings." if attempt.sittings > 1 else "",
-        )
+        mark = replace(mark, first_difference=first_wrong(questions, right))
+        return mark.scored(sum(right), len(questions)).noted(note, quiz_note(attempt, questions))
 
     def _is_as_set(self, setup: Setup) -> bool:
         task, target = self.task, self.task.roles and self.task.roles.target
@@ -214,6 +213,21 @@ class _Marker:
         return mark.scored(comparison.right, comparison.out_of).noted(
             note, f"{splits}, {by_hand} by hand."
         )
+
+
+def first_wrong(questions: list[Question], right: list[bool]) -> str:
+    """Its number and text; empty if every answer is right."""
+    if all(right):
+        return ""
+    index = right.index(False)
+    return f"{index + 1}. {questions[index].text}"
+
+
+def quiz_note(attempt: Attempt, questions: list[Question]) -> str:
+    answered, asked = len(attempt.answers), len(questions)
+    notes = [f"Answered {answered} of {asked}."] if answered < asked else []
+    notes += [f"Taken in {attempt.sittings} sittings."] if attempt.sittings > 1 else []
+    return " ".join(notes)
 
 
 def _choices(model: Model) -> dict[str, Any]:

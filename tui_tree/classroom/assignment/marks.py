@@ -16,6 +16,7 @@ from tui_tree.classroom.assignment.starts import (
 )
 from tui_tree.classroom.assignment.work import CHOICES, TREE, StudentWork, is_kept
 from tui_tree.classroom.differences import compare_with_algorithm, difference_text, is_best
+from tui_tree.classroom.marking import first_wrong, quiz_note
 from tui_tree.classroom.mistakes import mistakes
 from tui_tree.classroom.questions import Question, Topic
 from tui_tree.classroom.results import SUFFIX, Attempt, load_attempt, marks
@@ -74,14 +75,12 @@ def mark_quiz(step: Step, start: Workspace, attempt: Attempt, path: Path) -> Ste
         return None
     right = marks(attempt, questions)
     wrong = [number for number, is_right in enumerate(right) if not is_right]
-    notes = [f"Answered {len(right)} of {len(questions)}."] if len(right) < len(questions) else []
-    notes += [f"Taken in {attempt.sittings} sittings."] if attempt.sittings > 1 else []
-    first = f"{wrong[0] + 1}. {questions[wrong[0]].text}" if wrong else ""
+    first, note = first_wrong(questions, right), quiz_note(attempt, questions)
     slips = tuple(
         f"{step.name}, question {at + 1}: {_slip(questions[at], attempt.answers[at].given)}"
         for at in wrong
     )
-    return StepMark(sum(right), len(questions), len(right), first, slips, " ".join(notes), path)
+    return StepMark(sum(right), len(questions), len(right), first, slips, note, path)
 
 
 def _slip(question: Question, given: str) -> str:
