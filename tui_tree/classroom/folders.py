@@ -26,6 +26,8 @@ PLACE = "place.json"
 """In a student's ASSIGNMENT folder: their step, and whether they have handed in."""
 SEATS = "seats.csv"
 CLASS_QUIZ = "class.quiz"
+Stamp = tuple[int, int, int] | None
+"""It changes whenever a file does. None if there is no such file."""
 
 
 def class_folder_of(student_folder: Path) -> Path | None:
@@ -62,6 +64,18 @@ def matching_data(source: Source, files: list[Path]) -> Path | None:
             if path.is_file() and _fingerprint(path, path.stat().st_mtime_ns) == source.fingerprint:
                 return path
     return BUNDLED[source.location].path if source.location in BUNDLED else None
+
+
+def path_of(data: str) -> Path:
+    """`data` is a bundled set's name, or a path."""
+    return BUNDLED[data].path if data in BUNDLED else Path(data)
+
+
+def stamp_of(path: Path) -> Stamp:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_mtime_ns, status.st_size
+    return None
 
 
 def read_data(path: Path, options: ReadOptions) -> Reading:

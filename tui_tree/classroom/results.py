@@ -11,7 +11,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from tui_tree.classroom.answers import judge
-from tui_tree.classroom.folders import CLASS_QUIZ, class_folder_of, find_data, read_data
+from tui_tree.classroom.folders import (
+    CLASS_QUIZ,
+    Stamp,
+    class_folder_of,
+    find_data,
+    read_data,
+    stamp_of,
+)
 from tui_tree.classroom.questions import MOST_QUESTIONS, Question, for_questions, make_questions
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.settings import Settings
@@ -191,17 +198,14 @@ def best_score(folder: Path) -> tuple[int, int] | None:
         wanted = None
     for path in folder.glob(f"*-attempt1{SUFFIX}"):
         with suppress(UserError, OSError):
-            status = path.stat()
-            setup, score = _scored(path, (status.st_mtime_ns, status.st_size), class_folder)
+            setup, score = _scored(path, stamp_of(path), class_folder)
             if wanted is None or wanted.matches(setup):
                 scores.append(score)
     return max(scores, default=None)
 
 
 @lru_cache(maxsize=1024)
-def _scored(
-    path: Path, _version: tuple[int, int], class_folder: Path | None
-) -> tuple[Setup, tuple[int, int]]:
+def _scored(path: Path, _stamp: Stamp, class_folder: Path | None) -> tuple[Setup, tuple[int, int]]:
     attempt = load_attempt(path)
     questions = shared_questions(find_data(attempt.setup.source, class_folder), attempt.setup)
     return attempt.setup, (sum(marks(attempt, questions)), len(questions))

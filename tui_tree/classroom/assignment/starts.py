@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from tui_tree.classroom.assignment.plan import Assignment, Step
-from tui_tree.classroom.folders import read_data
+from tui_tree.classroom.folders import Stamp, path_of, read_data, stamp_of
 from tui_tree.classroom.questions import Question, make_questions
 from tui_tree.classroom.results import Setup
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.tree import Tree
 from tui_tree.errors import UserError
 from tui_tree.model import Model
-from tui_tree.reading.bundled import BUNDLED
 from tui_tree.reading.options import ReadOptions
 from tui_tree.reading.reading import Reading
 from tui_tree.storage.saved import load_model
@@ -25,11 +22,7 @@ from tui_tree.workspace.edits import with_splits_of
 from tui_tree.workspace.state import Workspace, begin
 
 Read = Callable[[str, ReadOptions], Reading]
-Version = tuple[tuple[int, int, int] | None, ...]
-
-
-def path_of(data: str) -> Path:
-    return BUNDLED[data].path if data in BUNDLED else Path(data)
+Version = tuple[Stamp, ...]
 
 
 def lecturers_read(data: str, options: ReadOptions) -> Reading:
@@ -64,15 +57,7 @@ def _start(assignment: Assignment, step: Step, _version: Version) -> Workspace:
 
 
 def version_of(paths: list[Path]) -> Version:
-    """It changes whenever one of the files does."""
-
-    def of(path: Path) -> tuple[int, int, int] | None:
-        with suppress(OSError):
-            status = os.stat(path)
-            return status.st_ino, status.st_mtime_ns, status.st_size
-        return None
-
-    return tuple(map(of, paths))
+    return tuple(map(stamp_of, paths))
 
 
 def quiz_of(

@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from tui_tree.classroom.folders import ASSIGNMENT, AUTOSAVE, TABLES
+from tui_tree.classroom.folders import ASSIGNMENT, AUTOSAVE, TABLES, Stamp, path_of, stamp_of
 from tui_tree.classroom.results import SUFFIX as QUIZ_SUFFIX
 from tui_tree.classroom.sharing import class_tables, plain_files
 from tui_tree.engine.progress import Progress
@@ -44,15 +44,8 @@ def read_ahead(folder: Path) -> Shared:
 
 
 def _version(name: str) -> tuple[str, int, int]:
-    status = os.stat(BUNDLED[name].path if name in BUNDLED else name)
+    status = path_of(name).stat()
     return name, status.st_ctime_ns, status.st_size
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_ino, status.st_mtime_ns
-    return None
 
 
 class SeatAccess(Access):
@@ -65,7 +58,7 @@ class SeatAccess(Access):
     def __init__(self, class_folder: Path, own_folder: Path, shared: Shared | None = None) -> None:
         self.class_folder, self.own_folder = class_folder, own_folder
         self._shared = shared or {}
-        self._expected: dict[Path, tuple[int, int] | None] = {}
+        self._expected: dict[Path, Stamp] = {}
         """Files that may be about to be written, and how each was before."""
 
     def offered(self) -> list[Path]:
@@ -120,12 +113,12 @@ class SeatAccess(Access):
         others = [other.stat().st_size for other in files if other != path]
         if len(others) >= MOST_FILES or sum(others) >= MOST_BYTES:
             raise UserError("Your folder is full. Replace one of your files instead.")
-        self._expected[path] = _stamp(path)
+        self._expected[path] = stamp_of(path)
         return path
 
     def newly_written(self) -> list[Path]:
         """Each is given once. A file is replaced in one step, so one that has changed is whole."""
-        written = [path for path, before in self._expected.items() if _stamp(path) != before]
+        written = [path for path, before in self._expected.items() if stamp_of(path) != before]
         for path in written:
             del self._expected[path]
         return written
