@@ -13,6 +13,7 @@ from tui_tree.reading.bundled import bundled_set
 from tui_tree.reading.databases.address import named, named_test
 from tui_tree.reading.read import read
 from tui_tree.reading.sources import Piped
+from tui_tree.reading.typed import is_table_text
 from tui_tree.storage.saved import load_model
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.ui.commands.opening import Start
@@ -26,7 +27,7 @@ def start_from(options: Namespace) -> Start:
     if (
         isinstance(source, str)
         and source != "-"
-        and "\n" not in source.strip()
+        and not is_table_text(source)
         and not bundled_set(source)
         and not os.path.exists(os.path.expanduser(source))
     ):

@@ -169,6 +169,10 @@ class Sheet:
             return cells.counts
         return np.bincount(cells.codes, self.counts, len(cells.distinct))
 
+    def texts(self, index: int) -> Texts:
+        """A column as it was written, even if it has been parsed."""
+        return Texts.of(self.written([index], None)[0])
+
     @classmethod
     def of(cls, names: Sequence[str], columns: Sequence[Cells]) -> Sheet:
         def written(indices: Sequence[int], rows: Rows | None) -> list[NDArray[Any]]:

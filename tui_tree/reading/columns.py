@@ -108,9 +108,9 @@ class ColumnReader:
             return self._from_texts(cells)
         native = Kind.DATE if cells.dtype.kind == "M" else Kind.NUMERIC
         if self.kind not in (None, native):
-            return self._from_texts(Texts.of(self.sheet.written([self.index], None)[0]))
+            return self._from_texts(self.sheet.texts(self.index))
         if not self.kind and native is Kind.NUMERIC and has_long_numbers(cells):
-            texts = Texts.of(self.sheet.written([self.index], None)[0])
+            texts = self.sheet.texts(self.index)
             if self._are_codes(texts, self._heard(texts, texts.cleaned)):
                 return self._categories(texts)
         values = seconds(cells) if native is Kind.DATE else cells

@@ -34,6 +34,6 @@ def counted_sheet(sheet: Sheet, counts: Floats, others: list[int]) -> Sheet:
     def as_text(index: int) -> Cells:
         """Numbers that were parsed with the other mark have to be read again."""
         cells = sheet.column(index)
-        return cells if isinstance(cells, Texts) else Texts.of(sheet.written([index], None)[0])
+        return cells if isinstance(cells, Texts) else sheet.texts(index)
 
     return replace(counted, column=as_text)

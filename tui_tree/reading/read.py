@@ -22,7 +22,7 @@ from tui_tree.reading.layout import Expected
 from tui_tree.reading.options import CHOICES, GUESS_FORM, ColumnFormat, ReadOptions
 from tui_tree.reading.reading import Reading
 from tui_tree.reading.sources import Piped, Source, located, taken_in
-from tui_tree.reading.typed import Typed
+from tui_tree.reading.typed import Typed, is_table_text
 
 
 def read(
@@ -126,7 +126,7 @@ def _open(
         sheet = read_frame(source)
         sheet = replace(sheet, stored_as=stored_types(source, sheet.names))
         return Reading("data", None, options, sheet, source)
-    if isinstance(source, str) and "\n" in source.strip():
+    if isinstance(source, str) and is_table_text(source):
         source = Typed.new(source)
     if isinstance(source, Typed):
         sheet = source.sheet(options, expected, progress)
@@ -154,7 +154,7 @@ def _sampled(source: Source, options: ReadOptions, progress: Progress) -> Readin
 
     if isinstance(source, Store):
         return reading_of(source, options)
-    if not isinstance(source, str | os.PathLike) or "\n" in os.fspath(source).strip():
+    if not isinstance(source, str | os.PathLike) or is_table_text(os.fspath(source)):
         raise UserError("--in-database needs a Parquet or CSV file, a folder, or a database.")
     name, location, path = located(source)
     return reading_of(of_files(path, os.fspath(source), name, location, options, progress), options)

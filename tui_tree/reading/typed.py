@@ -60,6 +60,11 @@ class Typed:
         return "\n".join([*lines, ""]).encode(errors="replace")
 
 
+def is_table_text(data: str) -> bool:
+    """Whether it is a table's own text, and not a name."""
+    return "\n" in data.strip()
+
+
 def _is_rule(line: str) -> bool:
     return len(line) < 2000 and "|" in line and bool(_RULE.fullmatch(line))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import BinaryIO
 
 from tui_tree.errors import UserError, match_name
@@ -43,7 +44,7 @@ class Talk:
         self._send("".join(visible(line) + "\n" for line in lines if line))
 
     def say_some(self, lines: Iterable[str], total: int) -> None:
-        self.say(*(line for line, _ in zip(lines, range(MOST_SAID), strict=False)))
+        self.say(*islice(lines, MOST_SAID))
         self.say(f"And {total - MOST_SAID:,} more." if total > MOST_SAID else "")
 
     def ask(self, prompt: str) -> str:

@@ -171,8 +171,7 @@ def _read_the_rest(
             f"dates, such as '{found['text'][0].as_py()}'. Write them so, or use Parquet."
         )
     texts = Listing(np.arange(len(found)), found["text"].to_pylist(), ints(found["lines"]))
-    plain = Sheet.of([format_.name], [texts])
-    sheet = Unnumbered(plain.names, plain.length, plain.column, plain.written)
+    sheet = Unnumbered.of([format_.name], [texts])
     sheet = replace(sheet, decimal=head.decimal, usual_decimal=head.usual_decimal)
     # The first rows may all fit both day first and month first, where later ones don't.
     is_open = format_.kind == Kind.DATE and format_.date_order and not options.date_order

@@ -143,14 +143,13 @@ def _cells(values: pa.ChunkedArray, held: Held) -> Cells:
 
 
 def _sheet(store: Store, cells: Sequence[Cells]) -> Sheet:
-    plain = Sheet.of(store.names, cells)
-    sheet = Unnumbered(store.names, plain.length, plain.column, plain.written)
+    sheet = Unnumbered.of(store.names, cells)
     times = {
         name: ColumnFormat(name, Kind.NUMERIC.value, MISSING, has_times=True)
         for name, held in zip(store.names, store.held, strict=True)
         if held is Held.TIME
     }
-    said = store.described or plain
+    said = store.described or sheet
     return replace(
         sheet,
         headings=store.headings,
