@@ -115,7 +115,9 @@ class ColumnReader:
                 return self._categories(texts)
         values = seconds(cells) if native is Kind.DATE else cells
         decimal = self.sheet.likeliest_decimal
-        return self._ordered(values, cells, ColumnFormat(self.name, native.value, decimal=decimal))
+        return self._numbers_or_dates(
+            values, cells, ColumnFormat(self.name, native.value, decimal=decimal)
+        )
 
     def _are_codes(self, cells: Texts, texts: list[str]) -> bool:
         if self.kind:
@@ -157,7 +159,7 @@ class ColumnReader:
                 if self.sheet.counts is not None:
                     for code in np.flatnonzero(self.sheet.uses(cells) == 0):
                         values[code] = _value_under(format_, cells.distinct[code], filled[code])
-                return self._ordered(values.take(cells.codes), cells, format_)
+                return self._numbers_or_dates(values.take(cells.codes), cells, format_)
         return self._categories(cells)
 
     def _likely_kinds(self, cells: Texts, texts: list[str]) -> Iterator[Kind]:
@@ -260,7 +262,7 @@ class ColumnReader:
             )
         return False
 
-    def _ordered(self, values: Floats, cells: Cells, format_: ColumnFormat) -> Understood:
+    def _numbers_or_dates(self, values: Floats, cells: Cells, format_: ColumnFormat) -> Understood:
         if self.missing != MISSING and format_.kind == Kind.NUMERIC:
             codes = missing_codes(self.missing, (self.trained or format_).decimal)
             if (coded := np.isin(values, codes)).any():

@@ -7,7 +7,7 @@ import numpy as np
 from tui_tree.engine.table import Floats, Rows
 from tui_tree.reading.categories import MISSING
 from tui_tree.reading.cells import Cells, Sheet, Texts, text_at
-from tui_tree.reading.layout import quoted
+from tui_tree.reading.layout import excerpt
 from tui_tree.reading.numbers import parse_numbers
 from tui_tree.reading.options import Note, ReadOptions
 from tui_tree.reading.top import is_value
@@ -45,7 +45,7 @@ class Ending:
 
     def _leave_out(self, what: str) -> None:
         row, self.rows = int(self.rows[-1]), self.rows[:-1]
-        shown = f"{self.sheet.row_name(row)}, '{quoted(self._texts(row))}'"
+        shown = f"{self.sheet.row_name(row)}, '{excerpt(self._texts(row))}'"
         self.notes.append(Note(f"Left out {shown}, as {what}. Use --totals keep if it is data."))
 
     def _count_footnotes(self) -> int:

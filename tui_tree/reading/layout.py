@@ -54,7 +54,7 @@ def find_layout(head: Sequence[Record], options: ReadOptions, expected: Expected
     if first:
         notes.append(
             f"Skipped {counted(numbers[first], 'line')} above the table, starting with "
-            f"'{quoted(top.rows[0])}'. Use --skip to say how many."
+            f"'{excerpt(top.rows[0])}'. Use --skip to say how many."
         )
     header = options.header
     if header is None:
@@ -62,7 +62,7 @@ def find_layout(head: Sequence[Record], options: ReadOptions, expected: Expected
         header = named is not None or not (was_bare or top.is_data(first))
         if header and named is None and top.names_recur(first):
             notes.append(
-                f"Took the first row, '{quoted(top.rows[first])}', as the header, though its "
+                f"Took the first row, '{excerpt(top.rows[first])}', as the header, though its "
                 "names come again as values. Use --no-header if it is data."
             )
         if not header:
@@ -73,7 +73,7 @@ def find_layout(head: Sequence[Record], options: ReadOptions, expected: Expected
     headings = list(top.rows[first]) if header else [""] * top.width
     start = numbers[first] + header
     if header and first + 1 < len(numbers) and options.units != "keep":
-        under = quoted(top.rows[first + 1])
+        under = excerpt(top.rows[first + 1])
         is_odd = top.has_words_over_numbers(first + 1)
         if options.units == "drop" or (is_odd and (options.old_rules or top.is_no_data(first + 1))):
             start = numbers[first + 1] + 1
@@ -91,7 +91,7 @@ def find_layout(head: Sequence[Record], options: ReadOptions, expected: Expected
     return Layout(headings, start, [Note(text) for text in notes])
 
 
-def quoted(record: Record) -> str:
+def excerpt(record: Record) -> str:
     return shortened(", ".join(filter(None, record)))
 
 

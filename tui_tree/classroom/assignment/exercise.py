@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from weakref import WeakKeyDictionary
 
-from tui_tree.classroom.assignment.first_choices import FirstChoices, mark_of
+from tui_tree.classroom.assignment.first_choices import FirstChoices, node_key
 from tui_tree.classroom.assignment.hiding import HiddenView, hidden
 from tui_tree.classroom.assignment.plan import Step
 from tui_tree.classroom.assignment.starts import carried_on, keeps_starter, quiz_of, start_of
@@ -54,9 +54,9 @@ class Exercise:
         if not self.step.hide_scores or has_split or summary.is_pure or not summary.size:
             return view
         if view not in self._hidden:
-            self._hidden[view] = mark_of(view.cases), hidden(view, self.step.show_cuts)
-        mark, blanked = self._hidden[view]
-        return view if mark in self._choices else blanked
+            self._hidden[view] = node_key(view.cases), hidden(view, self.step.show_cuts)
+        key, blanked = self._hidden[view]
+        return view if key in self._choices else blanked
 
 
 def opened(

@@ -21,7 +21,7 @@ from tui_tree.storage.records import Damaged, checked, require, with_keys
 from tui_tree.workspace.state import Workspace
 
 
-def mark_of(cases: Cases) -> str:
+def node_key(cases: Cases) -> str:
     return hashlib.sha256(np.sort(cases.rows).astype("<i8").tobytes()).hexdigest()[:24]
 
 
@@ -32,22 +32,22 @@ class FirstChoices:
         if not isinstance(self._made, dict):
             raise UserError(f"{path.name} is damaged: it should be an object.")
 
-    def __contains__(self, mark: str) -> bool:
-        return mark in self._made
+    def __contains__(self, key: str) -> bool:
+        return key in self._made
 
     def note(self, workspace: Workspace) -> None:
         """Each new choice is on the disk before its scores can be shown."""
         tree, train, made = workspace.tree, workspace.train, dict(self._made)
         for number, cases in tree.flow(train.table, train.cases):
-            if (split := tree.nodes[number].split) and (mark := mark_of(cases)) not in made:
+            if (split := tree.nodes[number].split) and (key := node_key(cases)) not in made:
                 branches = list(map(condition_record, split.branches))
-                made[mark] = {"if": branches, "spreads": split.spreads_gaps}
+                made[key] = {"if": branches, "spreads": split.spreads_gaps}
         if len(made) > len(self._made):
             keep(self.path, json.dumps(made) + "\n")
             self._made = made
 
     def at(self, cases: Cases, workspace: Workspace) -> Split | None:
-        if (record := self._made.get(mark_of(cases))) is None:
+        if (record := self._made.get(node_key(cases))) is None:
             return None
         formats, where = {each.name: each for each in workspace.reading.formats}, "a choice"
         try:
