@@ -1,5 +1,6 @@
 """Passwords, and the agreement that a saved tree needs."""
 
+import io
 import json
 import os
 import pickle
@@ -125,6 +126,15 @@ def test_with_no_terminal_it_says_what_to_type(shop, command, connections):
     result = run(command, "tree.json", "--connect")
     assert (result.status, len(connections)) == (0, 1)
     assert "changed" not in result.err
+
+
+def test_the_plain_explorer_connects_only_with_agreement(shop, connections, monkeypatch):
+    grown(shop)
+    connections.clear()
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"quit\n")))
+    assert "add --connect" in run("tree.json", "--plain").err
+    assert not connections
+    assert "The table is shop query." in run("tree.json", "--plain", "--connect").out
 
 
 def test_a_saved_test_file_needs_agreement_too(shop, connections):

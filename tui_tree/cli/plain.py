@@ -6,7 +6,7 @@ from tui_tree.classroom.actions import own_name, own_results_folder
 from tui_tree.classroom.plain.exploring import Exploring
 from tui_tree.classroom.plain.talk import Talk
 from tui_tree.cli.console import tell
-from tui_tree.cli.databases import data_from
+from tui_tree.cli.databases import agreeing, data_from
 from tui_tree.cli.learning_options import choices_from, has_test_data, roles_from
 from tui_tree.cli.reading_options import reading_options
 from tui_tree.engine.progress import unwatched
@@ -26,7 +26,8 @@ def run(options: Namespace) -> None:
     _refuse_pipe(options.tree_data)
     first = None
     if options.data and (options.tree_data or looks_like_tree(options.data)):
-        first = reopened(load_model(options.data), options.tree_data)
+        agree = agreeing(options, unwatched)
+        first = reopened(load_model(options.data), options.tree_data, agree=agree)
         first = with_choices(first, choices_from(options))
     elif options.data:
         first = unwatched_workspace(options)
