@@ -171,6 +171,13 @@ def test_the_gradebook_is_private_and_runs_no_formula(tmp_path):
     assert class_tables(tmp_path) == [], "A served class must not be offered it as data."
 
 
+def test_a_dash_is_standard_output(tmp_path, mark, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sit(tmp_path, 2, student="ann")
+    assert scores(mark("-o", "-")) == [("ann", "2", "4")]
+    assert not (tmp_path / "-").exists()
+
+
 @pytest.mark.parametrize("name", ["absent", "."])
 def test_a_folder_with_no_work_is_a_mistake(tmp_path, name):
     assert main(["mark", str(tmp_path / name)]) == 2

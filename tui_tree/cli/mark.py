@@ -43,11 +43,11 @@ def run(options: Namespace) -> None:
         text, is_empty = marks_csv(marks), not marks
     if is_empty:
         raise UserError(f"{folder} holds no saved trees or quiz results.")
-    if options.output:
+    if options.output in (None, "", "-"):
+        write(text)
+    else:
         _require_safe_place(options, folder, marks, assignment)
         write_atomically(options.output, text, private=True)
-    else:
-        write(text)
     tell(notes)
 
 
