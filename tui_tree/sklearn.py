@@ -15,6 +15,7 @@ from tui_tree.api.data import USUAL_TARGET, as_frame, numbered, unused
 from tui_tree.api.notes import warn
 from tui_tree.api.options import (
     AlgorithmName,
+    ChanceName,
     CriterionName,
     GapsName,
     Names,
@@ -60,6 +61,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     criterion: CriterionName | None = None
     splits: SplitsName | None = None
     gaps: GapsName | None = None
+    chance: ChanceName | None = None
     max_depth: int | None = None
     max_leaves: int | None = None
     min_leaf: float | None = None

@@ -23,7 +23,7 @@ def test_it_says_what_it_saved(tmp_path):
     assert "auto (entropy, binary splits)" in text
     assert (saved["given"], saved["chosen"]) == (
         ["splits"],
-        ["min_leaf", "max_leaves", "shrinkage"],
+        ["chance", "min_leaf", "max_leaves", "shrinkage"],
     )
 
 

@@ -16,7 +16,7 @@ import tui_tree
 from tests.engine.tables import dataset, problems
 from tests.workspace.noise import coin_flips
 from tui_tree.engine import tuning
-from tui_tree.engine.grow import next_splits, top_entry, why_stop
+from tui_tree.engine.grow import Stop, next_splits, top_entry, why_stop
 from tui_tree.engine.holdout import folds
 from tui_tree.engine.learn import cross_validate, learn, learn_with_settings
 from tui_tree.engine.progress import Cancelled
@@ -132,12 +132,68 @@ def test_a_branch_per_value_is_chosen_where_it_does_better():
     assert len(tree.leaves()) == 12
 
 
+def with_codes(frame, *widths):
+    random = np.random.default_rng(3)
+    codes = {f"of {n}": [f"k{k}" for k in random.integers(0, n, len(frame))] for n in widths}
+    return frame.assign(**codes)[[*codes, *frame]]
+
+
+@pytest.mark.parametrize("is_numeric", [False, True])
+def test_a_wide_column_of_noise_leaves_the_tree_as_it_was(is_numeric):
+    frame = signal(3000, is_numeric=is_numeric)
+    plain, noisy = grown(opened(frame)), grown(opened(with_codes(frame, 500)))
+    assert splits(noisy.tree)[:4] == splits(plain.tree)[:4]
+    assert "of 500" not in noisy.tree.columns
+    assert len(noisy.tree.leaves) == len(plain.tree.leaves) > 8
+    assert_ranking_agrees(noisy)
+
+
+def test_a_marked_column_is_used_if_it_predicts():
+    random = np.random.default_rng(0)
+    shop = random.integers(0, 300, 3000)
+    y = 0.45 * random.normal(size=300)[shop] + random.normal(size=3000)
+    frame = pd.DataFrame({"shop": [f"s{n}" for n in shop], "x": random.random(3000), "y": y})
+    assert tui_tree.rank(frame, splits="binary").by_chance[0]
+    assert tui_tree.grow(frame).chosen["chance"] == "allow"
+    assert "shop" not in tui_tree.grow(frame, chance="skip", max_depth=1).model.tree.columns
+
+
+@pytest.mark.parametrize("style", ["binary", "multiway"])
+@pytest.mark.parametrize("criterion", ["entropy", "gain-ratio", "gini", None])
+def test_skipping_takes_the_best_score_that_is_not_marked(style, criterion):
+    frame = with_codes(signal(300, is_numeric=not criterion), 7, 20, 90)
+    choices = {"algorithm": "id3", "criterion": criterion, "splits": style}
+    skipping = grown(opened(frame, chance="skip", **choices))
+    tree, train, plain = skipping.tree, skipping.train, opened(frame, **choices).settings.scoring
+    passed_over = 0
+    for number, cases in tree.flow(train.table, train.cases):
+        entries = [each for each in rank(train, cases, plain).entries if each.score]
+        unmarked = [each.split for each in entries if not each.by_chance]
+        assert tree.nodes[number].split == next(iter(unmarked), None)
+        passed_over += bool(entries and entries[0].by_chance)
+    assert passed_over
+    assert_ranking_agrees(skipping)
+
+
+def test_growth_says_when_only_chance_is_left():
+    workspace = opened(with_codes(signal()[["y"]], 100), algorithm="id3", chance="skip")
+    ranking = rank(workspace.train, workspace.train.cases, workspace.settings.scoring)
+    assert why_stop(ranking, 0, workspace.settings) is Stop.BY_CHANCE
+
+
+def test_leaves_past_25_must_clearly_help():
+    errors = np.linspace(1000, 990, 40)[:, None, None]
+    errors[0] = 2000
+    assert tuning._best(errors, tested=100)[0] == 24
+    assert tuning._best(errors, tested=100_000)[0] == 39
+
+
 @pytest.mark.parametrize("is_numeric", [False, True])
 def test_its_choices_are_the_settings_of_the_tree(is_numeric):
     frame = signal(is_numeric=is_numeric)
     assert_ranking_agrees(grown(opened(frame)))
     tree = tui_tree.grow(frame)
-    assert set(tree.chosen) == {"splits", "min_leaf", "max_leaves", "shrinkage"}
+    assert set(tree.chosen) == {"splits", "chance", "min_leaf", "max_leaves", "shrinkage"}
     assert str(tui_tree.grow(frame, algorithm="id3", **tree.chosen)) == str(tree)
 
 

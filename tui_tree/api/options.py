@@ -20,6 +20,7 @@ AlgorithmName = Literal["auto", "id3", "c45", "cart", "lookahead"]
 CriterionName = Literal["entropy", "gain-ratio", "gini", "error", "variance"]
 SplitsName = Literal["multiway", "binary"]
 GapsName = Literal["branch", "fractions"]
+ChanceName = Literal["allow", "skip"]
 PruneName = Literal["none", "cv", "cv-1se", "pessimistic", "reduced-error"]
 Orders = Mapping[Any, Iterable[Any]] | Texts
 Payoffs = Mapping[tuple[Any, Any], float] | Texts
@@ -69,6 +70,7 @@ class LearningOptions(FileOptions, total=False):
     criterion: Annotated[CriterionName | None, "How splits are scored."]
     splits: Annotated[SplitsName | None, "A branch for each category, or two groups."]
     gaps: Annotated[GapsName | None, "Missing values go down one branch, or down all in part."]
+    chance: Annotated[ChanceName | None, "Whether a gain that is largely chance may be chosen."]
     min_leaf: Annotated[float | None, "The fewest rows in a branch."]
     min_gain: Annotated[float | None, "The least score worth a split."]
     max_depth: Annotated[int | None, "The most splits on the way to a leaf."]

@@ -20,7 +20,7 @@ from tui_tree.engine.impurity import ROUNDING, TIE, gain, score
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.ranking import Entry
 from tui_tree.engine.routing import Step
-from tui_tree.engine.settings import Criterion, Gaps, Settings, SplitStyle
+from tui_tree.engine.settings import Chance, Criterion, Gaps, Settings, SplitStyle
 from tui_tree.engine.splits import Split, by_cuts, by_presence, threshold_between
 from tui_tree.engine.table import Column, Floats
 from tui_tree.engine.tree import Tree, split_node, stump
@@ -112,7 +112,7 @@ def shuffled(items: Sequence[T], random: Random) -> list[T]:
 
 def for_questions(settings: Settings) -> Settings:
     """A question's table has a line for the gaps, so they go down a branch of their own."""
-    return replace(as_textbook(settings), gaps=Gaps.BRANCH)
+    return replace(as_textbook(settings), gaps=Gaps.BRANCH, chance=Chance.ALLOW)
 
 
 def make_questions(

@@ -5,7 +5,15 @@ from dataclasses import fields, replace
 from typing import Any
 
 from tui_tree.cli.reading_options import add_reading_options
-from tui_tree.engine.settings import Algorithm, Criterion, Gaps, Pruning, Settings, SplitStyle
+from tui_tree.engine.settings import (
+    Algorithm,
+    Chance,
+    Criterion,
+    Gaps,
+    Pruning,
+    Settings,
+    SplitStyle,
+)
 from tui_tree.reading.cell_parser import typed_number
 from tui_tree.reading.options import Roles
 
@@ -57,6 +65,11 @@ def add_learning(parser: ArgumentParser, has_filter: bool = True) -> None:
         "--gaps",
         choices=list(map(str, Gaps)),
         help="missing values go down one branch, or down all in part, as under c45",
+    )
+    add(
+        "--chance",
+        choices=list(map(str, Chance)),
+        help="whether a gain marked ? may be chosen; default: allow, or as auto chooses",
     )
     add("--min-leaf", type=float, metavar="N", help="the fewest rows in a branch")
     add(

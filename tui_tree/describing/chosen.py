@@ -1,7 +1,7 @@
 """What grew a tree, what auto chose, and what looking ahead found, in words."""
 
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.settings import Algorithm, Criterion, Pruning, Settings, SplitStyle
+from tui_tree.engine.settings import Algorithm, Chance, Criterion, Pruning, Settings, SplitStyle
 from tui_tree.engine.tuning import FEWEST_CASES, is_too_small
 from tui_tree.text import count, leaves_text
 
@@ -35,7 +35,9 @@ def choices_text(settings: Settings, sample: str = "") -> str:
         return ""
     listed = " and ".join(filter(None, [", ".join(chosen[:-1]), chosen[-1]]))
     least = f", with min leaf {count(settings.min_leaf)}" if "min_leaf" in settings.chosen else ""
-    return f"By cross-validation{sample and f' on {sample}'}, auto chose {listed}{least}."
+    skips = "chance" in settings.chosen and settings.chance is Chance.SKIP
+    skipping = " It skips gains by chance (?)." if skips else ""
+    return f"By cross-validation{sample and f' on {sample}'}, auto chose {listed}{least}.{skipping}"
 
 
 def found_text(settings: Settings, is_proven: bool, sample: str = "") -> str:

@@ -26,6 +26,7 @@ _OBSTACLES = {
     Obstacle.ONE_VALUE: "one value here",
     Obstacle.TOO_SMALL: "a branch would be too small",
     Obstacle.BELOW_AVERAGE: "gain below average",
+    Obstacle.BY_CHANCE: "skipped",
 }
 
 
@@ -54,6 +55,7 @@ def remarks(entry: Entry) -> list[str]:
     possible = {
         f"set aside, {entry.set_aside}": entry.set_aside,
         _OBSTACLES[Obstacle.BELOW_AVERAGE]: entry.obstacle is Obstacle.BELOW_AVERAGE,
+        _OBSTACLES[Obstacle.BY_CHANCE]: entry.obstacle is Obstacle.BY_CHANCE,
         "tie": entry.tied,
         "a higher cut ties": entry.tied_cut and entry.score,
         "heuristic grouping": entry.heuristic,
@@ -69,6 +71,7 @@ def stop_text(stop: Stop, settings: Settings) -> str:
         Stop.ONLY_SET_ASIDE: "Only attributes that are set aside could part these rows.",
         Stop.MIN_LEAF: f"Any split would leave {_too_few(settings)} in a branch.",
         Stop.NO_GAIN: "No split gains anything here, though a pair of attributes might.",
+        Stop.BY_CHANCE: "The only gains here are largely chance, and those are skipped.",
         Stop.MAX_DEPTH: f"Growth stops here, at the depth limit of {settings.max_depth}.",
         Stop.MIN_GAIN: f"Growth stops here: no split scores {settings.min_gain:g} or more.",
         Stop.MAX_LEAVES: f"Growth stops here, {_at_size(settings)}.",
@@ -92,6 +95,7 @@ def impure_text(stops: Counter[Stop | None], settings: Settings, brief: bool = F
         Stop.ONLY_SET_ASIDE: "where only attributes that are set aside differ",
         Stop.MIN_LEAF: f"where a branch would have {_too_few(settings)}",
         Stop.NO_GAIN: "where no split gains, though a pair of attributes might",
+        Stop.BY_CHANCE: "where the only gains are largely chance",
         Stop.MAX_DEPTH: f"at the depth limit of {settings.max_depth}",
         Stop.MIN_GAIN: f"where no split scores {settings.min_gain:g}",
         Stop.MAX_LEAVES: _at_size(settings),

@@ -17,10 +17,18 @@ from tui_tree.engine.impurity import entropy, impurity
 from tui_tree.engine.settings import Criterion, Scoring, SplitStyle
 from tui_tree.engine.table import Floats
 
+MANY_VALUES = 6
+"""With fewer, a category has little edge over other attributes, and is never marked."""
+MARKED_SHARE = 1 / 3
+"""A score is marked if chance would give this much of it."""
 HALVED_NORMAL = 2 / math.pi
 """The share of a normal variable's variance that one cut removes."""
 MOST_SIZES = 64
 _IN_BITS = (Criterion.ENTROPY, Criterion.GAIN_RATIO)
+
+
+def is_largely_chance(score: float, chance: float | None) -> bool:
+    return 0 < MARKED_SHARE * score <= (chance or 0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tui_tree.engine.cases import Cases
+from tui_tree.engine.chance import Shuffle
 from tui_tree.engine.counting.batch import Batch
 from tui_tree.engine.counting.counter import RowCounter
 from tui_tree.engine.dataset import Dataset, Summary
@@ -40,6 +41,7 @@ class DrawnScores:
         self.nodes = Nodes([summary for _, summary in members], scoring)
         self.gain, self.score = np.zeros(drawn.shape), np.zeros(drawn.shape)
         self.possible = np.zeros(drawn.shape, bool)
+        self.values = np.zeros(drawn.shape, np.intp)
         self._searches: dict[int, tuple[Scores, int, dict[int, int]]] = {}
         wanted = np.flatnonzero(drawn.any(axis=1)).tolist()
         is_small = sum(len(cases.rows) for cases, _ in members) < BY_COLUMN_FROM_ROWS
@@ -53,9 +55,14 @@ class DrawnScores:
             cells = np.ix_(group, nodes)
             self.gain[cells], self.score[cells] = scores.gain, scores.score
             self.possible[cells] = scores.possible & drawn[cells]
+            self.values[cells] = scores.values
             places = dict(zip(nodes, range(len(nodes)), strict=True))
             self._searches |= {index: (scores, at, places) for at, index in enumerate(group)}
 
     def split(self, index: int, node: int) -> Split:
         scores, column, places = self._searches[index]
         return scores.split(column, places[node])
+
+    def chance(self, index: int, node: int, shuffle: Shuffle) -> float | None:
+        scores, column, places = self._searches[index]
+        return scores.chance(column, places[node], shuffle)

@@ -12,6 +12,7 @@ import numpy as np
 
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.cases import Cases
+from tui_tree.engine.chance import MANY_VALUES, Shuffle, is_largely_chance
 from tui_tree.engine.counting.counter import counter_for
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.drawn import NOT_DRAWN, DrawnScores
@@ -21,9 +22,9 @@ from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import Entry, Obstacle, Ranking
 from tui_tree.engine.routing import check_parts
 from tui_tree.engine.search.scores import Scores
-from tui_tree.engine.settings import Settings
+from tui_tree.engine.settings import Chance, Settings
 from tui_tree.engine.splits import Split
-from tui_tree.engine.table import Column, Ints
+from tui_tree.engine.table import Column, Floats, Ints
 from tui_tree.engine.tree import Node, Tree, check_size
 
 BATCH_ROWS, BATCH_CELLS = 1 << 17, 1 << 23
@@ -39,6 +40,7 @@ class Stop(Enum):
     ONLY_SET_ASIDE = auto()
     MIN_LEAF = auto()
     NO_GAIN = auto()
+    BY_CHANCE = auto()
     MAX_DEPTH = auto()
     MIN_GAIN = auto()
     MAX_LEAVES = auto()
@@ -81,6 +83,8 @@ def why_stop(ranking: Ranking, depth: int, settings: Settings, leaves: int = 0) 
         return Stop.PURE
     if not (top := top_entry(ranking, settings)):
         obstacles = {entry.obstacle for entry in ranking.entries}
+        if Obstacle.BY_CHANCE in obstacles:
+            return Stop.BY_CHANCE
         if obstacles & {None, Obstacle.BELOW_AVERAGE}:
             return Stop.NO_GAIN
         if Obstacle.TOO_SMALL in obstacles:
@@ -151,6 +155,8 @@ def choose(
             scores = DrawnScores(dataset, some, settings.scoring, columns, drawn, watch)
         barred = scores.nodes.rules.barred(dataset, columns, scores.gain, scores.possible)
         contenders = np.where(barred | ~scores.possible, -1, scores.score)
+        if settings.chance is Chance.SKIP:
+            _skip_chance(dataset, some, scores, contenders)
         is_tied = contenders >= lowest_tie(contenders.max(axis=0))
         if turns is None:
             winners = is_tied.argmax(axis=0)
@@ -167,6 +173,25 @@ def choose(
             if (score > 0 or takes_any) and score >= settings.min_gain:
                 choices[members[place]] = BestSplit(scores.split(winner, place), score, gain)
     return choices
+
+
+def _skip_chance(
+    dataset: Dataset, nodes: Level, scores: Scores | DrawnScores, contenders: Floats
+) -> None:
+    """Strike out the scores that the ranking would mark, as far down as any could win."""
+    has_many = scores.values >= MANY_VALUES
+    sure = np.where(has_many, 0, contenders).max(axis=0)
+    for place in np.flatnonzero((has_many & (contenders >= lowest_tie(sure))).any(axis=0)).tolist():
+        shuffle = Shuffle.of(dataset, *nodes[place], scores.nodes.scoring)
+        own, best = contenders[:, place], sure[place]
+        for index in (-own).argsort().tolist():
+            if own[index] < lowest_tie(best):
+                break
+            score = own[index] * scores.nodes.units[place]
+            chance = scores.chance(index, place, shuffle) if has_many[index, place] else None
+            if is_largely_chance(score, chance):
+                own[index] = -1
+            best = max(best, own[index])
 
 
 def _batches(lengths: list[int], most_rows: int) -> Iterator[list[int]]:

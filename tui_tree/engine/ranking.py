@@ -10,22 +10,16 @@ from functools import cached_property, partial
 import numpy as np
 
 from tui_tree.engine.cases import Cases
-from tui_tree.engine.chance import Shuffle
+from tui_tree.engine.chance import MANY_VALUES, Shuffle, is_largely_chance
 from tui_tree.engine.counting.counter import counter_for
 from tui_tree.engine.dataset import Dataset, Summary
-from tui_tree.engine.impurity import ROUNDING, impurity, lowest_tie
+from tui_tree.engine.impurity import impurity, lowest_tie
 from tui_tree.engine.in_database import DatabaseDataset
 from tui_tree.engine.progress import Progress, unwatched
 from tui_tree.engine.search.scores import Scores
-from tui_tree.engine.settings import Criterion, Scoring
+from tui_tree.engine.settings import Chance, Scoring
 from tui_tree.engine.splits import Split
-from tui_tree.engine.table import Column, Floats, Rows
-from tui_tree.engine.value_sizes import SizeKeeper
-
-MANY_VALUES = 6
-"""With fewer, a category has little edge over other attributes, and is never marked."""
-MARKED_SHARE = 1 / 3
-"""A score is marked if chance would give this much of it."""
+from tui_tree.engine.table import Column, Rows
 
 
 class Obstacle(Enum):
@@ -34,6 +28,7 @@ class Obstacle(Enum):
     ONE_VALUE = auto()
     TOO_SMALL = auto()
     BELOW_AVERAGE = auto()
+    BY_CHANCE = auto()
     SET_ASIDE = auto()
 
 
@@ -54,7 +49,7 @@ class Entry:
     make_split: Callable[[], Split] = field(repr=False)
     values: int = 0
     """How many values a category has at the node. Missing is one, unless it is spread."""
-    find_chance: Callable[[], float] | None = field(default=None, repr=False)
+    find_chance: Callable[[], float | None] | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
@@ -73,7 +68,7 @@ class Entry:
     @property
     def by_chance(self) -> bool:
         """Whether the score is in large part what so many values would get anyway."""
-        return self.values >= MANY_VALUES and 0 < MARKED_SHARE * self.score <= (self.chance or 0)
+        return self.values >= MANY_VALUES and is_largely_chance(self.score, self.chance)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,8 +102,7 @@ def rank(
     before = impurity(summary, scoring.criterion)
     if not len(cases):
         return Ranking(summary, before, scoring, ())
-    counter = SizeKeeper(counter_for(dataset, [(cases, summary)], scoring))
-    scores = Scores(counter, columns, progress)
+    scores = Scores(counter_for(dataset, [(cases, summary)], scoring), columns, progress)
     nodes, shuffle = scores.nodes, Shuffle.of(dataset, cases, summary, scoring)
     barred = nodes.rules.barred(dataset, columns, scores.gain, scores.possible)[:, 0].tolist()
     stuck = [c for c, is_possible in zip(columns, scores.possible, strict=True) if not is_possible]
@@ -118,10 +112,6 @@ def rank(
     for index, column in enumerate(columns):
         found, place = scores.found(index)
         possible = scores.possible.item(index, 0)
-        sizes = counter.value_sizes.get(column)
-        find_chance = None
-        if possible and sizes is not None and scoring.criterion is not Criterion.ERROR:
-            find_chance = partial(_chance, shuffle, sizes, found.information.item(place, 0))
         obstacle = None
         if column.name in dataset.set_aside:
             obstacle = Obstacle.SET_ASIDE
@@ -129,27 +119,22 @@ def rank(
             obstacle = Obstacle.TOO_SMALL if column in varying else Obstacle.ONE_VALUE
         elif barred[index]:
             obstacle = Obstacle.BELOW_AVERAGE
-        entries.append(
-            Entry(
-                column,
-                score=scores.score.item(index, 0) * nodes.units.item(0),
-                ways=found.ways.item(place, 0) if possible else 0,
-                obstacle=obstacle,
-                set_aside=dataset.set_aside.get(column.name),
-                tied=False,
-                tied_cut=possible and found.tied_cut is not None and found.tied_cut.item(place, 0),
-                heuristic=found.heuristic is not None and found.heuristic.item(place, 0),
-                make_split=partial(found.split, place, 0),
-                values=0 if sizes is None else len(sizes),
-                find_chance=find_chance,
-            )
+        entry = Entry(
+            column,
+            score=scores.score.item(index, 0) * nodes.units.item(0),
+            ways=found.ways.item(place, 0) if possible else 0,
+            obstacle=obstacle,
+            set_aside=dataset.set_aside.get(column.name),
+            tied=False,
+            tied_cut=possible and found.tied_cut is not None and found.tied_cut.item(place, 0),
+            heuristic=found.heuristic is not None and found.heuristic.item(place, 0),
+            make_split=partial(found.split, place, 0),
+            values=scores.values.item(index, 0),
+            find_chance=partial(scores.chance, index, 0, shuffle),
         )
+        is_skipped = scoring.chance is Chance.SKIP and not obstacle and entry.by_chance
+        entries.append(replace(entry, obstacle=Obstacle.BY_CHANCE) if is_skipped else entry)
     return Ranking(summary, before, scoring, _in_order(entries, scores.score[:, 0]))
-
-
-def _chance(shuffle: Shuffle, sizes: Floats, information: float) -> float:
-    by_ratio = shuffle.scoring.criterion is Criterion.GAIN_RATIO
-    return shuffle.gain(sizes) / (max(information, ROUNDING) if by_ratio else 1)
 
 
 def _varying(
@@ -167,7 +152,13 @@ def _varies(column: Column, rows: Rows, scoring: Scoring) -> bool:
     return parts_gaps or bool((known != known[:1]).any())
 
 
-_PLACES = {None: 0, Obstacle.BELOW_AVERAGE: 1, Obstacle.TOO_SMALL: 2, Obstacle.ONE_VALUE: 3}
+_PLACES = {
+    None: 0,
+    Obstacle.BELOW_AVERAGE: 1,
+    Obstacle.BY_CHANCE: 1,
+    Obstacle.TOO_SMALL: 2,
+    Obstacle.ONE_VALUE: 3,
+}
 
 
 def _in_order(entries: list[Entry], scores: np.ndarray) -> tuple[Entry, ...]:

@@ -24,6 +24,13 @@ class Gaps(StrEnum):
     FRACTIONS = "fractions"
 
 
+class Chance(StrEnum):
+    """Whether growth may choose a category whose gain is largely what chance would give."""
+
+    ALLOW = "allow"
+    SKIP = "skip"
+
+
 class Algorithm(StrEnum):
     AUTO = "auto"
     ID3 = "id3"
@@ -53,6 +60,7 @@ class Scoring:
     min_leaf: float = 0.0
     algorithm: Algorithm = Algorithm.ID3
     gaps: Gaps = Gaps.BRANCH
+    chance: Chance = Chance.ALLOW
 
     @property
     def spreads_gaps(self) -> bool:
@@ -80,6 +88,7 @@ class Settings:
     payoff: tuple[tuple[str, str, float], ...] = ()
     max_leaves: int | None = None
     gaps: Gaps = Gaps.BRANCH
+    chance: Chance = Chance.ALLOW
     given: tuple[str, ...] = ()
     """Under auto, the settings that it would decide, but that the user has."""
     chosen: tuple[str, ...] = ()
@@ -97,4 +106,6 @@ class Settings:
 
     @property
     def scoring(self) -> Scoring:
-        return Scoring(self.criterion, self.splits, self.min_leaf, self.algorithm, self.gaps)
+        return Scoring(
+            self.criterion, self.splits, self.min_leaf, self.algorithm, self.gaps, self.chance
+        )

@@ -16,12 +16,14 @@ import numpy as np
 from tui_tree.engine.algorithms.auto import TUNED, left_to_auto, unchosen
 from tui_tree.engine.best_first import grow_in_order
 from tui_tree.engine.brier import squared_errors
+from tui_tree.engine.chance import MANY_VALUES
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.decisions import Policy
 from tui_tree.engine.grow import contending
 from tui_tree.engine.holdout import folds
 from tui_tree.engine.progress import Progress, portion, unwatched
-from tui_tree.engine.settings import Algorithm, Pruning, Settings, SplitStyle
+from tui_tree.engine.ranking import rank
+from tui_tree.engine.settings import Algorithm, Chance, Pruning, Settings, SplitStyle
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Address, Tree, stump
 
@@ -34,8 +36,10 @@ LEAF_CASES = 3
 SHRINKAGES = (0, 3, 10, 20, 40, 80, 160, 320, 1000)
 LUCK = 4
 """The best of many trees saves up to about this many cases' error, even on noise."""
-MULTIWAY_MARGIN = 0.02
-"""The share of the error that a branch per value must save: it wins narrowly only by luck."""
+MARGIN = 0.02
+"""The share of the error that any but the usual method must save: it wins narrowly only by luck."""
+READABLE_LEAVES, CLEAR_SAVING = 25, 8
+"""Leaves beyond so many must together save more than so many cases' error."""
 
 
 def is_too_small(dataset: Dataset) -> bool:
@@ -56,13 +60,12 @@ def tuned(
     start = start or stump(dataset)
     # The ranking has to go on agreeing with any automatic splits that stay.
     has_others = any(node.split and not node.by_hand for node in start.nodes)
-    kept = {"splits", "min_leaf"} if has_others else set()
+    kept = {"splits", "chance", "min_leaf"} if has_others else set()
     base = replace(unchosen(settings), **{name: getattr(settings, name) for name in kept})
     free, unit = _free(base) - kept, dataset.case_weight
 
     if "min_leaf" in free:
         base = replace(base, min_leaf=LEAF_CASES * unit)
-    styles = _styles(dataset) if "splits" in free else [base.splits]
     shrinkages = [unit * each for each in SHRINKAGES] if "shrinkage" in free else [base.shrinkage]
     sizes: Sequence[int | None] = [base.max_leaves]
     # A pruning that was given will find a size much like the best, and far more slowly.
@@ -71,12 +74,11 @@ def tuned(
         most = base.max_leaves or fewest + MOST_LEAVES - 1
         sizes = range(fewest, max(fewest, most) + 1)
 
-    trials = [replace(base, splits=style, max_leaves=sizes[-1]) for style in styles]
+    trials = _methods(dataset, replace(base, max_leaves=sizes[-1]), free)
     errors = _validated(dataset, start, below, trials, len(sizes), shrinkages, progress)
-    size, style, shrinkage = _best(errors, _tested(dataset))
+    size, trial, shrinkage = _best(errors, _tested(dataset))
     return replace(
-        base,
-        splits=styles[style],
+        trials[trial],
         shrinkage=shrinkages[shrinkage],
         max_leaves=sizes[size] if "max_leaves" in free else base.max_leaves,
         chosen=tuple(name for name in TUNED if name in free | kept.intersection(settings.chosen)),
@@ -86,9 +88,11 @@ def tuned(
 def _best(errors: Floats, tested: float) -> list[int]:
     """Where the lowest error is. A tie goes to the smaller tree, and then the least shrinkage."""
     errors = np.maximum(errors, 1e-12 * errors.max())
-    errors[:, 1:] *= 1 + MULTIWAY_MARGIN
+    errors[:, 1:] *= 1 + MARGIN
     if errors[0].min() <= errors.min() * (1 + LUCK / tested):
         errors = errors[:1]
+    as_good = np.flatnonzero(errors.min(axis=(1, 2)) <= errors.min() * (1 + CLEAR_SAVING / tested))
+    errors = errors[: max(as_good[0] + 1, READABLE_LEAVES)]
     return list(map(int, np.argwhere(errors <= errors.min() * (1 + 1e-9))[0]))
 
 
@@ -109,14 +113,25 @@ def _free(settings: Settings) -> set[str]:
     return left_to_auto(settings) - taken
 
 
-def _styles(dataset: Dataset) -> list[SplitStyle]:
-    """The two differ only on a category with three or more branches."""
-    differ = any(
-        len(column.levels) + column.has_gaps > 2
-        for column in contending(dataset)
-        if column.is_categorical
+def _methods(dataset: Dataset, base: Settings, free: set[str]) -> list[Settings]:
+    """The usual method, and then each other one that could grow a different tree."""
+    widths = {c: len(c.levels) + c.has_gaps for c in contending(dataset) if c.is_categorical}
+    wide = [column for column, width in widths.items() if width >= MANY_VALUES]
+    chooses_chance = "chance" in free and bool(wide)
+    usual = replace(
+        base,
+        splits=SplitStyle.BINARY if "splits" in free else base.splits,
+        chance=Chance.SKIP if chooses_chance else base.chance,
     )
-    return [SplitStyle.BINARY, SplitStyle.MULTIWAY] if differ else [SplitStyle.BINARY]
+    methods = [usual]
+    if "splits" in free and any(width > 2 for width in widths.values()):
+        methods.append(replace(usual, splits=SplitStyle.MULTIWAY))
+    # A category that is marked even on all the rows may still be worth more than the others.
+    if chooses_chance:
+        ranking = rank(dataset, dataset.cases, usual.scoring, columns=wide)
+        if any(entry.by_chance for entry in ranking.entries):
+            methods.append(replace(usual, chance=Chance.ALLOW))
+    return methods
 
 
 def _validated(

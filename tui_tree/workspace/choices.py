@@ -11,7 +11,15 @@ from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.algorithms.auto import TUNED, Auto, left_to_auto, unchosen
 from tui_tree.engine.algorithms.lookahead import Lookahead
 from tui_tree.engine.dataset import Dataset
-from tui_tree.engine.settings import Algorithm, Criterion, Gaps, Pruning, Settings, SplitStyle
+from tui_tree.engine.settings import (
+    Algorithm,
+    Chance,
+    Criterion,
+    Gaps,
+    Pruning,
+    Settings,
+    SplitStyle,
+)
 from tui_tree.errors import UserError, match_name
 from tui_tree.workspace.stakes import STAKES, with_stakes
 
@@ -23,6 +31,7 @@ _NAMED: dict[str, type[StrEnum]] = {
     "splits": SplitStyle,
     "prune": Pruning,
     "gaps": Gaps,
+    "chance": Chance,
 }
 
 
@@ -53,6 +62,7 @@ def settings_from(
             min_leaf=preset.min_leaf,
             prune=preset.prune,
             gaps=preset.gaps,
+            chance=preset.chance,
         )
         base = replace(
             base, given=tuple(n for n in ("max_leaves", "shrinkage") if getattr(base, n))
@@ -67,6 +77,8 @@ def settings_from(
             raise UserError("lookahead takes a max depth, and no max leaves or min gain.")
         if settings.gaps is Gaps.FRACTIONS:
             raise UserError("lookahead sends a gap down one branch, so it takes no fractions.")
+        if settings.chance is Chance.SKIP:
+            raise UserError("lookahead tries every attribute, so it can't skip gains by chance.")
         if settings.max_depth is None:
             settings = replace(settings, max_depth=Lookahead.defaults.max_depth)
     if is_regression:

@@ -60,6 +60,7 @@ MORE_QUESTIONS = {
     "codes for missing": CLASSES | {"algorithm": "id3", "missing": [0, "green"]},
     "dates as the target": {"target": "when", "algorithm": "id3", "min_leaf": 100},
     "pruned": CLASSES | {"algorithm": "c45"},
+    "skipping chance": CLASSES | {"algorithm": "id3", "chance": "skip", "splits": "binary"},
 }
 
 

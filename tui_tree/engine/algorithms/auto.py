@@ -1,7 +1,8 @@
 """The default: a small tree with good probabilities, and nothing to tune.
 
 Rank as ID3 does, and grow best first. Pull each node's estimate towards its parent's (Agarwal and
-others, 2022). Cross-validation chooses the split style, the size and that shrinkage: see tuning.py.
+others, 2022). Cross-validation chooses the split style, the size, that shrinkage, and whether to
+skip gains by chance: see tuning.py.
 """
 
 from dataclasses import replace
@@ -9,7 +10,7 @@ from dataclasses import replace
 from tui_tree.engine.algorithms.rules import Rules
 from tui_tree.engine.settings import Algorithm, Settings
 
-TUNED = ("splits", "min_leaf", "max_leaves", "shrinkage", "prune")
+TUNED = ("splits", "chance", "min_leaf", "max_leaves", "shrinkage", "prune")
 """The settings that are auto's to decide, unless they are given."""
 
 

@@ -24,7 +24,7 @@ from tui_tree.engine.table import Column, Floats, Ints
 from tui_tree.engine.tree import Tree
 
 
-class Chance(IntEnum):
+class Purpose(IntEnum):
     """What a tree needs random numbers for."""
 
     SAMPLE = 0
@@ -65,13 +65,13 @@ class Recipe:
         """Each case's class or number."""
         return self.dataset.target.values[self.rows]
 
-    def random(self, tree: int, purpose: Chance) -> np.random.Generator:
+    def random(self, tree: int, purpose: Purpose) -> np.random.Generator:
         return np.random.default_rng([self.settings.seed, tree, purpose])
 
     def times_drawn(self, tree: int) -> Ints:
         """How often each case is in a tree's sample."""
         size = len(self.rows)
-        drawn = self.random(tree, Chance.SAMPLE).integers(size, size=size)
+        drawn = self.random(tree, Purpose.SAMPLE).integers(size, size=size)
         return np.bincount(drawn, minlength=size)
 
     def sample(self, tree: int) -> Cases:
@@ -82,7 +82,7 @@ class Recipe:
     def grow(self, numbers: Sequence[int], progress: Progress = unwatched) -> list[Tree]:
         """These trees, side by side, so that their nodes share each search."""
         dataset, in_order = self.dataset, np.arange(len(self.columns))
-        randoms = [self.random(number, Chance.ATTRIBUTES) for number in numbers]
+        randoms = [self.random(number, Purpose.ATTRIBUTES) for number in numbers]
 
         def best(nodes: Level, trees: Sequence[int], watch: Progress) -> list[BestSplit | None]:
             turns = [

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_tree.engine.blending import ends_of
-from tui_tree.engine.forest.growing import Chance, Recipe
+from tui_tree.engine.forest.growing import Purpose, Recipe
 from tui_tree.engine.progress import Progress
 from tui_tree.engine.table import Floats, Ints, Table
 from tui_tree.engine.tree import Tree
@@ -42,7 +42,7 @@ def tested(
     left_out = np.flatnonzero(recipe.times_drawn(number) == 0)
     actual, weights = recipe.actual[left_out], recipe.weights[left_out]
     names = tree.columns if with_shuffles else ()
-    random = recipe.random(number, Chance.SHUFFLES)
+    random = recipe.random(number, Purpose.SHUFFLES)
     copies = _predicted_copies(tree, recipe.dataset.table, recipe.rows[left_out], names, random)
 
     def loss(predicted: np.ndarray) -> float:

@@ -27,6 +27,9 @@ class Found:
     """A higher threshold gains as much."""
     heuristic: Mask | None = None
     """Not every grouping was tried."""
+    values: Ints | None = None
+    """How many values a category has. Missing is one, unless it is spread."""
+    value_sizes: Callable[[int, int], Floats] | None = None
 
 
 def two_way_information(left_share: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
@@ -59,9 +59,7 @@ class GroupSearch:
             present = codes[starts[at] : starts[at] + lengths[at]].tolist()
             return by_groups(columns[index], [(code,) for code in present], spreads)
 
-        shape = self.shape
-        ways = lengths.reshape(shape)
-        return Found(columns, gain.reshape(shape), information.reshape(shape), ways, split)
+        return self._found(gain, information, lengths, split)
 
     def binary(self) -> Found:
         nodes, starts, lengths = self.nodes, self.starts, self.lengths
@@ -93,13 +91,28 @@ class GroupSearch:
             groups = [codes[cells][side].tolist() for side in (first, ~first)]
             return by_groups(columns[index], groups, spreads)
 
+        information = nodes.information(two_way_information(left_share), node)
+        found = self._found(gain, information, np.full(len(starts), 2), split)
+        found.heuristic = heuristic.reshape(self.shape)
+        return found
+
+    def _found(
+        self, gain: Floats, information: Floats, ways: Ints, split: Callable[[int, int], Split]
+    ) -> Found:
+        sizes, starts, lengths, shape = self.sizes, self.starts, self.lengths, self.shape
+
+        def value_sizes(index: int, node: int) -> Floats:
+            at = index * shape[1] + node
+            return sizes[starts[at] : starts[at] + lengths[at]]
+
         return Found(
-            columns,
-            gain.reshape(self.shape),
-            nodes.information(two_way_information(left_share), node).reshape(self.shape),
-            np.full(self.shape, 2),
+            self.columns,
+            gain.reshape(shape),
+            information.reshape(shape),
+            ways.reshape(shape),
             split,
-            heuristic=heuristic.reshape(self.shape),
+            values=lengths.reshape(shape),
+            value_sizes=value_sizes,
         )
 
     def _sums_by_label(self) -> Iterator[Floats]:

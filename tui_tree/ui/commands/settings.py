@@ -12,7 +12,15 @@ from textual.widgets import Input
 from tui_tree.describing.chosen import algorithm_name
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.algorithms.auto import TUNED, left_to_auto
-from tui_tree.engine.settings import Algorithm, Criterion, Gaps, Pruning, Settings, SplitStyle
+from tui_tree.engine.settings import (
+    Algorithm,
+    Chance,
+    Criterion,
+    Gaps,
+    Pruning,
+    Settings,
+    SplitStyle,
+)
 from tui_tree.engine.table import Column
 from tui_tree.errors import UserError
 from tui_tree.reading.cell_parser import typed_number
@@ -46,11 +54,12 @@ GROWTH_HINTS = {
     "Max leaves": "Grow best first, to at most this many leaves.",
     "Shrinkage": "A step down from a node of this many rows counts for half in an estimate.",
     "Splits": "A branch for each of a category's values, or two groups of them.",
+    "By chance": "Whether growth may choose a category marked ?, whose gain is largely chance.",
     "Gaps": "A row with a missing value goes down one branch, or down all of them in part.",
 }
 AUTO = "auto"
 _NUMBERS = {"Min leaf": "min_leaf", "Max leaves": "max_leaves", "Shrinkage": "shrinkage"}
-_WORDS = {"Pruning": "prune", "Splits": "splits"}
+_WORDS = {"Pruning": "prune", "Splits": "splits", "By chance": "chance"}
 
 
 def ask_target(
@@ -135,7 +144,11 @@ def _limit(value: float | None) -> Field:
 def _tunable(settings: Settings) -> dict[str, Field]:
     """The fields that auto decides if they are left to it. What it last chose shows faintly."""
     is_auto, left = settings.algorithm is Algorithm.AUTO, left_to_auto(settings)
-    words: dict[str, list[str]] = {"Pruning": list(Pruning), "Splits": list(SplitStyle)}
+    words: dict[str, list[str]] = {
+        "Pruning": list(Pruning),
+        "Splits": list(SplitStyle),
+        "By chance": list(Chance),
+    }
     fields = {
         label: Field(AUTO if name in left else getattr(settings, name), words=[*words[label], AUTO])
         for label, name in _WORDS.items()
@@ -180,6 +193,7 @@ def growth(app: ExplorerApp, first: str | None = None) -> None:
         explorer.change(said, partial(with_settings, settings=new))
 
     tunable = _tunable(old)
+    by_chance = tunable.pop("By chance")
     fields = {
         "Algorithm": Field(old.algorithm, words=list(Algorithm)),
         "Pruning": tunable.pop("Pruning"),
@@ -189,6 +203,7 @@ def growth(app: ExplorerApp, first: str | None = None) -> None:
         "Laplace": Field("yes" if old.laplace else "no", words=["no", "yes"]),
         **tunable,
         "Gaps": Field(old.gaps, words=list(Gaps)),
+        "By chance": by_chance,
     }
     hinted = {name: replace(field, hint=GROWTH_HINTS[name]) for name, field in fields.items()}
     app.show(_GrowthForm("How to grow", hinted, accept, first=first))

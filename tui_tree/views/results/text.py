@@ -15,7 +15,7 @@ from tui_tree.drawing.lines import Line, Span, clipped, columns, line_width, wra
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.algorithms.auto import unchosen
 from tui_tree.engine.evaluate import LEAST_PROBABILITY, Evaluation
-from tui_tree.engine.settings import Algorithm, Pruning, Settings
+from tui_tree.engine.settings import Algorithm, Chance, Pruning, Settings
 from tui_tree.engine.tree import Tree
 from tui_tree.text import NONE, count, leaves_text, percent, plain_count, short_number
 
@@ -225,6 +225,7 @@ def method_text(settings: Settings) -> str:
     limits = {
         f"{settings.splits} splits": "splits" in settings.given,
         f"gaps {settings.gaps}": settings.gaps is not ALGORITHMS[settings.algorithm].defaults.gaps,
+        f"chance {settings.chance}": settings.chance is Chance.SKIP or "chance" in settings.given,
         f"max depth {settings.max_depth}": settings.max_depth is not None,
         f"min leaf {count(settings.min_leaf)}": settings.min_leaf,
         f"min gain {settings.min_gain:g}": settings.min_gain,
