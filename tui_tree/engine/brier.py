@@ -12,16 +12,15 @@ def squared_errors(tree: Tree, counted: Tree) -> tuple[Floats, Floats]:
 
     For classes it is half the sum over them, so that it runs from 0 to 1 a case.
     """
-    summaries = [node.summary for node in counted.nodes]
-    sizes = np.array([summary.size for summary in summaries])
     estimates = np.stack([tree.estimates, tree.estimates[tree.parents]])
     if tree.classes:
         # The data's classes may go on past the tree's.
-        counts = np.array([summary.counts for summary in summaries])[:, : len(tree.classes)]
-        errors = sizes * (1 + (estimates**2).sum(axis=2)) / 2 - (counts * estimates).sum(axis=2)
+        counts = np.array([node.summary.counts for node in counted.nodes])[:, : len(tree.classes)]
+        errors = counted.sizes * (1 + (estimates**2).sum(axis=2)) / 2 - (counts * estimates).sum(
+            axis=2
+        )
     else:
-        means, variances = np.array([(s.mean, s.variance) for s in summaries]).T
-        errors = sizes * (variances + (means - estimates) ** 2)
+        errors = counted.squared_errors(estimates)
     return errors[0], errors[1]
 
 

@@ -248,7 +248,6 @@ def fit(tree: Tree, counted: Tree, losses: Floats | None = None) -> Fit:
     """With `losses`, which are [actual, predicted], each error counts for its loss."""
     predicted = tree.predictions
     summaries = [node.summary for node in counted.nodes]
-    sizes = np.array([summary.size for summary in summaries])
 
     def errors(guesses: np.ndarray) -> Floats:
         if losses is not None:
@@ -257,9 +256,8 @@ def fit(tree: Tree, counted: Tree, losses: Floats | None = None) -> Fit:
         if tree.classes:
             pairs = zip(summaries, guesses.tolist(), strict=True)
             right = [s.counts.item(guess) for s, guess in pairs if s.counts is not None]
-            return np.asarray(sizes - right)
-        means, variances = np.array([(s.mean, s.variance) for s in summaries]).T
-        return np.asarray(sizes * (variances + (means - guesses) ** 2))
+            return np.asarray(counted.sizes - right)
+        return counted.squared_errors(guesses)
 
     as_leaf = errors(predicted)
     parents = np.array(tree.parents, dtype=np.intp)

@@ -6,12 +6,15 @@ repeated. Any other row is one case, and goes to one part whatever it weighs.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from tui_tree.engine.dataset import Dataset
+from tui_tree.engine.processes import Result, each_part
+from tui_tree.engine.progress import Progress
 from tui_tree.engine.table import Floats, Ints
 
 MOST_CASES_DEALT_SINGLY = 30_000_000
@@ -20,15 +23,36 @@ NUMERIC_STRATA = 10
 
 def held_share(dataset: Dataset, share: float, seed: int) -> Floats:
     """The weight that is held out of each row. At least one case is left to train on."""
-    return next(_deal(dataset, [share, 1 - share], seed))
+    return _deal(dataset, [share, 1 - share], seed)(0)
 
 
 def folds(dataset: Dataset, count: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
     """The training and test parts of each fold that has both."""
-    for held in _deal(dataset, [1 / count] * count, seed):
-        train, test = apart(dataset, held)
-        if len(train.rows) and len(test.rows):
-            yield train, test
+    dealt = _deal(dataset, [1 / count] * count, seed)
+    for index in range(count):
+        yield from _fold(dataset, dealt(index))
+
+
+def each_fold(
+    work: Callable[[Dataset, Dataset, Progress], Result],
+    dataset: Dataset,
+    count: int,
+    seed: int,
+    progress: Progress,
+) -> list[Result]:
+    """What some work makes of each of `folds`, on all the cores if it is slow."""
+    dealt = _deal(dataset, [1 / count] * count, seed)
+
+    def on_fold(index: int, watch: Progress) -> list[Result]:
+        return [work(*parts, watch) for parts in _fold(dataset, dealt(index))]
+
+    return list(chain.from_iterable(each_part(on_fold, count, dataset, progress)))
+
+
+def _fold(dataset: Dataset, held: Floats) -> list[tuple[Dataset, Dataset]]:
+    """Its training and test parts, if it has both."""
+    train, test = apart(dataset, held)
+    return [(train, test)] if len(train.rows) and len(test.rows) else []
 
 
 def apart(dataset: Dataset, held: Floats) -> tuple[Dataset, Dataset]:
@@ -46,8 +70,8 @@ def apart(dataset: Dataset, held: Floats) -> tuple[Dataset, Dataset]:
     return part(whole - held), part(held)
 
 
-def _deal(dataset: Dataset, shares: Sequence[float], seed: int) -> Iterator[Floats]:
-    """For each part, the weight that each row of the table has in it."""
+def _deal(dataset: Dataset, shares: Sequence[float], seed: int) -> Callable[[int], Floats]:
+    """From a part's number to the weight that each row of the table has in it."""
     rows, length = dataset.rows, dataset.table.length
     random = np.random.default_rng(seed)
     weights = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
@@ -61,8 +85,8 @@ def _deal(dataset: Dataset, shares: Sequence[float], seed: int) -> Iterator[Floa
 
     if pieces.sum() > MOST_CASES_DEALT_SINGLY:
         # With this many cases, chance alone keeps the mix.
-        yield from map(weighed, random.multinomial(pieces, shares).T)
-        return
+        dealt = random.multinomial(pieces, shares)
+        return lambda index: weighed(dealt[:, index])
     cases = np.arange(len(rows)).repeat(pieces)
     shuffled = random.permutation(len(cases))
     strata = _strata(dataset, rows[cases])[shuffled]
@@ -74,8 +98,8 @@ def _deal(dataset: Dataset, shares: Sequence[float], seed: int) -> Iterator[Floa
         part = (np.floor(turn * share + 0.5) == np.floor((turn + 1) * share + 0.5)).astype(np.intp)
     else:
         part = turn % len(shares)
-    for index in range(len(shares)):
-        yield weighed(np.bincount(cases[order[part == index]], minlength=len(rows)))
+    in_turn = cases[order]
+    return lambda index: weighed(np.bincount(in_turn[part == index], minlength=len(rows)))
 
 
 def _strata(dataset: Dataset, cases: Ints) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from tui_tree.engine.best_first import grow_in_order
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.decisions import Policy
 from tui_tree.engine.evaluate import Evaluation, evaluate
-from tui_tree.engine.holdout import apart, folds
+from tui_tree.engine.holdout import apart, each_fold
 from tui_tree.engine.lookahead.fill import Found, look_ahead
 from tui_tree.engine.memory import collecting_seldom
 from tui_tree.engine.pessimistic import pessimistic
@@ -151,32 +151,38 @@ def _grown_and_pruned(
     # The folds start from the splits that stay, since the size is for the part under them.
     path, fixed = verdicts.path, fixed_part(tree, below)
     top = fixed.number(tree.address(below))
-    paths = fold_paths(train, settings, portion(progress, growing, 1), fixed, top)
-    tried = [(errors_along(each, held, middles(path)), held.size) for each, held in paths]
+    alphas, watch = middles(path), portion(progress, growing, 1)
+    tried = fold_errors(train, settings, watch, fixed, top, lambda _: alphas)
     curve = cross_validated(path, train, settings, tried)
     return Learned(curve.tree(curve.chosen), settings, curve=None if fixed.root.split else curve)
 
 
-def fold_paths(
+def fold_errors(
     train: Dataset,
     settings: Settings,
     progress: Progress,
     start: Tree,
-    below: int = 0,
+    below: int,
+    alphas_for: Callable[[PruningPath], Floats],
     leaves: int | None = None,
-) -> Iterator[tuple[PruningPath, Dataset]]:
-    """The weakest links of each fold's tree, and the rows that it wasn't grown on.
+    is_brier: bool = False,
+) -> list[tuple[Floats, float]]:
+    """Each fold's errors at some alphas of its own tree's path, and how many rows it tested.
 
     Auto chose with all the rows, so each fold chooses again, and then grows any `leaves` given.
     """
-    for fold, held, watch in _watched_folds(train, settings, progress):
+
+    def errors(fold: Dataset, held: Dataset, watch: Progress) -> tuple[Floats, float]:
         own, fixed = settings, start.refitted(fold)
         if settings.chosen:
             own = tuned(fold, settings, portion(watch, 0, 0.8), fixed, below)
             own, watch = replace(own, max_leaves=leaves or own.max_leaves), portion(watch, 0.8, 1)
             fixed = fixed.under(Policy.of(own))
         grown = grow_unpruned(fold, fixed, below, own, watch).tree
-        yield pruning_path(grown, settings.criterion, protected(grown, below)), held
+        path = pruning_path(grown, settings.criterion, protected(grown, below))
+        return errors_along(path, held, alphas_for(path), is_brier), held.size
+
+    return each_fold(errors, train.sample, FOLDS, settings.seed, progress)
 
 
 def middles(path: PruningPath) -> Floats:
@@ -202,14 +208,8 @@ def cross_validate(
     dataset: Dataset, settings: Settings, progress: Progress = unwatched
 ) -> list[Evaluation]:
     """How the algorithm does on each fold, grown from nothing on the other folds."""
-    return [
-        evaluate(learn(fold, settings, watch), held)
-        for fold, held, watch in _watched_folds(dataset, settings, progress)
-    ]
 
+    def tested(fold: Dataset, held: Dataset, watch: Progress) -> Evaluation:
+        return evaluate(learn(fold, settings, watch), held)
 
-def _watched_folds(
-    dataset: Dataset, settings: Settings, progress: Progress
-) -> Iterator[tuple[Dataset, Dataset, Progress]]:
-    for index, (fold, held) in enumerate(folds(dataset.sample, FOLDS, settings.seed)):
-        yield fold, held, portion(progress, index / FOLDS, (index + 1) / FOLDS)
+    return each_fold(tested, dataset.sample, FOLDS, settings.seed, progress)

@@ -18,6 +18,8 @@ from tui_tree.engine.settings import Criterion
 from tui_tree.engine.table import Floats, Ints
 from tui_tree.engine.tree import Node, Tree
 
+Link = tuple[float, float, int]
+
 
 def cut_back(tree: Tree, numbers: Iterable[int]) -> Tree:
     """The tree with these nodes turned into leaves."""
@@ -27,6 +29,8 @@ def cut_back(tree: Tree, numbers: Iterable[int]) -> Tree:
 def protected(tree: Tree, below: int = 0) -> list[bool]:
     """The nodes that pruning must leave: splits by hand, those above them, and all that is not
     under `below`."""
+    if not below and not tree.has_splits_by_hand:
+        return [False] * len(tree.nodes)
     kept = [n.by_hand or not below <= i < tree.ends[below] for i, n in enumerate(tree.nodes)]
     for number in range(len(kept) - 1, 0, -1):
         kept[tree.parents[number]] |= kept[number] and bool(tree.nodes[number].split)
@@ -136,30 +140,34 @@ def weakest_links(tree: Tree, criterion: Criterion, kept: list[bool] | None = No
     Each subtree passes up its links as (alpha, impurity saved, leaves added), strongest first. A
     split takes with it every link below that is stronger than the two together.
     """
-    summaries = [node.summary for node in tree.nodes]
-    shares = np.array([summary.size for summary in summaries]) / (summaries[0].size or 1.0)
-    as_leaf = shares * impurities(summaries, criterion)
-    costs, as_subtree, turn = as_leaf.tolist(), as_leaf.copy(), np.zeros(len(shares))
-    links: dict[int, list[tuple[float, float, int]]] = {}
-    for number, children in reversed(list(enumerate(tree.children))):
-        if not children:
-            continue
-        *smaller, below = sorted((links.pop(child, []) for child in children), key=len)
-        for link in (link for heap in smaller for link in heap):
-            heapq.heappush(below, link)
-        saved = max(costs[number] - sum(costs[child] for child in children), 1e-300)
-        added = len(children) - 1
+    summaries, parents = [node.summary for node in tree.nodes], tree.parents
+    as_leaf = tree.sizes / (tree.sizes[0] or 1.0) * impurities(summaries, criterion)
+    costs, as_subtree, turn = as_leaf.tolist(), as_leaf.copy(), np.zeros(len(summaries))
+    above = np.array(parents[1:], np.intp)
+    ways = np.bincount(above, minlength=len(costs)).tolist()
+    savings = (as_leaf - np.bincount(above, as_leaf[1:], len(costs))).clip(1e-300).tolist()
+    links: dict[int, list[Link]] = {}
+    for number in np.flatnonzero(ways)[::-1].tolist():
+        below, saved, added = links.pop(number, []), savings[number], ways[number] - 1
         while below and -below[0][0] >= saved / added:
             _, more_saved, more_added = heapq.heappop(below)
             saved, added = saved + more_saved, added + more_added
         heapq.heappush(below, (-saved / added, saved, added))
-        links[number] = below
+        links[parents[number]] = _merged(below, links.get(parents[number], []))
         as_subtree[number] = max(costs[number] - saved, 0)
         # Rounding makes equally weak links go together.
         turn[number] = float(f"{saved / added:.11g}")
     return Verdicts(
         tree, kept or [False] * len(costs), as_leaf, np.zeros(len(costs)), as_subtree, turn
     )
+
+
+def _merged(one: list[Link], other: list[Link]) -> list[Link]:
+    """Two heaps as one. Moving the smaller keeps a deep tree from taking quadratic time."""
+    smaller, larger = (one, other) if len(one) < len(other) else (other, one)
+    for link in smaller:
+        heapq.heappush(larger, link)
+    return larger
 
 
 def from_the_leaves(

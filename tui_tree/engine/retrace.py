@@ -14,16 +14,17 @@ from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.learn import (
     FOLDS,
     cross_validated,
-    fold_paths,
+    fold_errors,
     grow_unpruned,
     middles,
     verdicts_on,
 )
 from tui_tree.engine.memory import collecting_seldom
 from tui_tree.engine.progress import Progress, portion, unwatched
-from tui_tree.engine.prune import fixed_part, pruning_path
+from tui_tree.engine.prune import PruningPath, fixed_part, pruning_path
 from tui_tree.engine.settings import Pruning, Settings
 from tui_tree.engine.sizes import SizeCurve, errors_along
+from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree, stump
 from tui_tree.errors import UserError
 
@@ -115,11 +116,12 @@ def _by_folds(whole: Unpruned, train: Dataset, settings: Settings, progress: Pro
     is_brier, path = is_judged_by_brier(tree, settings), pruning_path(tree, settings.criterion)
     by_size = tree.has_splits_by_hand or bool(settings.chosen and not settings.prune.is_by_folds)
     start, leaves = stump(train).under(tree.policy), len(tree.leaves) if by_size else None
-    tried = []
-    for each, held in fold_paths(train, settings, progress, start, leaves=leaves):
-        alphas = each.alphas_for(path.leaves)
-        if not by_size:
-            # No larger tree may stand in for one that is only partly grown.
-            alphas = np.maximum(middles(path), 0 if whole.is_whole else alphas[0])
-        tried.append((errors_along(each, held, alphas, is_brier), held.size))
+    sizes, between, is_whole = path.leaves, middles(path), whole.is_whole
+
+    def alphas_for(own: PruningPath) -> Floats:
+        alphas = own.alphas_for(sizes)
+        # No larger tree may stand in for one that is only partly grown.
+        return alphas if by_size else np.maximum(between, 0 if is_whole else alphas[0])
+
+    tried = fold_errors(train, settings, progress, start, 0, alphas_for, leaves, is_brier)
     return replace(cross_validated(path, train, settings, tried, is_brier), is_by_size=by_size)

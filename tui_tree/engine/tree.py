@@ -120,11 +120,26 @@ class Tree:
         return [number for number, node in enumerate(self.nodes) if not node.children]
 
     @cached_property
+    def sizes(self) -> Floats:
+        return np.array([node.summary.size for node in self.nodes])
+
+    @cached_property
+    def _moments(self) -> tuple[Floats, Floats]:
+        """For a numeric target, each node's mean and variance."""
+        summaries = [node.summary for node in self.nodes]
+        return np.array([s.mean for s in summaries]), np.array([s.variance for s in summaries])
+
+    def squared_errors(self, guesses: Floats) -> Floats:
+        """For a numeric target, the sum over each node's cases, given a guess for each node."""
+        means, variances = self._moments
+        return np.asarray(self.sizes * (variances + (means - guesses) ** 2))
+
+    @cached_property
     def deciders(self) -> list[int]:
         """The node whose prediction each node gives: itself or, if it has no cases, an ancestor."""
-        deciders = [0]
-        for number, node in enumerate(self.nodes[1:], 1):
-            deciders.append(number if node.summary.size else deciders[self.parents[number]])
+        deciders = list(range(len(self.nodes)))
+        for number in np.flatnonzero(self.sizes == 0).tolist():
+            deciders[number] = deciders[max(self.parents[number], 0)]
         return deciders
 
     def under(self, policy: Policy) -> Tree:
@@ -143,14 +158,15 @@ class Tree:
 
     @cached_property
     def _values(self) -> Floats:
-        own = self.policy.own_values([self.nodes[number].summary for number in self.deciders])
+        own = self.policy.own_values([node.summary for node in self.nodes])[self.deciders]
         if not self.policy.shrinkage:
             return own
         values, parents, depths = own.copy(), np.array(self.parents), np.array(self.depths)
-        sizes = np.array([node.summary.size for node in self.nodes])
         for level in np.split(depths.argsort(), np.bincount(depths).cumsum())[1:-1]:
             above = parents[level]
-            values[level] = self.policy.shrunk(own[level], own[above], values[above], sizes[above])
+            values[level] = self.policy.shrunk(
+                own[level], own[above], values[above], self.sizes[above]
+            )
         return values
 
     @property

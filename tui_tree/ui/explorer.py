@@ -126,10 +126,15 @@ class Explorer:
         return (rows + COLUMN_COST) * len(train.attributes) + self.steps_cost + self.query_cost
 
     @property
+    def unpruned_cost(self) -> float:
+        """The cost of growing one tree, of a dozen levels."""
+        train = self.workspace.train
+        return 12 * (train.table.length + COLUMN_COST) * len(train.attributes)
+
+    @property
     def growing_cost(self) -> float:
-        """The cost of growing a whole tree, and of pruning it."""
-        train, levels = self.workspace.train, 12 * growths(self.workspace.settings)
-        return levels * (train.table.length + COLUMN_COST) * len(train.attributes)
+        """The same, with the trees that choose its settings and its size."""
+        return self.unpruned_cost * growths(self.workspace.settings)
 
     @property
     def view(self) -> NodeView | None:

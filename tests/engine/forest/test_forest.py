@@ -91,10 +91,8 @@ def test_saving_memory_changes_nothing(monkeypatch):
     recipe = Recipe(dataset(numbers(80), outcomes), CART, 2)
     roomy = grow_forest(recipe, 15)
     monkeypatch.setattr("tui_tree.engine.forest.forest.CASES_TOGETHER", 200)
-    monkeypatch.setattr("tui_tree.engine.forest.forest.MOST_KEPT_NODES", 100)
     monkeypatch.setattr("tui_tree.engine.forest.out_of_bag.MOST_COPIED_CELLS", 250)
     tight = grow_forest(recipe, 9)
-    assert len(tight.kept) < 8
     assert tight.errors.tolist() == roomy.errors[:9].tolist()
     assert tight.importance(9) == roomy.importance(9)
     assert outline_text(tight.tree(8)) == outline_text(roomy.tree(8))

@@ -48,8 +48,7 @@ async def test_bagging_the_size_and_the_held_out_rows():
         assert "3 of 10 attributes" in await screen.press("B")
 
 
-async def test_a_tree_that_was_not_kept_is_grown_again(monkeypatch):
-    monkeypatch.setattr("tui_tree.engine.forest.forest.MOST_KEPT_NODES", 0)
+async def test_a_tree_is_grown_again_to_be_shown():
     first_branch = tui_tree.forest("golf").tree(100).splitlines()[2]
     async with exploring("golf") as screen:
         await screen.press("f", "space", "z")

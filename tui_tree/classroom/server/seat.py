@@ -147,6 +147,7 @@ def _limit() -> None:
     ):
         with suppress(ValueError, OSError):  # The limit is lower already.
             resource.setrlimit(kind, (most, most))
+    os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # A slow job starts no other processes.
     # The server carries everyone's keys: it gets the processor first, and is killed last.
     os.nice(NICENESS)
     with suppress(OSError):

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -14,14 +15,15 @@ from tui_tree.engine.forest.out_of_bag import TestedTree, tested
 from tui_tree.engine.forest.votes import Votes
 from tui_tree.engine.intervals import ratios
 from tui_tree.engine.memory import collecting_seldom
+from tui_tree.engine.processes import each_part, processes_for
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.table import Floats
 from tui_tree.engine.tree import Tree
 
 CASES_TOGETHER, CELLS_TOGETHER = 1 << 18, 1 << 24
 """Trees grow side by side until they hold this many cases, or cases times columns or classes."""
-MOST_KEPT_NODES = 50_000
-"""A large forest would fill the memory, so the trees past these are grown again when asked for."""
+LEAST_CASES_TOGETHER = 1 << 15
+"""With fewer, they don't share enough of each search to be worth a core."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,6 @@ class Forest:
 
     recipe: Recipe
     tests: list[TestedTree]
-    kept: list[Tree]
     sizes: Floats
     """As each tree is added, the size of the cases that have an out-of-bag vote."""
     losses: Floats
@@ -40,8 +41,7 @@ class Forest:
         return len(self.tests)
 
     def tree(self, number: int, progress: Progress = unwatched) -> Tree:
-        if number < len(self.kept):
-            return self.kept[number]
+        """A forest's trees would fill the memory, so one is grown again when it is asked for."""
         return self.recipe.grow([number], progress)[0]
 
     @cached_property
@@ -96,22 +96,30 @@ class Forest:
 def grow_forest(
     recipe: Recipe, count: int, progress: Progress = unwatched, with_shuffles: bool = True
 ) -> Forest:
-    cases, breadth = len(recipe.rows), max(len(recipe.columns), len(recipe.dataset.classes))
-    together = max(1, min(CASES_TOGETHER, CELLS_TOGETHER // breadth) // cases)
-    tests: list[TestedTree] = []
-    kept: list[Tree] = []
-    votes, totals, nodes = Votes(recipe), [], 0
-    for start in range(0, count, together):
-        numbers = range(start, min(start + together, count))
-        watch = portion(progress, start / count, numbers.stop / count)
-        trees = recipe.grow(numbers, portion(watch, 0, 0.75))
+    parts = _parts(recipe, count)
+
+    def grown_and_tested(part: int, watch: Progress) -> list[TestedTree]:
+        numbers = range(count * part // parts, count * (part + 1) // parts)
+        trees, tests = recipe.grow(numbers, portion(watch, 0, 0.75)), []
         marks = np.linspace(0.75, 1, len(trees) + 1).tolist()
         for at, tree in enumerate(trees):
             testing = portion(watch, marks[at], marks[at + 1])
             tests.append(tested(recipe, numbers[at], tree, with_shuffles, testing))
             testing(1.0)
-            votes.add(tests[-1])
-            totals.append((votes.size, votes.loss))
-            if (nodes := nodes + len(tree.nodes)) <= MOST_KEPT_NODES:
-                kept.append(tree)
-    return Forest(recipe, tests, kept, *np.array(totals).T)
+        return tests
+
+    tests = list(chain.from_iterable(each_part(grown_and_tested, parts, recipe.dataset, progress)))
+    votes, totals = Votes(recipe), []
+    for test in tests:
+        votes.add(test)
+        totals.append((votes.size, votes.loss))
+    return Forest(recipe, tests, *np.array(totals).T)
+
+
+def _parts(recipe: Recipe, count: int) -> int:
+    """In how many lots to grow the trees: as few as fit the memory and keep the cores busy."""
+    cases, breadth = len(recipe.rows), max(len(recipe.columns), len(recipe.dataset.classes))
+    together = max(1, min(CASES_TOGETHER, CELLS_TOGETHER // breadth) // cases)
+    most_cores = cases * count // LEAST_CASES_TOGETHER
+    cores = min(most_cores, processes_for(recipe.dataset)) if most_cores > 1 else 1
+    return min(math.ceil(count / together / cores) * cores, count)

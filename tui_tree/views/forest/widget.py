@@ -114,12 +114,11 @@ class ForestView(ChartView, ListPane):
 
     def _tree(self, forest: Forest) -> Tree:
         number = self.count - 1
-        if number < len(forest.kept):
-            return forest.kept[number]
         tree = self.explorer.fetch(
             "forest tree",
             (forest, number),
             lambda progress: forest.tree(number, progress),
+            self.explorer.unpruned_cost,
             label="Growing that tree again",
         )
         if not tree:
