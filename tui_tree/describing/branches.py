@@ -38,7 +38,7 @@ def branch_lines(
     columns = NodeColumns.fitting(tree, nodes, room - wanted)
     if room - columns.width < min(wanted, 12):
         mixes, room = [""] * len(shown), width
-        columns = NodeColumns.fitting(tree, nodes, room - wanted)
+        columns = NodeColumns.fitting(tree, nodes, room - wanted).within(room - min(wanted, 10))
     label_width = max(min(room - columns.width, wanted), 4)
     lines = [
         [(fit(text, label_width - 1) + " ", ""), *columns.line(node), (mix, "dim")]

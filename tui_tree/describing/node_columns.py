@@ -1,11 +1,11 @@
 """A node's size, bar and prediction, in columns that fit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tui_tree.describing.prediction import certainty, in_order, prediction
 from tui_tree.drawing.bars import class_bar, spread_bar
-from tui_tree.drawing.lines import Line, fit, width_of
+from tui_tree.drawing.lines import Line, fit, line_width, width_of
 from tui_tree.engine.decisions import Estimate
 from tui_tree.engine.tree import Tree
 from tui_tree.text import count
@@ -43,25 +43,30 @@ class NodeColumns:
         shortest_bar = 3 if tree.classes else 0
         return cls(tree, size, min(max(spare - name, shortest_bar), 24), name, sure, is_terse)
 
+    def within(self, room: int) -> "NodeColumns":
+        """Without the bar, and then the size, if they don't fit."""
+        barless = self if self.width <= room else replace(self, bar=0)
+        return barless if barless.width <= room else replace(barless, size=0)
+
     @property
     def width(self) -> int:
-        return (
-            self.size + self.bar + self.name + self.certainty + 3 + len(in_order(self.tree, "", ""))
-        )
+        figures = 1 + self.name + self.certainty + len(in_order(self.tree, "", ""))
+        return sum(each + 1 for each in (self.size, self.bar) if each) + figures
 
     def line(self, node: Estimate) -> Line:
         tree, summary = self.tree, node.summary
-        size = (f" {count(summary.size):>{self.size}} ", "")
+        line = [(f" {count(summary.size):>{self.size}}", "")] if self.size else []
         if not summary.size:
-            return [size, (fit("no rows", self.width - self.size - 2), "dim")]
+            return [*line, (fit(" no rows", self.width - line_width(line)), "dim")]
         sure = fit(
             certainty(tree, node, self.is_terse),
             self.certainty,
             "right" if tree.classes else "left",
         )
         name = fit(prediction(tree, node), self.name, "left" if tree.classes else "right")
-        if tree.classes:
-            drawn, style = class_bar(summary, self.bar), f"class:{node.decision}"
-        else:
-            drawn, style = spread_bar(summary, tree.root.summary, self.bar), ""
-        return [size, *drawn, (" " + in_order(tree, name, sure), style)]
+        if self.bar and tree.classes:
+            line += [(" ", ""), *class_bar(summary, self.bar)]
+        elif self.bar:
+            line += [(" ", ""), *spread_bar(summary, tree.root.summary, self.bar)]
+        style = f"class:{node.decision}" if tree.classes else ""
+        return [*line, (" " + in_order(tree, name, sure), style)]

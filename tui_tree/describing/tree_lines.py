@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from tui_tree.describing.class_counts import class_counts
@@ -86,22 +86,46 @@ def _empty_line(guide: str, label: str, outcome: str, width: int) -> Line:
 @dataclass(frozen=True)
 class TreeLines:
     tree: Tree
-    selected: int
-    shut: Collection[int]
+    shut: frozenset[int]
     test: Fit | None
     test_word: str
     with_counts: bool
-    names: Collection[str]
+    names: Collection[str] = field(hash=False)
     """Of all the columns, so that a name which has to be cut stays distinct."""
 
     def lines(
-        self, numbers: Sequence[int], width: int, empty: Mapping[int, tuple[str, str]] | None = None
+        self,
+        numbers: Sequence[int],
+        selected: int,
+        width: int,
+        empty: Mapping[int, tuple[str, str]] | None = None,
     ) -> tuple[list[Line], list[Line]]:
         """The headings, if there is a test, and then a line for each node.
 
         At the places in `empty`, its label and outcome stand as a branch of the node instead.
         """
-        cells, empty = self._cells(numbers), empty or {}
+        depths, empty = self.tree.depths, empty or {}
+        # The selection matters to the indents only if there may be levels to hide.
+        depth = min(depths[selected], max(max(depths[n] for n in numbers) + 2 - FEWEST_LEVELS, 1))
+        headings, plain = _laid_out(
+            self, tuple(numbers), max(depth, 1), width, tuple(empty.items())
+        )
+        on_path, lines = set(self.tree.lineage(selected)), plain.copy()
+        for at, number in enumerate(numbers):
+            if number in on_path and at not in empty:
+                guide, (label, _), *figures = lines[at]
+                lines[at] = [guide, (label, "bold"), *figures]
+        return headings, lines
+
+    def _lay_out(
+        self,
+        numbers: Sequence[int],
+        depth: int,
+        width: int,
+        empties: Sequence[tuple[int, tuple[str, str]]],
+    ) -> tuple[list[Line], list[Line]]:
+        """`depth` is the selected node's."""
+        cells, empty = self._cells(numbers), dict(empties)
         numbers = [number + (at in empty) for at, number in enumerate(numbers)]
         labels = [_brief_label(self.tree, number) for number in numbers]
         widths = {name: max(map(line_width, each)) + 1 for name, each in cells.items()}
@@ -112,7 +136,7 @@ class TreeLines:
         longest = width - GAP - widths[kept_longest] + 1
         levels = max(FEWEST_LEVELS, width // 6)
         while True:
-            guides = self._guides(numbers, levels, is_roomy=width >= 50)
+            guides = self._guides(numbers, depth, levels, is_roomy=width >= 50)
             sizes = [(len(g), width_of(text)) for g, text in zip(guides, labels, strict=True)]
             wanted = max(
                 indent + (size if min(indent, 2 * FEWEST_LEVELS + 2) + size <= longest else 0)
@@ -130,7 +154,6 @@ class TreeLines:
         if "bar" in widths:
             widths["bar"] = min(widths["bar"] + spare, LONGEST_BAR + 1)
             cells["bar"] = [self._bar(number, widths["bar"] - 1) for number in numbers]
-        on_path = set(self.tree.lineage(self.selected))
         lines = []
         for at, number in enumerate(numbers):
             if at in empty:
@@ -142,8 +165,7 @@ class TreeLines:
                 # A long condition can push aside a rate, and leave the prediction.
                 has_rate = name == "prediction" and len(cells[name][at]) > 1
                 figures += [cell[:2], cell[2:]] if has_rate else [cell]
-            style = "bold" if number in on_path else ""
-            lines.append(self._line(number, guides[at], labels[at], style, figures, width))
+            lines.append(self._line(number, guides[at], labels[at], figures, width))
         return self._headings(widths, width), lines
 
     def _cells(self, numbers: Sequence[int]) -> dict[str, list[Line]]:
@@ -196,9 +218,7 @@ class TreeLines:
         is_word = name == ("prediction" if self.tree.classes else "certainty")
         return [(" ", ""), *cell, (spare, "")] if is_word else [(" " + spare, ""), *cell]
 
-    def _line(
-        self, number: int, guide: str, label: str, style: str, figures: list[Line], width: int
-    ) -> Line:
+    def _line(self, number: int, guide: str, label: str, figures: list[Line], width: int) -> Line:
         wanted = width_of(label)
         room = width - len(guide) - sum(map(line_width, figures)) - (GAP - 1 if figures else 0)
         while figures and wanted > room:
@@ -207,7 +227,7 @@ class TreeLines:
             room += len(guide) - len(short)
             guide = short
         label = fit(self._shortened(number, label, room), room + (GAP - 1 if figures else 0))
-        return [(guide, "dim"), (label, style), *(span for figure in figures for span in figure)]
+        return [(guide, "dim"), (label, ""), *(span for figure in figures for span in figure)]
 
     def _shortened(self, number: int, label: str, width: int) -> str:
         """A long label gives up some of the attribute's name, as its value matters more."""
@@ -218,11 +238,13 @@ class TreeLines:
         room = max(width_of(name) - excess, min(width // 3, 12))
         return label.replace(name, shortened(name, room, self.names), 1)
 
-    def _guides(self, numbers: Sequence[int], levels: int, is_roomy: bool) -> list[str]:
+    def _guides(
+        self, numbers: Sequence[int], selected_depth: int, levels: int, is_roomy: bool
+    ) -> list[str]:
         """In a deep tree, the levels above those in sight give up their indent."""
         tree, guides = self.tree, []
         deepest = max(tree.depths[number] for number in numbers)
-        hidden = max(0, min(deepest - levels, tree.depths[self.selected] - 1))
+        hidden = max(0, min(deepest - levels, selected_depth - 1))
         for number in numbers:
             mark = "" if not tree.children[number] else "▶ " if number in self.shut else "▼ "
             depth = tree.depths[number]
@@ -245,3 +267,7 @@ class TreeLines:
             return [[(fit(text, width, "right"), "dim")]]
         text = fit("train", max(width - tested, 0), "right")
         return [[(text + (fit(self.test_word, tested, "right") if tested else ""), "dim")]]
+
+
+_laid_out = lru_cache(maxsize=4)(TreeLines._lay_out)
+"""Most moves of the cursor change only which lines are bold."""

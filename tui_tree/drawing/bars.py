@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,6 +31,7 @@ def shared_out(sizes: Floats, width: int) -> Ints:
     return cells
 
 
+@lru_cache(maxsize=256)
 def class_bar(summary: Summary, width: int) -> Line:
     """The classes' shares, each in its own colour and pattern. A minority gets a cell.
 

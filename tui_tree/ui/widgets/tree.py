@@ -106,12 +106,11 @@ class TreePane(View, ListPane):
                 empty[at] = branches.labels(number)[place - 1], branches.outcome(number)
         heading, items = TreeLines(
             tree,
-            explorer.number,
-            {number for number in shown if not explorer.folding.is_open(number)},
+            frozenset(number for number in shown if not explorer.folding.is_open(number)),
             workspace.test_fit,
             workspace.test_word,
             explorer.shows_counts,
             workspace.table.by_name,
-        ).lines(shown, width - 1, empty)
+        ).lines(shown, explorer.number, width - 1, empty)
         above = [[(" ", ""), *line] for line in (*heading, *path)]
         return self.listing(above, sight, items, width)

@@ -185,10 +185,10 @@ class ForestView(ChartView, ListPane):
         first = max(0, min(self._first_node, len(numbers) - room))
         shown = numbers[first : first + room]
         deepest = max(tree.depths[number] for number in numbers)
-        shut = {number for number in shown if tree.depths[number] == deepest}
+        shut = frozenset(number for number in shown if tree.depths[number] == deepest)
         names = forest.recipe.dataset.table.by_name
-        drawn = TreeLines(tree, shown[0], shut, None, "", self.explorer.shows_counts, names)
-        lines = indented([*above, *drawn.lines(shown, width - 2)[1]])
+        drawn = TreeLines(tree, shut, None, "", self.explorer.shows_counts, names)
+        lines = indented([*above, *drawn.lines(shown, shown[0], width - 2)[1]])
         return Page(lines, range(first, first + len(shown)), len(numbers), len(above))
 
     def picture(self) -> tuple[str, Callable[[Progress], str]]:

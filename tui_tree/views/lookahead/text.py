@@ -40,8 +40,8 @@ def _half(name: str, side: Side, style: str, width: int) -> list[Line]:
     numbers = range(1, len(tree.nodes))
     if not numbers:
         return [heading, [("no split", "dim")]]
-    _, lines = TreeLines(tree, 0, (), None, "", False, tree.columns).lines(
-        numbers[:MOST_LINES], width
+    _, lines = TreeLines(tree, frozenset(), None, "", False, tree.columns).lines(
+        numbers[:MOST_LINES], 0, width
     )
     rest = len(numbers[MOST_LINES:])
     return [heading, *lines, *([[(f"and {counted(rest, 'more node')}", "dim")]] if rest else [])]
