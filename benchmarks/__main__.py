@@ -13,6 +13,7 @@ from benchmarks import (
     peers,
     python,
     quality,
+    scaling,
     screen,
 )
 from tui_tree import DataWarning
@@ -32,6 +33,7 @@ PARTS = {
     "memory": peers.memory,
     "explorer": features.explorer,
     "commands": features.commands,
+    "scaling": scaling.report,
     "formats": features.formats,
     "classroom": lambda: print("\n" + classroom.report(classroom.measure())),
 }

@@ -2,7 +2,6 @@
 
 import asyncio
 import csv
-import gc
 import subprocess
 import sys
 import tempfile
@@ -13,6 +12,7 @@ from pathlib import Path
 from benchmarks import tables
 from benchmarks.timing import BESIDE, beside, best, heading, row, written
 from tests.ui.screen import exploring, key_event
+from tui_tree.engine.memory import own_the_process
 from tui_tree.export.formats import FORMATS
 from tui_tree.reading.options import Roles
 from tui_tree.reading.read import read
@@ -102,8 +102,7 @@ async def explorer_times(rows, folder):
 
 def explorer():
     heading("In the explorer, at 120x40", "Job", "100,000 × 20", "1,000,000 × 20", "Longest pause")
-    gc.freeze()  # As the command does.
-    gc.set_threshold(50_000)
+    own_the_process()  # As the command does.
     with tempfile.TemporaryDirectory() as folder:
         sizes = [asyncio.run(explorer_times(rows, Path(folder))) for rows in SIZES]
     for job, *results in zip(KEYS, *sizes, strict=True):

@@ -27,7 +27,7 @@ from tui_tree.views.pairs.text import pair_records
 from tui_tree.views.working.markdown import markdown_text, working_markdown, working_title
 from tui_tree.views.working.record import working_record
 from tui_tree.workspace.edits import grown
-from tui_tree.workspace.node import NodeView, view_where
+from tui_tree.workspace.node import NodeView, view_in_sample, view_where
 from tui_tree.workspace.state import Workspace, begin
 from tui_tree.workspace.testing import with_test_file
 
@@ -191,8 +191,8 @@ def _node(
 ) -> tuple[Workspace, NodeView]:
     workspace = _workspace(data, target, {**options, "where": None})
     where = several(options.get("where"))
-    train = workspace.train.sample if on_sample else workspace.train
-    return workspace, view_where(train, where, workspace.settings.scoring)
+    find = view_in_sample if on_sample else view_where
+    return workspace, find(workspace.train, where, workspace.settings.scoring)
 
 
 def _workspace(data: Data, target: Target, options: Mapping[str, Any]) -> Workspace:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tui_tree.classroom.differences import compare_with_algorithm
 from tui_tree.classroom.touring import CHANGED, UNDO, WANDERING, Stage, Tour
+from tui_tree.describing.digits import for_gain, written
 from tui_tree.describing.prediction import typical
 from tui_tree.engine.impurity import impurities, remaining
 from tui_tree.engine.ranking import Entry
@@ -11,7 +12,6 @@ from tui_tree.language.labels import label, rule
 from tui_tree.text import count, short_number
 from tui_tree.ui.app import ExplorerApp
 from tui_tree.views.entropy_chart.widget import EntropyView
-from tui_tree.views.working.digits import for_gain, written
 from tui_tree.views.working.widget import WorkingView
 from tui_tree.workspace.node import NodeView, node_view
 

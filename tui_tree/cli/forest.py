@@ -4,6 +4,7 @@ from argparse import Namespace
 from typing import Any
 
 from tui_tree.cli.console import tell, text_width, watching, workspace_from, write, write_json
+from tui_tree.describing.chosen import method_text
 from tui_tree.describing.outline import outline_text
 from tui_tree.drawing.lines import Line, plain, wrapped
 from tui_tree.engine.forest.forest import Forest, grow_forest
@@ -29,7 +30,6 @@ from tui_tree.views.forest.text import (
     sample_text,
 )
 from tui_tree.views.forest.working import Vote, importance_lines, vote_lines
-from tui_tree.views.results.text import method_text
 from tui_tree.workspace.state import Workspace
 
 MOST_PRINTED = 30

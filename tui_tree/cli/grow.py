@@ -5,7 +5,7 @@ from argparse import Namespace
 from tui_tree.cli.console import tell, text_width, watching, workspace_from, write
 from tui_tree.cli.databases import test_from
 from tui_tree.cli.learning_options import has_test_data
-from tui_tree.describing.chosen import chosen_text, found_text
+from tui_tree.describing.chosen import chosen_text, found_text, method_text
 from tui_tree.describing.outline import outline_text
 from tui_tree.describing.reasons import impure_text
 from tui_tree.describing.stops import stopped_text
@@ -21,7 +21,6 @@ from tui_tree.views.results.arithmetic import notes_on_test, own_results
 from tui_tree.views.results.text import (
     CROSS_VALIDATION,
     folds_text,
-    method_text,
     results_lines,
     tree_size,
 )

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from tui_tree.cli.parser import parse
+from tui_tree.engine.memory import own_the_process
 from tui_tree.errors import NO_MEMORY, UserError
 
 
@@ -24,9 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Imports make no garbage, and looking for it takes a tenth of the start.
         gc.disable()
         command = import_module(f"tui_tree.cli.{options.command}")
-        gc.freeze()
-        gc.set_threshold(50_000)  # A large tree is many objects, and none of them garbage.
-        gc.enable()
+        own_the_process()
         command.run(options)
         sys.stdout.flush()
     except UserError as error:

@@ -3,14 +3,13 @@
 from tui_tree.cli.console import tell, watching, write, write_json
 from tui_tree.describing.reasons import SCORE_NAMES
 from tui_tree.drawing.lines import plain, wrapped
-from tui_tree.engine.progress import Progress
 from tui_tree.errors import UserError
 from tui_tree.export.spreadsheet import csv_table
 from tui_tree.language.labels import rule
-from tui_tree.text import counted, plain_count
+from tui_tree.text import plain_count
 from tui_tree.views.pairs.arithmetic import rank_pairs
 from tui_tree.views.pairs.text import NO_PAIRS, method_text, pair_lines, pair_notes, pair_records
-from tui_tree.workspace.node import NodeView, view_where
+from tui_tree.workspace.node import view_in_sample
 from tui_tree.workspace.state import Workspace
 
 WIDTH = 120
@@ -19,7 +18,7 @@ WIDTH = 120
 def print_pairs(workspace: Workspace, where: list[str], format: str) -> None:
     tell(workspace.sample_note("Ranking pairs"))
     with watching("Ranking") as progress:
-        view = _node_in_sample(workspace, where, progress)
+        view = view_in_sample(workspace.train, where, workspace.settings.scoring, progress)
     with watching("Ranking pairs") as progress:
         pairs = rank_pairs(view.dataset, view.cases, workspace.settings.criterion, progress)
     if not pairs.ranked:
@@ -47,18 +46,3 @@ def print_pairs(workspace: Workspace, where: list[str], format: str) -> None:
         title = " · ".join([*about, f"{SCORE_NAMES[pairs.criterion]} of pairs"])
         table = pair_lines(pairs, pairs.ranked, WIDTH, decimals=6)
         write(plain([[(title, "")], [], *table, [], *wrapped(method_text(pairs), 80)]))
-
-
-def _node_in_sample(workspace: Workspace, where: list[str], progress: Progress) -> NodeView:
-    scoring = workspace.settings.scoring
-    try:
-        return view_where(workspace.train.sample, where, scoring, progress)
-    except UserError:
-        if not workspace.sample_text:
-            raise
-    # This fails too, unless the node is empty only in the sample.
-    whole = view_where(workspace.train, where, scoring, progress)
-    raise UserError(
-        f"The table has {counted(len(whole.cases), 'row')} where {rule(whole.path)}, but the "
-        "sample has none to rank pairs on. Open the explorer with that --where, and press P."
-    )

@@ -1,5 +1,7 @@
 """What grew a tree, what auto chose, and what looking ahead found, in words."""
 
+from tui_tree.engine.algorithms import ALGORITHMS
+from tui_tree.engine.algorithms.auto import unchosen
 from tui_tree.engine.dataset import Dataset
 from tui_tree.engine.settings import Algorithm, Chance, Criterion, Pruning, Settings, SplitStyle
 from tui_tree.engine.tuning import FEWEST_CASES, is_too_small
@@ -12,6 +14,26 @@ def algorithm_name(settings: Settings) -> str:
         settings.algorithm is Algorithm.ID3 and settings.criterion is Criterion.VARIANCE
     )
     return "greedy splitting" if is_id3_for_numbers else str(settings.algorithm)
+
+
+def method_text(settings: Settings) -> str:
+    """Without what auto chose, which it chooses afresh each time."""
+    settings, is_auto = unchosen(settings), settings.algorithm is Algorithm.AUTO
+    limits = {
+        f"{settings.splits} splits": "splits" in settings.given,
+        f"gaps {settings.gaps}": settings.gaps is not ALGORITHMS[settings.algorithm].defaults.gaps,
+        f"chance {settings.chance}": settings.chance is Chance.SKIP or "chance" in settings.given,
+        f"max depth {settings.max_depth}": settings.max_depth is not None,
+        f"min leaf {count(settings.min_leaf)}": settings.min_leaf,
+        f"min gain {settings.min_gain:g}": settings.min_gain,
+        f"max leaves {settings.max_leaves}": settings.max_leaves,
+        f"shrinkage {count(settings.shrinkage)}": settings.shrinkage,
+        "unpruned" if settings.prune is Pruning.NONE else f"{settings.prune} pruning": (
+            not is_auto or "prune" in settings.given
+        ),
+    }
+    how = ", ".join([settings.criterion, *(text for text, applies in limits.items() if applies)])
+    return f"{algorithm_name(settings)} ({how})"
 
 
 def chosen_text(settings: Settings, dataset: Dataset, sample: str = "") -> str:

@@ -4,7 +4,14 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-SELDOM = 200_000
+SELDOM, IN_OUR_PROCESS = 200_000, 50_000
+
+
+def own_the_process() -> None:
+    """Once imports are done. They stay for good, and a large tree is many objects too."""
+    gc.freeze()
+    gc.set_threshold(IN_OUR_PROCESS)
+    gc.enable()
 
 
 @contextmanager

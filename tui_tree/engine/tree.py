@@ -198,8 +198,12 @@ class Tree:
         return np.array([bool(node.split) for node in self.nodes])
 
     @cached_property
+    def splits_by_hand(self) -> int:
+        return sum(1 for node in self.nodes if node.by_hand and node.split)
+
+    @property
     def has_splits_by_hand(self) -> bool:
-        return any(node.by_hand and node.split for node in self.nodes)
+        return self.splits_by_hand > 0
 
     @cached_property
     def columns(self) -> tuple[str, ...]:

@@ -337,7 +337,7 @@ def target_notes(dataset: Dataset) -> list[Note]:
     if target.kind is Kind.DATE:
         texts.append(
             f"The target '{target.name}' holds dates, so it is predicted in seconds since 1970. "
-            "Choose another with --target."
+            "Choose another target, or derive one."
         )
     outcomes = target.values if len(rows) == len(target.values) else target.values[rows]
     lowest, highest = float(outcomes.min()), float(outcomes.max())

@@ -36,9 +36,9 @@ def impurity_curves() -> type[View]:
 
 
 def threshold_curve() -> type[View]:
-    from tui_tree.views.threshold_curve.widget import CurveView
+    from tui_tree.views.threshold_curve.widget import ThresholdView
 
-    return CurveView
+    return ThresholdView
 
 
 def partition_map() -> type[View]:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import signal
 import threading
 import time
 
+from tui_tree.engine.memory import own_the_process
 from tui_tree.errors import UserError
 from tui_tree.web import handover
 
 
 def main() -> None:
     threading.Thread(target=_end_with_server, args=[os.getppid()], daemon=True).start()
-    gc.set_threshold(50_000)  # As at the command line: a large tree is many objects.
     # Textual reads this as it is imported.
     os.environ["TEXTUAL_DRIVER"] = "tui_tree.web.driver:OrderlyDriver"
     from tui_tree.classroom.actions import own_actions
@@ -22,6 +21,7 @@ def main() -> None:
     from tui_tree.ui.app import ExplorerApp
     from tui_tree.ui.running import run
 
+    own_the_process()
     start, light = handover.receive()
     try:
         run(ExplorerApp(start, more_actions=own_actions(), light=light), in_terminal=False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -17,8 +17,9 @@ from tui_tree.engine.routing import Step, conditions_of, known_in, matched, shar
 from tui_tree.engine.settings import Criterion, Scoring
 from tui_tree.engine.splits import Split, with_gaps_spread
 from tui_tree.errors import UserError
-from tui_tree.language.labels import label
+from tui_tree.language.labels import label, rule
 from tui_tree.language.parse import parse_condition, parse_split
+from tui_tree.text import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +122,23 @@ def view_where(
     if not len(view.cases):
         raise UserError(f"No row has {' and '.join(map(label, view.path))}.")
     return view
+
+
+def view_in_sample(
+    dataset: Dataset, where: Sequence[str], scoring: Scoring, progress: Progress = unwatched
+) -> NodeView:
+    """The same, on the rows that are at hand."""
+    try:
+        return view_where(dataset.sample, where, scoring, progress)
+    except UserError:
+        if not dataset.is_in_database:
+            raise
+    # This fails too, unless the node is empty only in the sample.
+    whole = view_where(dataset, where, scoring, progress)
+    raise UserError(
+        f"The table has {counted(len(whole.cases), 'row')} where {rule(whole.path)}, but the "
+        "sample has none to rank pairs on. Open the explorer with that --where, and press P."
+    )
 
 
 def _spreading_steps(dataset: Dataset, conditions: Iterable[Condition]) -> tuple[Step, ...]:

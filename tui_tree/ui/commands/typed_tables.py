@@ -12,7 +12,7 @@ from tui_tree.errors import UserError
 from tui_tree.model import Model
 from tui_tree.reading.read import read
 from tui_tree.reading.reading import Reading
-from tui_tree.reading.typed import Typed
+from tui_tree.reading.typed import Typed, is_table_text
 from tui_tree.text import counted, leaves_text
 from tui_tree.ui.commands.opening import Start, open_data
 from tui_tree.ui.commands.shaping import reshape
@@ -34,7 +34,7 @@ def type_table(app: ExplorerApp, start: Start, back: Callable[[], None]) -> None
     """Tables that were typed before are offered too, as nothing else leads back to them."""
 
     def about(text: str) -> str:
-        if "\n" not in text.strip():
+        if not is_table_text(text):
             raise UserError(HOW)
         reading = read(Typed.new(text), start.options)
         if len(reading.table.columns) < 2:

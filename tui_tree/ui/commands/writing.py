@@ -24,6 +24,12 @@ from tui_tree.workspace.state import Workspace
 if TYPE_CHECKING:
     from tui_tree.ui.app import ExplorerApp
 
+_GIVEN = {
+    "prediction": "Each row's class, or its number",
+    "probability": "That of the class of interest, or else of the predicted class",
+    "leaf": "The number of the leaf where a row ends",
+}
+
 
 def save_tree(app: ExplorerApp) -> None:
     ask_to_save(app, app.explorer.workspace)
@@ -45,6 +51,9 @@ def export(app: ExplorerApp) -> None:
     workspace, steps, number = explorer.workspace, explorer.steps, explorer.number
 
     def as_format(chosen: formats.Format) -> None:
+        if chosen.name == "sql":
+            choose_sql()
+            return
         ending = f"-{chosen.name if chosen.suffix in ('.csv', '.txt') else 'tree'}{chosen.suffix}"
         _ask(
             app,
@@ -60,6 +69,15 @@ def export(app: ExplorerApp) -> None:
             f"-{gives}-{dialect}.sql",
             lambda _: exporting.export(workspace.model, "sql", dialect, gives),
         )
+
+    def choose_sql() -> None:
+        kinds = [
+            Option(f"{name} {gives}", _GIVEN[gives], partial(as_sql, dialect, gives))
+            for dialect, name in formats.DIALECTS.items()
+            for gives in formats.GIVES
+            if workspace.tree.classes or gives != "probability"
+        ]
+        app.show(Picker("Export SQL", kinds))
 
     def rows(progress: Progress) -> str:
         shown = workspace.cases_shown(steps).rows
@@ -102,12 +120,6 @@ def export(app: ExplorerApp) -> None:
             "Score another file: its rows and their predictions, as CSV",
             partial(with_other_file, app, "Predict the rows of", predictions),
         ),
-    ]
-    options += [
-        Option(f"sql {dialect} {gives}", f"The {gives}, in {name}", partial(as_sql, dialect, gives))
-        for dialect, name in formats.DIALECTS.items()
-        for gives in formats.GIVES
-        if workspace.tree.classes or gives != "probability"
     ]
     app.show(Picker("Export", options))
 

@@ -201,6 +201,11 @@ class View(Pane):
         super().__init__()
         self.explorer = explorer
 
+    @property
+    def way_in(self) -> str:
+        """What to press before one of the lower pane's own keys."""
+        return "" if self.has_keys else "3 "
+
     def caveat(self) -> str:
         workspace = self.explorer.workspace
         is_sampled = self.needs_rows and workspace.sample_text

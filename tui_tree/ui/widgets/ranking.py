@@ -23,7 +23,7 @@ from tui_tree.drawing.lines import (
 )
 from tui_tree.engine.grow import Stop, why_stop
 from tui_tree.engine.ranking import Entry, Obstacle, Ranking
-from tui_tree.text import short_number
+from tui_tree.text import NONE, short_number
 from tui_tree.ui.explorer import MOST_PREVIEWED_BRANCHES
 from tui_tree.ui.keyboard import bound
 from tui_tree.ui.widgets.lines import Page
@@ -105,7 +105,7 @@ class RankingPane(View, ListPane):
             return []
         split = self.explorer.node.split
         in_use = split.columns[0] if split else None
-        scores = [short_number(entry.score) if entry.ways else "–" for entry in shown]
+        scores = [short_number(entry.score) if entry.ways else NONE for entry in shown]
         score_width = max(map(len, scores))
         mark_width = int(any(entry.by_chance for entry in shown))
         room = width - score_width - 5

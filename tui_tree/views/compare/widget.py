@@ -29,7 +29,7 @@ class CompareView(View):
         return "Compare"
 
     def legend(self) -> Line:
-        keys = "S" if self.has_keys else "3 S"
+        keys = f"{self.way_in}S"
         return [
             ("=", "key"),
             (" pins the split on the right · ", "dim"),

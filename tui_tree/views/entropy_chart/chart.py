@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from tui_tree.describing.digits import for_gain, for_share, quotient, written
 from tui_tree.describing.prediction import typical
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.drawing import figure, svg
@@ -23,7 +24,6 @@ from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import branch_label
 from tui_tree.text import percent, short_number
 from tui_tree.views.working.arithmetic import Working
-from tui_tree.views.working.digits import for_gain, for_share, quotient, written
 
 SHADE, EXCESS = "#7b8698", "#c9675f"
 VISIBLE_SHARE = 0.005

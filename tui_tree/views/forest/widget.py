@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from enum import StrEnum
 
+from tui_tree.describing.chosen import method_text
 from tui_tree.describing.tree_lines import TreeLines
 from tui_tree.drawing.lines import Line, indented, side_by_side, wrapped
 from tui_tree.engine.forest.forest import Forest, grow_forest
@@ -32,7 +33,6 @@ from tui_tree.views.forest.arithmetic import (
 from tui_tree.views.forest.chart import ForestChart
 from tui_tree.views.forest.text import SINGLE, attribute_table, reading, recipe_text, sample_text
 from tui_tree.views.forest.working import Vote, importance_lines, vote_lines
-from tui_tree.views.results.text import method_text
 
 FEW_TREES, FEW_FROM_ROWS = 10, 10_000
 """A large table starts with a small forest, so that there is soon something to see."""

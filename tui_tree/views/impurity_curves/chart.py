@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tui_tree.describing.digits import Digits, for_gain, written
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.drawing import figure, svg
 from tui_tree.drawing.canvas import Canvas, Plot
@@ -16,7 +17,6 @@ from tui_tree.drawing.scales import Scale
 from tui_tree.drawing.strokes import DOUBLE, HEAVY, LIGHT, Strokes
 from tui_tree.engine.settings import Criterion
 from tui_tree.views.impurity_curves.arithmetic import CRITERIA, Points, heights
-from tui_tree.views.working.digits import Digits, for_gain, written
 from tui_tree.views.working.steps import largest
 
 UNIT = Scale(0, 1)

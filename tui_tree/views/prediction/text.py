@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
+from tui_tree.describing.digits import Digits, fewest_digits, least_places, written
 from tui_tree.describing.node_columns import NodeColumns
 from tui_tree.describing.outline import node_label
 from tui_tree.describing.prediction import certainty, prediction
@@ -13,7 +14,6 @@ from tui_tree.engine.table import Table
 from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import label
 from tui_tree.text import counted, percent, short_number
-from tui_tree.views.working.digits import Digits, fewest_digits, least_places, written
 
 MOST_CLASSES_LISTED = 6
 MOST_PARTS_LISTED = 6

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from itertools import product
 
+from tui_tree.describing.digits import FLOAT_DIGITS, least_places, rounded
 from tui_tree.engine.impurity import impurity
 from tui_tree.engine.pessimistic import MARGIN
 from tui_tree.views.pruning.arithmetic import Review, Rule
-from tui_tree.views.working.digits import FLOAT_DIGITS, least_places, rounded
 
 Formula = Callable[..., Decimal]
 # More decimals for the totals, and more again for their terms: the fewest first.

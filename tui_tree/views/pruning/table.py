@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tui_tree.describing.chosen import algorithm_name
+from tui_tree.describing.digits import least_places, rounded, written
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.drawing.lines import Line, columns
 from tui_tree.engine.algorithms.auto import as_textbook
@@ -18,7 +19,6 @@ from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import rule
 from tui_tree.text import leaves_text, percent, short_number
 from tui_tree.views.pruning.arithmetic import index_of
-from tui_tree.views.working.digits import least_places, rounded, written
 from tui_tree.workspace.state import Workspace
 
 CV = "cross-validated"

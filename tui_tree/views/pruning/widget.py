@@ -162,7 +162,7 @@ class PruningView(ChartView):
         tree = after.tree
         verb = "Pruned" if len(tree.leaves) <= len(before.leaves) else "Grew back"
         said = f"{verb} from {_change_text(before, tree)}"
-        if (lost := _by_hand(before) - _by_hand(tree)) > 0:
+        if (lost := before.splits_by_hand - tree.splits_by_hand) > 0:
             said += f", removing {counted(lost, 'split')} made by hand"
         if after.is_test_seen and not workspace.is_test_seen:
             judge = "cross-validation" if chart.curve.is_cross_validated else "validation"
@@ -217,7 +217,7 @@ class PruningStepsView(View, TextPane):
             review = self._review()
         except NoChart:
             return []
-        keys = "" if self.has_keys else "3 "
+        keys = self.way_in
         if not review.to_cut:
             has_cuts = len(review.tree.nodes) < len(review.judged.whole.nodes)
             again = [
@@ -304,7 +304,3 @@ class PruningStepsView(View, TextPane):
 
 def _change_text(before: Tree, after: Tree) -> str:
     return f"{len(before.leaves):,} to {leaves_text(len(after.leaves))}"
-
-
-def _by_hand(tree: Tree) -> int:
-    return sum(node.by_hand for node in tree.nodes if node.split)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
+from tui_tree.describing.digits import written
 from tui_tree.describing.prediction import answer, prediction
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.drawing.lines import Line, clipped, columns, line_width, width_of, wrapped
@@ -15,7 +16,6 @@ from tui_tree.language.labels import label, rule
 from tui_tree.text import count, counted, leaves_text, plain_count, short_number
 from tui_tree.views.pruning.arithmetic import Judged, Part, Review, Rule
 from tui_tree.views.pruning.figures import Figures, figures_for, leaf_formula
-from tui_tree.views.working.digits import written
 
 MOST_LISTED = 30
 NAME_WIDTH = 16

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from tui_tree import __version__
-from tui_tree.describing.chosen import choices_text
+from tui_tree.describing.chosen import choices_text, method_text
 from tui_tree.describing.prediction import typical
 from tui_tree.describing.stakes import rule_text
 from tui_tree.engine.evaluate import Evaluation, evaluate_counts
@@ -30,7 +30,6 @@ from tui_tree.views.results.text import (
     TRAINING,
     amount,
     failure_remarks,
-    method_text,
     score_remarks,
     scores_and_payoffs,
     tree_size,
@@ -166,7 +165,6 @@ def _evidence(model: Model, results: dict[str, Evaluation]) -> Markup:
 
 def _making(model: Model) -> Iterator[tuple[str, str]]:
     tree, settings, roles = model.tree, model.settings, model.roles
-    by_hand = sum(node.by_hand for node in tree.nodes if node.split)
     tested = "Another file" if model.test_file or model.piped_test else "None"
     if settings.test_where:
         tested = f"Those where {settings.test_where}"
@@ -190,7 +188,7 @@ def _making(model: Model) -> Iterator[tuple[str, str]]:
         "Rows set apart": tested,
         "Method": method_text(settings),
         "Tuning": choices_text(settings),
-        "Splits chosen by hand": str(by_hand or ""),
+        "Splits chosen by hand": str(tree.splits_by_hand or ""),
         "Size": tree_size(tree),
         "Payoffs": "; ".join(payoffs),
         "Program": f"tui-tree {__version__}",

@@ -9,13 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tui_tree.describing.chosen import algorithm_name
+from tui_tree.describing.chosen import method_text
 from tui_tree.describing.prediction import typical
 from tui_tree.drawing.lines import Line, Span, clipped, columns, line_width, wrapped
-from tui_tree.engine.algorithms import ALGORITHMS
-from tui_tree.engine.algorithms.auto import unchosen
 from tui_tree.engine.evaluate import LEAST_PROBABILITY, Evaluation
-from tui_tree.engine.settings import Algorithm, Chance, Pruning, Settings
+from tui_tree.engine.settings import Settings
 from tui_tree.engine.tree import Tree
 from tui_tree.text import NONE, count, leaves_text, percent, plain_count, short_number
 
@@ -217,26 +215,6 @@ def class_lines(classes: Sequence[str], evaluation: Evaluation, width: int) -> l
         if line_width((lines := table(present, name_width))[0]) <= width:
             return lines
     return [*table((), 0), [("The confusion matrix is too wide to show here.", "dim")]]
-
-
-def method_text(settings: Settings) -> str:
-    """Without what auto chose, which it chooses afresh each time."""
-    settings, is_auto = unchosen(settings), settings.algorithm is Algorithm.AUTO
-    limits = {
-        f"{settings.splits} splits": "splits" in settings.given,
-        f"gaps {settings.gaps}": settings.gaps is not ALGORITHMS[settings.algorithm].defaults.gaps,
-        f"chance {settings.chance}": settings.chance is Chance.SKIP or "chance" in settings.given,
-        f"max depth {settings.max_depth}": settings.max_depth is not None,
-        f"min leaf {count(settings.min_leaf)}": settings.min_leaf,
-        f"min gain {settings.min_gain:g}": settings.min_gain,
-        f"max leaves {settings.max_leaves}": settings.max_leaves,
-        f"shrinkage {count(settings.shrinkage)}": settings.shrinkage,
-        "unpruned" if settings.prune is Pruning.NONE else f"{settings.prune} pruning": (
-            not is_auto or "prune" in settings.given
-        ),
-    }
-    how = ", ".join([settings.criterion, *(text for text, applies in limits.items() if applies)])
-    return f"{algorithm_name(settings)} ({how})"
 
 
 def folds_text(

@@ -27,7 +27,7 @@ from tui_tree.views.threshold_curve.groups import GROUP_NAMES, groups_svg, value
 from tui_tree.workspace.node import NodeView, Trial
 
 
-class CurveView(ChartView, ListPane):
+class ThresholdView(ChartView, ListPane):
     """The cursor is on one of the cuts, or on one of the values."""
 
     BINDINGS = [

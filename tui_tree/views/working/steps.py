@@ -9,6 +9,15 @@ from decimal import Decimal
 
 import numpy as np
 
+from tui_tree.describing.digits import (
+    Digits,
+    fewest_digits,
+    for_share,
+    least_places,
+    quotient,
+    rounded,
+    written,
+)
 from tui_tree.describing.reasons import IMPURITY_NAMES
 from tui_tree.engine.dataset import Summary
 from tui_tree.engine.decisions import leaf_errors
@@ -19,15 +28,6 @@ from tui_tree.engine.tree import Tree
 from tui_tree.language.labels import label
 from tui_tree.text import counted
 from tui_tree.views.working.arithmetic import Working
-from tui_tree.views.working.digits import (
-    Digits,
-    fewest_digits,
-    for_share,
-    least_places,
-    quotient,
-    rounded,
-    written,
-)
 
 MOST_BRANCHES = 50
 MOST_TERMS = 30

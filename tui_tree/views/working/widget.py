@@ -58,7 +58,7 @@ class WorkingView(View, TextPane):
             line += [(f"{name} ", "dim"), (short_number(trial.score), "accent bold")]
         if self._other_split():
             other = "highlighted split" if self._shows_in_use() else "split in use"
-            keys = "Space" if self.has_keys else "3 Space"
+            keys = f"{self.way_in}Space"
             line += [(" · " if line else "", "dim"), (keys, "key"), (f" shows the {other}", "dim")]
         return line
 
