@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -15,7 +16,7 @@ from tui_tree.engine.settings import Settings
 from tui_tree.engine.splits import Split
 from tui_tree.engine.tree import Address, Node, Tree, check_size
 
-ROWS_AHEAD = 1 << 13
+ROWS_AHEAD = 1 << 14
 """Small leaves are looked under before their turn, to share the cost of each search."""
 
 
@@ -59,14 +60,16 @@ def grow_in_order(
     _find_splits(dataset, list(tops.values()), settings, watch(0))
     waiting = sorted(bud for bud in tops.values() if bud.split)
     made: list[_Bud] = []
+    # A database counts any number of leaves in one scan.
+    most_rows = math.inf if dataset.is_in_database else ROWS_AHEAD
     while waiting and room:
         bud = heapq.heappop(waiting)
         if bud.more_leaves > room:
             continue
         check_size(len(tree.nodes) + 2 * (whole_room - room + bud.more_leaves), dataset)
         if not bud.children:
-            ahead = _in_reach if dataset.is_in_database else _ahead
-            children = _open(dataset, [bud, *ahead(waiting, room - bud.more_leaves)])
+            ahead = _in_reach(waiting, room - bud.more_leaves, most_rows)
+            children = _open(dataset, [bud, *ahead])
             _find_splits(dataset, children, settings, watch(whole_room - room + 1))
         made.append(bud)
         room -= bud.more_leaves
@@ -81,23 +84,15 @@ def grow_in_order(
     return tree.with_nodes(changes), [bud.address for bud in made]
 
 
-def _ahead(waiting: list[_Bud], room: int) -> list[_Bud]:
-    """The small leaves whose turn is likely to come."""
-    ahead, rows = [], 0
-    for bud in heapq.nsmallest(room // 2, waiting):
-        if not bud.children and bud.more_leaves <= room and rows + len(bud.cases) <= ROWS_AHEAD:
-            ahead.append(bud)
-            rows += len(bud.cases)
-    return ahead
-
-
-def _in_reach(waiting: list[_Bud], room: int) -> list[_Bud]:
-    """Every leaf whose turn could come, since a database counts them all in one scan."""
-    waiting, found = waiting.copy(), []
+def _in_reach(waiting: list[_Bud], room: int, most_rows: float) -> list[_Bud]:
+    """The unopened leaves whose turn could come, soonest first, with at most so many rows in all."""
+    waiting, found = heapq.nsmallest(room, waiting), []
     while waiting and room:
         if (bud := heapq.heappop(waiting)).more_leaves <= room:
             room -= bud.more_leaves
-            found += [] if bud.children else [bud]
+            if not bud.children and len(bud.cases) <= most_rows:
+                found.append(bud)
+                most_rows -= len(bud.cases)
             for child in bud.children:
                 if child.split:
                     heapq.heappush(waiting, child)
