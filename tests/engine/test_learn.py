@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+import tui_tree
 from tests.engine.tables import dataset, problems
 from tests.export.models import chain
 from tui_tree.engine.algorithms import ALGORITHMS
@@ -194,3 +195,10 @@ def test_held_out_rows_never_affect_the_tree():
     assert shape(learn(replace(spoiled, weights=train.weights), Settings())) == shape(
         learn(train, Settings())
     )
+
+
+def test_batches_on_threads_grow_the_same_tree(monkeypatch):
+    alone = str(tui_tree.grow("mushroom", "habitat", algorithm="id3", splits="binary"))
+    monkeypatch.setattr("tui_tree.engine.grow.BATCH_ROWS", 300)
+    monkeypatch.setattr("tui_tree.engine.grow.THREADS_FROM_ROWS", 3000)
+    assert str(tui_tree.grow("mushroom", "habitat", algorithm="id3", splits="binary")) == alone

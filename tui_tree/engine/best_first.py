@@ -85,7 +85,7 @@ def grow_in_order(
 
 
 def _in_reach(waiting: list[_Bud], room: int, most_rows: float) -> list[_Bud]:
-    """The unopened leaves whose turn could come, soonest first, with at most so many rows in all."""
+    """The unopened leaves whose turn could come, soonest first, with at most so many rows."""
     waiting, found = heapq.nsmallest(room, waiting), []
     while waiting and room:
         if (bud := heapq.heappop(waiting)).more_leaves <= room:

@@ -13,11 +13,12 @@ import numpy as np
 from tui_tree.engine.algorithms import ALGORITHMS
 from tui_tree.engine.cases import Cases
 from tui_tree.engine.chance import MANY_VALUES, Shuffle, is_largely_chance
-from tui_tree.engine.counting.counter import counter_for
+from tui_tree.engine.counting.counter import THREADS_FROM_ROWS, counter_for
 from tui_tree.engine.dataset import Dataset, Summary
 from tui_tree.engine.drawn import NOT_DRAWN, DrawnScores
 from tui_tree.engine.impurity import lowest_tie
 from tui_tree.engine.in_database import DatabaseDataset
+from tui_tree.engine.parallel import for_each
 from tui_tree.engine.progress import Progress, portion, unwatched
 from tui_tree.engine.ranking import Entry, Obstacle, Ranking
 from tui_tree.engine.routing import check_parts
@@ -134,45 +135,62 @@ def choose(
     if not columns:
         return choices
     lengths = [len(cases) for cases, _ in nodes]
-    done, total = 0, sum(lengths)
-    takes_any = _splits_without_gain(settings)
     counted = len(columns) if turns is None else int((turns[:, 0] != NOT_DRAWN).sum())
     if isinstance(dataset, DatabaseDataset):
-        batches = dataset.batches([cases for cases, _ in nodes], counted)
+        batches = list(dataset.batches([cases for cases, _ in nodes], counted))
     else:
         widest = max(counted, len(dataset.classes) // 2)
-        batches = _batches(lengths, min(BATCH_ROWS, BATCH_CELLS // widest))
+        batches = list(_batches(lengths, min(BATCH_ROWS, BATCH_CELLS // widest)))
+
+    def search(members: list[int], watch: Progress = unwatched) -> None:
+        some, own = [nodes[m] for m in members], None if turns is None else turns[:, members]
+        for member, best in zip(members, _tops(dataset, some, settings, watch, own), strict=True):
+            choices[member] = best
+
+    done, total = 0, sum(lengths)
+    # A larger node shares its columns among the threads instead.
+    if max(lengths, default=0) < THREADS_FROM_ROWS <= total and not dataset.is_in_database:
+        for_each(search, batches[::-1], progress)
+        return choices
     for members in batches:
-        some, rows = [nodes[member] for member in members], sum(lengths[m] for m in members)
-        watch = portion(progress, done / total, (done := done + rows) / total)
-        scores: Scores | DrawnScores
-        if counted == len(columns):
-            counter = counter_for(dataset, some, settings.scoring)
-            scores = Scores(counter, columns, watch, only_best=True)
-        else:
-            assert turns is not None
-            drawn = turns[:, members] != NOT_DRAWN
-            scores = DrawnScores(dataset, some, settings.scoring, columns, drawn, watch)
-        barred = scores.nodes.rules.barred(dataset, columns, scores.gain, scores.possible)
-        contenders = np.where(barred | ~scores.possible, -1, scores.score)
-        if settings.chance is Chance.SKIP:
-            _skip_chance(dataset, some, scores, contenders)
-        is_tied = contenders >= lowest_tie(contenders.max(axis=0))
-        if turns is None:
-            winners = is_tied.argmax(axis=0)
-        else:
-            winners = np.where(is_tied, turns[:, members], len(columns)).argmin(axis=0)
-        won = (winners, np.arange(len(members)))
-        results = zip(
-            winners.tolist(),
-            (contenders[won] * scores.nodes.units).tolist(),
-            (scores.gain[won] * scores.nodes.units).tolist(),
-            strict=True,
-        )
-        for place, (winner, score, gain) in enumerate(results):
-            if (score > 0 or takes_any) and score >= settings.min_gain:
-                choices[members[place]] = BestSplit(scores.split(winner, place), score, gain)
+        rows = sum(lengths[member] for member in members)
+        search(members, portion(progress, done / total, (done := done + rows) / total))
     return choices
+
+
+def _tops(
+    dataset: Dataset, nodes: Level, settings: Settings, progress: Progress, turns: Ints | None
+) -> list[BestSplit | None]:
+    """As `choose`, for one batch."""
+    columns = contending(dataset)
+    scores: Scores | DrawnScores
+    if turns is None or (drawn := turns != NOT_DRAWN).all():
+        counter = counter_for(dataset, nodes, settings.scoring)
+        scores = Scores(counter, columns, progress, only_best=True)
+    else:
+        scores = DrawnScores(dataset, nodes, settings.scoring, columns, drawn, progress)
+    barred = scores.nodes.rules.barred(dataset, columns, scores.gain, scores.possible)
+    contenders = np.where(barred | ~scores.possible, -1, scores.score)
+    if settings.chance is Chance.SKIP:
+        _skip_chance(dataset, nodes, scores, contenders)
+    is_tied = contenders >= lowest_tie(contenders.max(axis=0))
+    if turns is None:
+        winners = is_tied.argmax(axis=0)
+    else:
+        winners = np.where(is_tied, turns, len(columns)).argmin(axis=0)
+    won, takes_any = (winners, np.arange(len(nodes))), _splits_without_gain(settings)
+    results = zip(
+        winners.tolist(),
+        (contenders[won] * scores.nodes.units).tolist(),
+        (scores.gain[won] * scores.nodes.units).tolist(),
+        strict=True,
+    )
+    return [
+        BestSplit(scores.split(winner, place), score, gain)
+        if (score > 0 or takes_any) and score >= settings.min_gain
+        else None
+        for place, (winner, score, gain) in enumerate(results)
+    ]
 
 
 def _skip_chance(
