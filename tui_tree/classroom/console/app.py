@@ -5,10 +5,12 @@ from __future__ import annotations
 import asyncio
 from dataclasses import dataclass
 from enum import Enum, auto
+from textwrap import TextWrapper
 
 from textual import work
 from textual.app import App, ComposeResult
 from textual.binding import Binding
+from textual.events import Resize
 from textual.widgets import Footer, Static
 
 from tui_tree.classroom.assignment.hand_in import set_closed
@@ -69,7 +71,8 @@ class Console(App[Wish], inherit_bindings=False):
         super().__init__()
         self._room, self._place, self._survey = room, place, survey(room)
         self._headline, self._findings = Static(id="headline"), Static(id="findings")
-        self._joining = Static("\n".join(welcome), id="joining", markup=False)
+        self._joining = Static(id="joining", markup=False)
+        self._welcome = welcome
         self._joining.border_subtitle = "j hides this"
         self._joining.display = place.shows_joining
         self._table = SeatTable(names(room.folder))
@@ -89,6 +92,16 @@ class Console(App[Wish], inherit_bindings=False):
         if self._place.news:
             self.push_screen(Tell(*self._place.news.splitlines()))
         self._follow()
+
+    def on_resize(self, event: Resize) -> None:
+        """A line that runs on stays clear of the labels."""
+        wrapper = TextWrapper(
+            event.size.width - 4,
+            subsequent_indent=" " * 14,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        self._joining.update("\n".join(map(wrapper.fill, self._welcome)))
 
     @work
     async def _follow(self) -> None:

@@ -28,7 +28,7 @@ class SeatTable(DataTable[Text]):
     def __init__(self, names: Mapping[str, str]) -> None:
         super().__init__(cursor_type="row", fixed_columns=1, cell_padding=0)
         self._names = names
-        self._widths: dict[str, int] = {}
+        self._layout: object = None
         self._drawn: object = None
 
     @property
@@ -43,19 +43,20 @@ class SeatTable(DataTable[Text]):
             return
         self._drawn = rows, headings, self.app.size
         widths = _widths(headings, list(rows.values()), self.app.size.width - 1)
-        if widths != self._widths:
-            self._lay_out(widths, list(rows))
+        gap = 2 if sum(widths.values()) + 2 * len(widths) < self.app.size.width - 1 else 1
+        if (widths, gap) != self._layout:
+            self._lay_out(widths, gap, list(rows))
         for user, row in rows.items():
             for heading, width in widths.items():
-                cell = _cell(heading, clipped(row.get(heading, ""), width))
+                cell = _cell(heading, clipped(row.get(heading, ""), width), gap)
                 if self.get_cell(user, heading) != cell:
                     self.update_cell(user, heading, cell)
 
-    def _lay_out(self, widths: dict[str, int], users: list[str]) -> None:
-        self._widths, row, scrolled = widths, self.cursor_row, self.scroll_y
+    def _lay_out(self, widths: dict[str, int], gap: int, users: list[str]) -> None:
+        self._layout, row, scrolled = (widths, gap), self.cursor_row, self.scroll_y
         self.clear(columns=True)
         for heading, width in widths.items():
-            self.add_column(_cell(heading, heading), width=width + 1, key=heading)
+            self.add_column(_cell(heading, heading, gap), width=width + gap, key=heading)
         for user in users:
             self.add_row(key=user)
         self.scroll_to(y=scrolled, immediate=True)
@@ -84,5 +85,5 @@ def _widths(headings: tuple[str, ...], rows: list[dict[str, str]], room: int) ->
     return widths
 
 
-def _cell(heading: str, text: str) -> Text:
-    return Text(f" {text}", justify="right" if heading in _FIGURES else "left")
+def _cell(heading: str, text: str, gap: int) -> Text:
+    return Text(" " * gap + text, justify="right" if heading in _FIGURES else "left")
