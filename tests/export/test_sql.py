@@ -340,7 +340,7 @@ def test_the_command_line(duck, tmp_path):
 async def test_the_explorer(duck, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with exploring("golf") as screen:
-        await screen.press("a", "E", *"duckdb", "space", *"prob", "enter", "enter")
+        await screen.press("a", "E", *"duckdb", "enter", *"duckdb prob", "enter", "enter")
     sql, path = (tmp_path / "golf-probability-duckdb.sql").read_text(), BUNDLED["golf"].path
     is_no = pd.read_csv(path).iloc[:, -1].str.lower() == "no"
     assert databases.in_duckdb(duck, sql, path, ",", "guessed") == is_no.tolist()

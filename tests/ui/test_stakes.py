@@ -37,7 +37,7 @@ async def test_growing_again_says_that_a_picked_cutoff_has_gone():
 async def test_sql_is_one_choice_that_leads_to_its_kinds(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with exploring("titanic") as screen:
-        assert "DuckDB" not in await screen.press("s", "E")
+        assert "probability" not in await screen.press("s", "E")
         await screen.press(*"sql", "enter", *"duckdb prob", "enter", "enter")
     sql = (tmp_path / "titanic-probability-duckdb.sql").read_text()
     assert f"{344 / 470:.4f}"[:-1] in sql

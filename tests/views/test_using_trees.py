@@ -96,7 +96,7 @@ async def test_saving_and_every_export(folder):
     async with exploring("golf") as screen:
         await screen.press("a", "W", "enter")
         for name in FORMATS:
-            await screen.press("E", *name, "enter", "enter")
+            await screen.press("E", *name, *["enter"] * (3 if name == "sql" else 2))
     assert len(load_model("golf-tree.json").tree.leaves) == 5
     assert run_json("evaluate", "golf-tree.json", "golf")["accuracy"] == 1
     written = [path.read_text().lower() for path in folder.iterdir()]

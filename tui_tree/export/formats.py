@@ -15,7 +15,7 @@ FORMATS = {
     for entry in (
         Format("rules", "If-then rules, one for each leaf", ".txt"),
         Format("leaves", "The leaf table, for a spreadsheet", ".csv"),
-        Format("sql", "One SQL CASE expression", ".sql"),
+        Format("sql", "One expression, for SQLite, DuckDB or PostgreSQL", ".sql"),
         Format("python", "A Python function that needs no packages", ".py"),
         Format("dot", "A Graphviz diagram", ".dot"),
         Format("mermaid", "A Mermaid diagram, for Markdown", ".mmd"),

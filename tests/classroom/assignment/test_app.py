@@ -128,7 +128,7 @@ async def test_no_export_holds_a_score(tmp_path):
         assert set(FORMATS) - set(offered) == {"report"}
         await screen.close_dialogs()
         for name in set(FORMATS) & set(offered):
-            await screen.press("E", *name, "enter", "enter")
+            await screen.press("E", *name, *["enter"] * (3 if name == "sql" else 2))
         await screen.press("W", "enter")
     files = [path for path in (tmp_path / "work" / "seat01").iterdir() if path.is_file()]
     assert len(files) == len(FORMATS)

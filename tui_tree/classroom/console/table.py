@@ -86,4 +86,5 @@ def _widths(headings: tuple[str, ...], rows: list[dict[str, str]], room: int) ->
 
 
 def _cell(heading: str, text: str, gap: int) -> Text:
-    return Text(" " * gap + text, justify="right" if heading in _FIGURES else "left")
+    margin = " " if heading == "seat" else " " * gap
+    return Text(margin + text, justify="right" if heading in _FIGURES else "left")

@@ -142,7 +142,7 @@ class Store(Kept):
         if "place" in found.column_names:
             found = found.sort_by("place")
         elif len(found):
-            frame = _frame(found.columns).convert_dtypes(convert_string=False)
+            frame = _frame(found.columns).convert_dtypes()
             found = found.take(in_order(frame).index.to_numpy())
         columns = [
             column.cast(pa.string() if held is Held.TEXT else pa.float64())
