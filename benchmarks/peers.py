@@ -67,7 +67,7 @@ def headline():
         job, time = f"Grow to depth 8, {name}", best(ours(frame, 8), enough=4)
         beside(job, time, "YDF CART", best(yggdrasil(frame)), 2)
         beside(job, time, "scikit-learn", best(scikit(frame, 8)), target)
-        beside(job, time, "LightGBM (approximate)", best(light(frame), enough=4))
+        beside(job, time, "LightGBM (approximate)", best(light(frame), enough=4), 2)
     noisy = tables.floats(100_000)
     whole = best(ours(noisy, None)), best(scikit(noisy, None))
     beside("Grow in full, 100,000 noisy rows", whole[0], "scikit-learn", whole[1], 1)

@@ -163,7 +163,7 @@ def numbers():
 
 def speed():
     heading("The time to choose a tree", *BESIDE)
-    for rows in 1000, 100_000:
+    for rows in 1000, 100_000, 1_000_000:
         frame = tables.floats(rows)
         search = partial(grid_search(frame).fit, frame.drop(columns="y"), frame.y)
         own = best(partial(tui_tree.grow, frame))
