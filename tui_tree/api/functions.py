@@ -70,9 +70,8 @@ def explore(
         start = Start(with_database(source, options), *sorted_options(options, name), tested)
     else:
         model, source = opened_on(tree, data, target, options)
-        start = Start(
-            source, choices=sorted_options(options).choices, test_file=tested, model=model
-        )
+        choices = sorted_options(options).choices
+        start = Start(source, choices=choices, test_file=tested, model=model)
         start = replace(start, connect=isinstance(tree, DecisionTree) and tree._connects)
     if is_notebook():
         explore_in_browser(start, light)

@@ -16,9 +16,8 @@ def squared_errors(tree: Tree, counted: Tree) -> tuple[Floats, Floats]:
     if tree.classes:
         # The data's classes may go on past the tree's.
         counts = np.array([node.summary.counts for node in counted.nodes])[:, : len(tree.classes)]
-        errors = counted.sizes * (1 + (estimates**2).sum(axis=2)) / 2 - (counts * estimates).sum(
-            axis=2
-        )
+        squares, products = (estimates**2).sum(axis=2), (counts * estimates).sum(axis=2)
+        errors = counted.sizes * (1 + squares) / 2 - products
     else:
         errors = counted.squared_errors(estimates)
     return errors[0], errors[1]
