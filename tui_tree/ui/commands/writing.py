@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _GIVEN = {
     "prediction": "Each row's class, or its number",
-    "probability": "That of the class of interest, or else of the predicted class",
+    "probability": "Of the class of interest, or the predicted one",
     "leaf": "The number of the leaf where a row ends",
 }
 
